@@ -1,0 +1,1 @@
+"""Gaussian process regression, on arrays and on tables."""

@@ -1,0 +1,27 @@
+"""From a file's bytes to a typed table, with a note on everything that was assumed."""
+
+from gpcore.tables.export import to_csv
+from gpcore.tables.limits import (
+    MAX_BYTES,
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    MAX_SHEET_CELLS,
+    MAX_UNPACKED_BYTES,
+)
+from gpcore.tables.reader import read_table
+from gpcore.tables.table import Assumption, Table, column_kind
+
+__all__ = [
+    "MAX_BYTES",
+    "MAX_CELLS",
+    "MAX_COLUMNS",
+    "MAX_ROWS",
+    "MAX_SHEET_CELLS",
+    "MAX_UNPACKED_BYTES",
+    "Assumption",
+    "Table",
+    "column_kind",
+    "read_table",
+    "to_csv",
+]

@@ -1,0 +1,149 @@
+"""From a column of text cells to numbers, dates or text."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gpcore.tables.cells import (
+    MISSING_TEXT,
+    MISSING_VALUE,
+    blank_out,
+    count,
+    is_filled,
+    matches,
+    spread_sample,
+)
+from gpcore.tables.codes import find_codes
+from gpcore.tables.dates import dates_from_numbers, parse_dates
+from gpcore.tables.numbers import parse_numbers, unit_signs
+from gpcore.tables.options import Options
+from gpcore.tables.spellings import is_date
+from gpcore.tables.table import Assumption, Kind, counted, quoted
+
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|datetime|timestamp|yyyymmdd)(?![a-z])")
+_COMPACT_DATE = r"(1[6-9]|2[01])\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
+
+
+@dataclass(frozen=True)
+class Column:
+    values: np.ndarray | pd.api.extensions.ExtensionArray
+    notes: list[Assumption]
+    date_order: str | None = None
+
+
+def read_column(name: str, cells: pa.Array, options: Options) -> Column:
+    """The column as the type given for it, or else as the type that its cells show."""
+    given = options.column_types.get(name)
+    candidates = blank_out(cells, MISSING_VALUE)
+    sample = spread_sample(candidates)
+    kind = given or _likely_kind(name, sample, options)
+    if kind == "text":
+        return _read_text(name, cells, options)
+    read = _read_dates if kind == "date" else _read_numbers
+    column = read(name, candidates, sample, options)
+    stray = is_filled(candidates) & pd.isna(column.values)
+    if stray.any() and not given and not _are_exceptions(stray, candidates):
+        text = _read_text(name, cells, options)
+        note = f"{quoted([name])} mixes {kind}s with other text, and was read as text."
+        offer = Assumption(note, False, options.with_type(name, kind), f"Read it as {kind}s")
+        return replace(text, notes=[offer, *text.notes])
+    notes = _marker_notes(name, cells, candidates) + _stray_notes(name, cells, stray, kind, options)
+    column = replace(column, notes=column.notes + notes)
+    return _without_codes(name, column, options) if kind == "number" else column
+
+
+def _likely_kind(name: str, sample: pa.Array, options: Options) -> Kind:
+    if not len(sample):
+        return "number"
+    if _DATE_NAME.search(name) and _are_compact_dates(sample):
+        return "date"
+    numbers = ~np.isnan(parse_numbers(sample, options.decimal or "."))
+    others = sample.filter(~numbers)[:100].to_pylist()
+    date_share = np.mean([is_date(cell) for cell in others]) * (1 - numbers.mean()) if others else 0
+    if date_share > numbers.mean():
+        return "date"
+    return "number" if numbers.any() else "text"
+
+
+def _are_compact_dates(sample: pa.Array) -> bool:
+    return count(matches(sample, _COMPACT_DATE)) > 0.9 * len(sample)
+
+
+def _are_exceptions(stray: np.ndarray, cells: pa.Array) -> bool:
+    """Stray cells leave a column its type if they are few, or are a few words used repeatedly."""
+    values = is_filled(cells) & ~stray
+    if values.sum() >= 4 * stray.sum():
+        return True
+    words = len(cells.filter(stray).unique())
+    return words <= 3 and len(cells.filter(values).unique()) > words
+
+
+def _read_numbers(name: str, cells: pa.Array, sample: pa.Array, options: Options) -> Column:
+    notes = []
+    if signs := unit_signs(sample):
+        text = f"The numbers in {quoted([name])} were read as written, without {quoted(signs)}."
+        notes.append(Assumption(text, ambiguous=len(signs) > 1))
+    if name not in options.column_types and (_DATE_NAME.search(name) or _are_compact_dates(sample)):
+        text = f"{quoted([name])} was read as numbers, which may stand for dates."
+        notes.append(Assumption(text, True, options.with_type(name, "date"), "Read it as dates"))
+    return Column(parse_numbers(cells, options.decimal or "."), notes)
+
+
+def _read_dates(name: str, cells: pa.Array, sample: pa.Array, options: Options) -> Column:
+    decimal = options.decimal or "."
+    are_numbers = np.isfinite(parse_numbers(sample, decimal)).sum() > len(sample) / 2
+    if are_numbers and not _are_compact_dates(sample):
+        values, scale = dates_from_numbers(parse_numbers(cells, decimal))
+        return Column(
+            values, [Assumption(f"The numbers in {quoted([name])} were read as {scale}.")]
+        )
+    dates = parse_dates(name, cells, options.date_order)
+    return Column(dates.values, dates.notes, dates.order)
+
+
+def _read_text(name: str, cells: pa.Array, options: Options) -> Column:
+    text = cells if name in options.keep_codes else blank_out(cells, MISSING_TEXT)
+    notes = [
+        replace(note, alternative=options.with_codes_kept(name), alternative_label="Keep as text")
+        for note in _marker_notes(name, cells, text)
+    ]
+    return Column(pd.array(text, dtype="str"), notes)
+
+
+def _without_codes(name: str, column: Column, options: Options) -> Column:
+    values = np.asarray(column.values)
+    codes = [] if name in options.keep_codes else find_codes(values)
+    if not codes:
+        return column
+    coded = np.isin(values, codes)
+    text = (
+        f"In {quoted([name])}, {' and '.join(f'{code:.12g}' for code in codes)} was taken as a "
+        f"code for a missing value ({counted(coded.sum(), 'row')})."
+    )
+    note = Assumption(text, True, options.with_codes_kept(name), "Keep as numbers")
+    return Column(np.where(coded, np.nan, values), [*column.notes, note])
+
+
+def _marker_notes(name: str, before: pa.Array, after: pa.Array) -> list[Assumption]:
+    if before.null_count == after.null_count:
+        return []
+    markers = before.filter(pc.and_(before.is_valid(), after.is_null()))
+    text = f"In {quoted([name])}, {quoted(markers.unique().to_pylist())} was read as missing"
+    return [Assumption(f"{text} ({counted(len(markers), 'row')}).")]
+
+
+def _stray_notes(
+    name: str, cells: pa.Array, stray: np.ndarray, kind: Kind, options: Options
+) -> list[Assumption]:
+    if not stray.any():
+        return []
+    words = quoted(cells.filter(stray).unique()[:4].to_pylist())
+    text = (
+        f"In {quoted([name])}, {words} is not a {kind} and was read as missing "
+        f"({counted(stray.sum(), 'row')}, starting at row {stray.argmax() + 1:,})."
+    )
+    return [Assumption(text, True, options.with_type(name, "text"), "Read the column as text")]

@@ -1,0 +1,114 @@
+"""Which separator splits the lines into cells, decided from the start of the file."""
+
+import csv
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+
+from gpcore.tables.cells import MISSING_VALUE
+from gpcore.tables.limits import MAX_COLUMNS
+from gpcore.tables.numbers import is_number
+from gpcore.tables.spellings import CLOCK, is_date
+
+SPACES = " "  # Any run of blanks separates cells.
+GAPS = "  "  # Only a tab or a run of two or more does, so a cell may hold single spaces.
+TOKEN = {
+    SPACES: re.compile(r'"((?:[^"]|"")*)"(?![^ \t])|[^ \t]+'),
+    GAPS: re.compile(r'"((?:[^"]|"")*)"(?![^ \t])|[^ \t]+(?: [^ \t]+)*'),
+}
+COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%|!)")
+_MISSING = {"", *MISSING_VALUE}
+_UNSPLIT = re.compile(r"[\t;|]|\d,|,\d|^[^\w]*\d[\d.]* +[-\d. ]+$|\d  +[-\d]")
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int  # Of its start, counted from 1.
+    cells: list[str]
+    text: str
+
+
+def cell_kind(cell: str) -> str:
+    """One of "missing", "number", "date" (times of day too) and "word"."""
+    if cell in _MISSING:
+        return "missing"
+    if len(cell) > 60 or not re.search(r"\d|(?i:inf)", cell):
+        return "word"
+    if is_number(cell):
+        return "number"
+    return "date" if re.fullmatch(CLOCK, cell) or is_date(cell) else "word"
+
+
+def split_aligned(line: str, separator: str) -> list[str]:
+    tokens = TOKEN[separator].finditer(line)
+    return [token[0] if token[1] is None else token[1].replace('""', '"') for token in tokens]
+
+
+def split_rows(lines: list[str], separator: str) -> list[Row]:
+    if separator in TOKEN:
+        return [Row(i, split_aligned(line, separator), line) for i, line in enumerate(lines, 1)]
+    rows, done = [], 0
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
+    with suppress(csv.Error):  # An enormous cell ends the sample.
+        for cells in reader:
+            rows.append(Row(done + 1, [cell.strip() for cell in cells], lines[done]))
+            done = reader.line_num
+    return rows
+
+
+def choose_separator(lines: list[str], given: str | None) -> str:
+    if given not in (None, SPACES):
+        return str(given)
+    if not given and (declared := re.fullmatch(r'"?sep=([\t,;|:])"?\W*', lines[0])):
+        return declared[1]
+    candidates = [GAPS, SPACES] if given else ["\t", ";", ",", "|", GAPS, SPACES]
+    scores = {separator: _score(lines, separator) for separator in candidates}
+    best = max(scores, key=scores.__getitem__)
+    if given or (scores[best] > 0 and not _is_one_column(lines, best)):
+        return best
+    return next((mark for mark in ",;\t|" if not any(mark in line for line in lines[-50:])), "\t")
+
+
+def _score(lines: list[str], separator: str) -> float:
+    """High if the last rows have one width, and their cells look fully split."""
+    if separator in TOKEN:
+        lines = lines[-200:]
+    elif not any(separator in line for line in lines):
+        return 0
+    rows = [row for row in split_rows(lines, separator) if any(row.cells)]
+    rows = [row for row in rows if not COMMENT.match(row.text)] or rows
+    rows = ([row for row in rows if re.search(r"\d", row.text)] or rows)[:-41:-1]
+    weights: Counter[int] = Counter()
+    for age, row in enumerate(rows):
+        weights[len(row.cells)] += 0.93**age  # type: ignore[assignment]
+    width = max(weights, key=lambda width: weights[width] * min(width, 3), default=1)
+    if width == 1:
+        return 0
+    cells = [cell for row in rows if len(row.cells) == width for cell in row.cells[:30]]
+    kinds = [cell_kind(cell) for cell in cells]
+    unsplit = sum(
+        k == "word" and bool(_UNSPLIT.search(c)) for c, k in zip(cells, kinds, strict=True)
+    )
+    has_values = "number" in kinds or "date" in kinds
+    if separator in TOKEN and not has_values and width <= MAX_COLUMNS:
+        return 0
+    quality = (1.01 - unsplit / len(cells)) * (1 if has_values else 0.4)
+    return weights[width] / weights.total() * quality * (0.7 if separator in TOKEN else 1)
+
+
+def _is_one_column(lines: list[str], separator: str) -> bool:
+    """Whole lines are values, such as 1,5 or 3 May 2020, and their name does not split alike."""
+    if separator not in (",", *TOKEN):
+        return False
+    rows = [row for row in split_rows(lines[:100], separator) if row.text.strip()]
+    kinds = [cell_kind(row.text.strip()) for row in rows]
+    first = next((i for i, kind in enumerate(kinds) if kind in ("number", "date")), None)
+    if first is None or kinds[first:].count("word") > 0.1 * len(rows):
+        return False
+    if first == 0:
+        return kinds[0] == "date" or len({len(row.cells) for row in rows}) > 1
+    width = max(len(row.cells) for row in rows[first:])
+    return all(len(row.cells) != width for row in rows[:first][-3:]) or (
+        kinds[first] == "date" and not re.search(CLOCK, rows[first].text)
+    )

@@ -1,0 +1,103 @@
+"""Numbers as people write them: 1,234.5 and 1.234,5, $5, 12 %, −3 and (3)."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gpcore.tables.cells import count, matches
+
+
+def _grammar(mark: str, group: str) -> str:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{2,3}})*[{group} ']\d{{3}})"
+    return rf"[-+]?(?:(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?|(?i:inf|infinity))"
+
+
+_WITH_POINT, _WITH_COMMA = _grammar(".", ","), _grammar(",", ".")
+_UNIT_SIGN = r"(?:(?:US|[RAC])?[$€£¥₹₩₽₺%‰]|USD|EUR|GBP|CHF)"
+_BARE = r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?"
+
+# Applied in turn, these leave a number with nothing but a sign, digits and marks.
+_PLAIN_SPELLING = [
+    ("[−–‐‑]", "-"),
+    ("’", "'"),
+    ("∞", "inf"),
+    (rf"^([-+(]?) *{_UNIT_SIGN} *| *{_UNIT_SIGN}(\)?)$", r"\1\2"),
+    (r"^\(([\d., ']+)\)$|^([\d., ']+)-$", r"-\1\2"),
+    (r"(\d)[dD]([-+]\d+)$", r"\1e\2"),
+]
+_NUMBER = re.compile(f"{_WITH_POINT}|{_WITH_COMMA}")
+
+
+def is_number(cell: str) -> bool:
+    if not _NUMBER.fullmatch(cell):
+        for pattern, plain in _PLAIN_SPELLING:
+            cell = re.sub(pattern, plain, cell)
+    return bool(_NUMBER.fullmatch(re.sub("[\xa0\u2009\u202f]", " ", cell)))
+
+
+def parse_numbers(cells: pa.Array, decimal: str) -> np.ndarray:
+    """Floats, with NaN for what is no number.
+
+    A cell such as 1,234 follows the decimal mark that its column shows, or else `decimal`.
+    """
+    with suppress(pa.ArrowInvalid):
+        return _parse_plain(cells, decimal)
+    cells = _spell_plainly(cells)
+    point, comma = matches(cells, _WITH_POINT), matches(cells, _WITH_COMMA)
+    lead = count(comma) - count(point)
+    if lead > 0 or (lead == 0 and decimal == ","):
+        point = pc.and_not(point, comma)
+    with_point = pc.if_else(point, cells, None)
+    with_comma = pc.if_else(pc.and_not(comma, point), cells, None)
+    plain = pc.coalesce(
+        _without(with_point, ", '"), pc.replace_substring(_without(with_comma, ". '"), ",", ".")
+    )
+    return _to_floats(plain)
+
+
+def decimal_votes(cells: pa.Array) -> tuple[int, int, pa.Array]:
+    """How many cells need a decimal point, how many a comma, and the cells that fit both ways."""
+    cells = _spell_plainly(cells.filter(matches(cells, ".*[.,].*")))
+    point, comma = matches(cells, _WITH_POINT), matches(cells, _WITH_COMMA)
+    either = cells.filter(pc.and_(point, comma))
+    return count(point) - len(either), count(comma) - len(either), either
+
+
+def unit_signs(cells: pa.Array) -> list[str]:
+    """The currency and percent signs among the cells."""
+    signs = pc.extract_regex(cells, f"(?P<sign>{_UNIT_SIGN})").drop_null()
+    return signs.field("sign").unique().to_pylist()
+
+
+def _parse_plain(cells: pa.Array, decimal: str) -> np.ndarray:
+    """The quick way, which fails unless every cell is a bare number."""
+    if decimal == ",":
+        if count(pc.match_substring(cells, ".")):
+            raise pa.ArrowInvalid("The points may group thousands.")
+        cells = pc.replace_substring(cells, ",", ".")
+    _to_floats(cells[:100])  # A cast that fails is slow, so find that out on a few cells.
+    return _to_floats(cells)
+
+
+def _spell_plainly(cells: pa.Array) -> pa.Array:
+    # Superscripts are left alone: normalising would turn 10² into 102.
+    dressed = pc.invert(matches(cells, rf"{_BARE}|.*\p{{No}}.*")).fill_null(False)
+    if not count(dressed):
+        return cells
+    plain = pc.utf8_normalize(cells.filter(dressed), "NFKC")
+    for pattern, replacement in _PLAIN_SPELLING:
+        plain = pc.replace_substring_regex(plain, pattern, replacement)
+    return pc.replace_with_mask(cells, dressed, plain)
+
+
+def _without(cells: pa.Array, characters: str) -> pa.Array:
+    for character in characters:
+        cells = pc.replace_substring(cells, character, "")
+    return cells
+
+
+def _to_floats(cells: pa.Array) -> np.ndarray:
+    return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)

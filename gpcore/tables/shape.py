@@ -1,0 +1,101 @@
+"""What the rows of data look like, which tells them from titles, headers and footers."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from gpcore.tables.dialect import COMMENT, Row, cell_kind
+
+_EXAMINED = 40  # This many typed columns are enough to tell a row's role.
+
+
+@dataclass(frozen=True)
+class Shape:
+    width: int
+    kinds: dict[int, str]  # "number" or "date", by position, for the columns that hold them.
+    usual_values: float
+    examples: list[list[str]]
+
+    def tally(self, cells: list[str]) -> tuple[int, int]:
+        """How many cells suit their typed column, and how many are something else."""
+        found = [(cell_kind(cells[i]), kind) for i, kind in self.kinds.items() if i < len(cells)]
+        values = sum(seen == kind for seen, kind in found)
+        return values, sum(seen != "missing" for seen, _ in found) - values
+
+    def leads_with_label(self, cells: list[str]) -> bool:
+        i, kind = next(iter(self.kinds.items()))
+        return i < len(cells) and cell_kind(cells[i]) not in (kind, "missing")
+
+    def is_typical(self, row: Row) -> bool:
+        """Beyond doubt a row of data."""
+        if len(row.cells) < self.width or COMMENT.match(row.text) or row.cells[0].endswith(":"):
+            return False
+        values, others = self.tally(row.cells)
+        is_full = values > self.usual_values / 2 and values >= others
+        return is_full and not self.leads_with_label(row.cells)
+
+    def could_be_data(self, row: Row) -> bool:
+        """Perhaps a sparse or flawed row of data."""
+        if COMMENT.match(row.text) or is_rule(row):
+            return False
+        if not self.leads_with_label(row.cells):
+            return len(row.cells) > min(self.kinds) and not self.lacks_its_lead(row.cells)
+        # A word that recurs further down its column is a value there, not a name.
+        below = [cells for cells in self.examples if cells != row.cells]
+        i = min(self.kinds)
+        return any(cells[i] == row.cells[i] for cells in below)
+
+    def lacks_its_lead(self, cells: list[str]) -> bool:
+        values, others = self.tally(cells)
+        return cell_kind(cells[min(self.kinds)]) == "missing" and others > values
+
+    def is_numbered_header(self, row: Row) -> bool:
+        """Years, or numbers in even steps, above columns of another sort of number."""
+        at = [i for i, kind in self.kinds.items() if kind == "number" and i < len(row.cells)]
+        at = [i for i in at if cell_kind(row.cells[i]) == "number"]
+        if not at or not all(re.fullmatch(r"\d{1,6}", row.cells[i]) for i in at):
+            return False
+        steps = {int(row.cells[j]) - int(row.cells[i]) for i, j in pairwise(at)}
+        below = [cells[i] for cells in self.examples if cells != row.cells for i in at if cells[i]]
+        is_ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+        if all(_is_year(row.cells[i]) for i in at) and (len(at) > 1 or min(self.kinds) > 0):
+            return is_ordered and sum(map(_is_year, below)) < len(below) / 2
+        is_series = len(at) > 2 and len(steps) == 1 and is_ordered
+        return is_series and sum(cell.isdigit() for cell in below) < len(below) / 4
+
+
+def _is_year(cell: str) -> bool:
+    return bool(re.fullmatch(r"1[7-9]\d\d|2[01]\d\d", cell))
+
+
+def is_rule(row: Row) -> bool:
+    return bool(re.fullmatch(r"[-=_+|:~#*\s,;]*", row.text) and re.search(r"[-=_~]{3}", row.text))
+
+
+def find_shape(rows: list[Row]) -> Shape:
+    """The shape of the sample's last rows that hold values: a preamble may fill all the rest."""
+    rows = [row for row in rows if not COMMENT.match(row.text)] or rows
+    recent = []
+    for row in reversed(rows):
+        if values := sum(cell_kind(cell) in ("number", "date") for cell in row.cells[:100]):
+            recent.append((row.cells, values))
+        if len(recent) == 40:
+            break
+    weights: Counter[int] = Counter()
+    for age, (cells, values) in enumerate(recent or [(row.cells, 1) for row in rows]):
+        weights[len(cells)] += values * max(40 - age, 1)
+    width = weights.most_common(1)[0][0]
+    examples = [cells for cells, _ in recent if len(cells) == width]
+    kinds = {}
+    for i in range(width):
+        seen = Counter(cell_kind(cells[i]) for cells in examples[:20])
+        kind = max("number", "date", key=seen.__getitem__)
+        if seen[kind] and seen[kind] >= seen["word"]:
+            kinds[i] = kind
+        if len(kinds) == _EXAMINED:
+            break
+    shape = Shape(width, kinds, 0, examples)
+    usual = median(shape.tally(cells)[0] for cells in examples) if examples else 0
+    return Shape(width, kinds, usual, examples)

@@ -1,0 +1,73 @@
+"""What the reader returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Literal
+
+import pandas as pd
+
+Kind = Literal["number", "date", "text"]
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """A sentence on how the file was read.
+
+    `ambiguous` marks a guess that the user should check. `alternative` holds the options to merge
+    over the present ones to get the other reading.
+    """
+
+    text: str
+    ambiguous: bool = False
+    alternative: dict[str, Any] | None = None
+    alternative_label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A typed frame, what was assumed in reading it, and the options that read it again."""
+
+    frame: pd.DataFrame
+    assumptions: list[Assumption]
+    options: dict[str, Any]
+    sheets: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        return [assumption.text for assumption in self.assumptions]
+
+    def summary(self) -> pd.DataFrame:
+        """One row a column: its name, type, range and number of missing values."""
+        rows = [
+            (name, column_kind(column), _range(column), int(column.isna().sum()))
+            for name, column in self.frame.items()
+        ]
+        return pd.DataFrame(rows, columns=["column", "type", "range", "missing"])
+
+
+def column_kind(series: pd.Series) -> Kind:
+    if pd.api.types.is_datetime64_any_dtype(series):
+        return "date"
+    return "number" if pd.api.types.is_numeric_dtype(series) else "text"
+
+
+def _range(column: pd.Series) -> str:
+    if not column.count():
+        return ""
+    if column_kind(column) == "text":
+        return counted(column.nunique(), "distinct value")
+    if column_kind(column) == "date":
+        return f"{column.min()} to {column.max()}".replace(" 00:00:00", "")
+    return f"{column.min():.10g} to {column.max():.10g}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(texts: Iterable[str], most: int = 3) -> str:
+    """The first few texts, shortened and in quotation marks, for use in a sentence."""
+    first = [" ".join(text[:200].split()) for text in islice(texts, most + 1)]
+    shown = [f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”" for text in first[:most]]
+    return ", ".join(shown) + (" and more" if len(first) > most else "")

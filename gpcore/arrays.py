@@ -1,0 +1,49 @@
+"""Array types, and the checks that turn a caller's values into them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gpcore.errors import InputError
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+def as_numbers(values: ArrayLike, name: str) -> Array:
+    """`values` as finite floats of any shape."""
+    try:
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold numbers only: {error}") from None
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} holds missing or infinite values. Leave those rows out.")
+    return array
+
+
+def as_inputs(values: ArrayLike, name: str = "x", columns: int | None = None) -> Array:
+    """`values` of shape (n,) or (n, d), as (n, d)."""
+    array = as_numbers(values, name)
+    if array.ndim < 2:
+        array = array.reshape(-1, 1)
+    if array.ndim > 2 or array.shape[1] == 0:
+        raise InputError(f"{name} has shape {array.shape}; it must be (n,) or (n, d).")
+    if columns is not None and array.shape[1] != columns:
+        raise InputError(f"{name} has {array.shape[1]} inputs a row; {columns} are needed.")
+    return array
+
+
+def as_column(values: ArrayLike, name: str, rows: int) -> Array:
+    """`values` as shape (rows,)."""
+    array = as_numbers(values, name)
+    if array.shape not in ((rows,), (rows, 1)):
+        raise InputError(f"{name} has shape {array.shape}; it needs one value a row ({rows}).")
+    return array.reshape(rows)
+
+
+def blocks(rows: int, width: int, cells: int = 2**16) -> Iterator[slice]:
+    """Slices of `rows` such that a block of rows by `width` stays in the processor's cache."""
+    step = max(1, cells // max(width, 1))
+    for start in range(0, rows, step):
+        yield slice(start, min(start + step, rows))

@@ -1,0 +1,88 @@
+"""The pairs of points on which a kernel is evaluated.
+
+A kernel is written once against `Pairs`. It then serves a whole matrix (`AllPairs`) as well as
+a diagonal or a sparse pattern (`RowPairs`). In every method, `a` holds features of the rows of
+`x` and `b` the same features of the rows of `z`.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from gpcore.arrays import Array
+from gpcore.errors import InputError
+from gpcore.linalg import matmul
+
+
+@dataclass(frozen=True)
+class Pairs(ABC):
+    x: Array
+    z: Array
+
+    def select(self, inputs: tuple[int, ...] | None) -> Self:
+        if inputs is None:
+            return self
+        if max(inputs) >= self.x.shape[1]:
+            raise InputError(
+                f"The kernel reads input {max(inputs)}, but x has {self.x.shape[1]} "
+                "(inputs count from 0)."
+            )
+        return type(self)(self.x[:, inputs], self.z[:, inputs])
+
+    @abstractmethod
+    def align(self, a: Array, b: Array) -> tuple[Array, Array]:
+        """Two vectors, shaped so that they broadcast to one value a pair."""
+
+    @abstractmethod
+    def inner(self, a: Array, b: Array) -> Array:
+        """a · b for each pair."""
+
+    @abstractmethod
+    def squared_distance(self, a: Array, b: Array) -> Array:
+        """|a − b|² for each pair."""
+
+    @abstractmethod
+    def contract(self, weights: Array, a: Array, b: Array, da: Array, db: Array) -> Array:
+        """Σ weights (a − b)(da − db) over the pairs, for each feature."""
+
+
+class AllPairs(Pairs):
+    """Every row of x with every row of z: values have shape (len(x), len(z))."""
+
+    def align(self, a: Array, b: Array) -> tuple[Array, Array]:
+        return a[:, None], b
+
+    def inner(self, a: Array, b: Array) -> Array:
+        return matmul(a, b.T)
+
+    def squared_distance(self, a: Array, b: Array) -> Array:
+        if a.shape[1] > 1:
+            return cdist(a, b, "sqeuclidean")
+        difference = a - b.T
+        return np.square(difference, out=difference)
+
+    def contract(self, weights: Array, a: Array, b: Array, da: Array, db: Array) -> Array:
+        d = a.shape[1]
+        sums = matmul(weights, np.hstack([b, db, b * db, np.ones((len(b), 1))]))
+        terms = a * da * sums[:, -1:] - da * sums[:, :d] - a * sums[:, d : 2 * d]
+        return (terms + sums[:, 2 * d : -1]).sum(axis=0)
+
+
+class RowPairs(Pairs):
+    """Each row of x with the same row of z: values have shape (len(x),)."""
+
+    def align(self, a: Array, b: Array) -> tuple[Array, Array]:
+        return a, b
+
+    def inner(self, a: Array, b: Array) -> Array:
+        return np.einsum("ij,ij->i", a, b)
+
+    def squared_distance(self, a: Array, b: Array) -> Array:
+        difference = a - b
+        return self.inner(difference, difference)
+
+    def contract(self, weights: Array, a: Array, b: Array, da: Array, db: Array) -> Array:
+        return np.einsum("i,ij,ij->j", weights, a - b, da - db)

@@ -1,0 +1,61 @@
+"""Hyperparameters: positive numbers, each with a role that says how to scale and bound it."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from gpcore.arrays import as_numbers
+from gpcore.errors import InputError
+
+# One value for all inputs, or one for each.
+PerInput = float | tuple[float, ...]
+
+
+class Role(Enum):
+    VARIANCE = "variance"  # in y's units, squared
+    LENGTH = "length"  # in x's units
+    PERIOD = "period"  # in x's units
+    SHAPE = "shape"  # no units
+    NOISE = "noise"  # in y's units, squared; belongs to the model, not to a kernel
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One number of a model."""
+
+    name: str  # "variance", "length_scale[2]", or "1.0.period" inside a sum or product
+    value: float
+    role: Role
+    label: str  # for people: "Length scale ℓ"
+    inputs: tuple[int, ...] | None = None  # the inputs that it acts on; None for all
+    redundant: bool = False  # a product needs only one of its factors' variances
+
+    @property
+    def field(self) -> str:
+        """The name without its place in a sum or product, and without its index."""
+        return self.name.rpartition(".")[2].partition("[")[0]
+
+
+def parameter(default: float, role: Role, label: str, per_input: bool = False) -> Any:
+    """Declare a field of a kernel as a hyperparameter."""
+    return field(default=default, metadata={"role": role, "label": label, "per_input": per_input})
+
+
+def checked(name: str, value: Any, per_input: bool) -> PerInput:
+    """`value` as a float or a tuple of floats, so that kernels compare and hash by value."""
+    if type(value) is float and 0 < value < np.inf:
+        return value
+    array = as_numbers(value, name)
+    if array.ndim > per_input or array.size == 0 or (array <= 0).any():
+        wanted = "a positive number, or one for each input" if per_input else "a positive number"
+        raise InputError(f"{name} must be {wanted}, not {value!r}.")
+    return tuple(array.tolist()) if array.ndim else float(array)
+
+
+def for_inputs(value: PerInput, name: str, inputs: int) -> np.ndarray:
+    """`value` as an array that broadcasts over `inputs` columns."""
+    if isinstance(value, tuple) and len(value) != inputs:
+        raise InputError(f"{name} has {len(value)} values, but there are {inputs} inputs.")
+    return np.asarray(value)

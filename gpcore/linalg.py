@@ -1,0 +1,76 @@
+"""Linear algebra shared by kernels and solvers.
+
+numpy and scipy each bring their own BLAS, and the idle threads of one slow the other down.
+So every large product goes through scipy's, by `matmul`.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.linalg import blas, eigh, lapack
+
+from gpcore.arrays import Array
+from gpcore.errors import InputError
+
+_JITTERS = (0.0, *np.logspace(-15, -4, 12))
+
+
+def matmul(a: Array, b: Array) -> Array:
+    """a @ b for a matrix `a` and a matrix or vector `b`, without copying either."""
+    if b.ndim == 1:
+        return matmul(a, b[:, None])[:, 0]
+    if a.size == 0 or b.size == 0:
+        return a @ b
+    flip_a, flip_b = a.flags.f_contiguous, b.flags.f_contiguous
+    left, right = b if flip_b else b.T, a if flip_a else a.T
+    return blas.dgemm(1.0, left, right, trans_a=flip_b, trans_b=flip_a).T
+
+
+def cholesky(build: Callable[[], Array]) -> tuple[Array, float]:
+    """The lower factor of the matrix from `build`, and the smallest jitter that allowed it.
+
+    The lower triangle is factored in place, so `build` is called again after a failure.
+    """
+    for relative_jitter in _JITTERS:
+        matrix = build()
+        diagonal = np.einsum("ii->i", matrix)
+        size = float(diagonal.max())
+        jitter = float(relative_jitter * size)
+        diagonal += jitter
+        factor, info = lapack.dpotrf(matrix, lower=1, overwrite_a=1)
+        # A pivot at the level of rounding error is a failure that happened to be positive.
+        if info == 0 and factor.diagonal().min() ** 2 > 1e-15 * size:
+            return factor, jitter
+    raise InputError(
+        "The covariance matrix is not positive definite. Add noise, or rescale the inputs."
+    )
+
+
+def gaussian_draws(covariance: Array, count: int, rng: np.random.Generator) -> Array:
+    """Draws from N(0, covariance), shape (count, n).
+
+    The symmetric square root is continuous in the covariance, so one seed gives draws that
+    morph as a hyperparameter moves. More draws leave the first ones as they were.
+    """
+    values, vectors = eigh(covariance, driver="evd", check_finite=False)
+    normals = rng.standard_normal((count, len(covariance)))
+    return matmul(matmul(normals, vectors) * np.sqrt(values.clip(0)), vectors.T)
+
+
+def shifted_forms(matrix: Array, vector: Array, shifts: Array) -> tuple[Array, Array]:
+    """vᵀ(A + sI)⁻¹v and log det(A + sI) for every shift s > 0, from A's lower triangle.
+
+    Reducing [[0, vᵀ], [v, A]] to tridiagonal form turns v into the first unit vector. That
+    costs a fraction of an eigendecomposition, and every shift then takes O(n).
+    """
+    n = len(vector)
+    bordered = np.zeros((n + 1, n + 1), order="F")
+    bordered[1:, 0], bordered[1:, 1:] = vector, matrix
+    _, diagonal, below, _, _ = lapack.dsytrd(bordered, lower=1, lwork=32 * (n + 1), overwrite_a=1)
+    # One long tridiagonal matrix holds every shift, each reversed so that v's pivot comes last.
+    diagonals = np.append((diagonal[:0:-1] + shifts[:, None]).ravel(), 1.0)
+    pivots, _, info = lapack.dpttrf(diagonals, np.tile(np.append(below[:0:-1], 0.0), len(shifts)))
+    if info:
+        raise np.linalg.LinAlgError("A shift is below the matrix's rounding error.")
+    pivots = pivots[:-1].reshape(len(shifts), n)
+    return below[0] ** 2 / pivots[:, -1], np.log(pivots).sum(axis=1)

@@ -1,0 +1,1 @@
+"""The fit in the user's units: columns in, answers out."""

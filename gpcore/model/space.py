@@ -1,0 +1,116 @@
+"""The space of hyperparameters that suits a data set: what is free, and between which bounds."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gpcore.arrays import Array
+from gpcore.errors import InputError
+from gpcore.kernels import Kernel, Parameter, Role
+from gpcore.solvers import Observations, Problem
+
+NOISE = "noise_variance"
+
+
+def parameters_of(kernel: Kernel, noise_variance: float) -> tuple[Parameter, ...]:
+    return (*kernel.parameters, Parameter(NOISE, noise_variance, Role.NOISE, "Noise variance τ²"))
+
+
+@dataclass(frozen=True, eq=False)
+class Extent:
+    """The sizes of a data set, from which starts, bounds and sliders take their ranges."""
+
+    gap: Array  # for each input, the typical distance between neighbouring values
+    span: Array  # for each input, the distance from least to greatest
+    power: float  # the mean of y²
+    x: Array  # a sample of the rows
+
+    @classmethod
+    def of(cls, observations: Observations) -> "Extent":
+        return observations.derived("extent", lambda: cls._measure(observations))
+
+    @classmethod
+    def _measure(cls, observations: Observations) -> "Extent":
+        x, y = observations.x, observations.y
+        gaps = [np.diff(np.unique(column)) for column in x.T]
+        gap = np.array([np.median(each) if len(each) else 1.0 for each in gaps])
+        power = float(np.mean(y * y)) or 1.0
+        return cls(gap, np.maximum(np.ptp(x, axis=0), gap), power, x[:: 1 + len(x) // 200])
+
+    def gap_and_span(self, parameter: Parameter) -> tuple[float, float]:
+        inputs = list(parameter.inputs or range(len(self.gap)))
+        return float(self.gap[inputs].min()), float(np.linalg.norm(self.span[inputs]))
+
+    def matching(self, kernel: Kernel) -> float:
+        """The factor that gives `kernel` the data's own variance."""
+        return self.power / (float(kernel.diagonal(self.x).mean()) or 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """The logs of the free parameters of `problem`, as one vector."""
+
+    problem: Problem
+    fixed: Collection[str] = ()
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return parameters_of(self.problem.kernel, self.problem.noise_variance)
+
+    @cached_property
+    def is_free(self) -> np.ndarray:
+        """For each of `parameters`. "length_scale" fixes every "length_scale[i]" too."""
+        fixed = {self.fixed} if isinstance(self.fixed, str) else set(self.fixed)
+        names = [{each.name, each.name.partition("[")[0]} for each in self.parameters]
+        if unknown := fixed.difference(*names):
+            known = [each.name for each in self.parameters]
+            raise InputError(f"No parameter is named {min(unknown)!r}. There are: {known}.")
+        return np.array(
+            [
+                each.value > 0 and not each.redundant and not own & fixed
+                for each, own in zip(self.parameters, names, strict=True)
+            ]
+        )
+
+    @cached_property
+    def free(self) -> list[Parameter]:
+        return [each for each, free in zip(self.parameters, self.is_free, strict=True) if free]
+
+    @cached_property
+    def extent(self) -> Extent:
+        return Extent.of(self.problem.observations)
+
+    @cached_property
+    def bounds(self) -> Array:
+        """Shape (free, 2)."""
+        return np.log([self._limits(each) for each in self.free]).reshape(-1, 2)
+
+    def _limits(self, parameter: Parameter) -> tuple[float, float]:
+        gap, span = self.extent.gap_and_span(parameter)
+        match parameter.role:
+            case Role.LENGTH:
+                # Well below the gap a kernel is noise by another name, drawn as spikes.
+                return gap / (2 if len(self.extent.gap) == 1 else 20), 1e4 * span
+            case Role.PERIOD:
+                return gap, 10 * span
+            case Role.SHAPE:
+                return 1e-2, 1e4
+            case Role.NOISE:
+                return 1e-10 * self.extent.power, 10 * self.extent.power
+        terms = self.problem.kernel.terms
+        term = terms[int(parameter.name.partition(".")[0])] if len(terms) > 1 else terms[0]
+        typical = parameter.value * self.extent.matching(term)
+        return 1e-9 * typical, 1e6 * typical
+
+    def point(self, problem: Problem) -> Array:
+        """Where `problem`, which has the same form, lies within the bounds."""
+        values = np.array([p.value for p in parameters_of(problem.kernel, problem.noise_variance)])
+        return np.log(values[self.is_free]).clip(*self.bounds.T)
+
+    def at(self, point: Array, observations: Observations | None = None) -> Problem:
+        values = np.array([each.value for each in self.parameters])
+        values[self.is_free] = np.exp(point)
+        kernel = self.problem.kernel.with_values(values[:-1].tolist())
+        return Problem(kernel, float(values[-1]), observations or self.problem.observations)

@@ -1,0 +1,31 @@
+"""Ways to condition a GP, behind one interface."""
+
+from gpcore.errors import InputError
+from gpcore.solvers.auto import Auto
+from gpcore.solvers.base import Method, Problem, Solution, Solver
+from gpcore.solvers.dense import Dense
+from gpcore.solvers.observations import Observations
+from gpcore.solvers.score import Score
+
+__all__ = [
+    "Auto",
+    "Dense",
+    "Method",
+    "Observations",
+    "Problem",
+    "Score",
+    "Solution",
+    "Solver",
+    "as_solver",
+]
+
+SOLVERS: dict[str, type[Solver]] = {"auto": Auto, "dense": Dense}
+
+
+def as_solver(solver: Solver | str | None) -> Solver:
+    """A solver from its name; by default, the automatic choice."""
+    if isinstance(solver, Solver):
+        return solver
+    if (solver or "auto") not in SOLVERS:
+        raise InputError(f"There is no solver named {solver!r}. There are: {list(SOLVERS)}.")
+    return SOLVERS[solver or "auto"]()

@@ -1,0 +1,111 @@
+"""The interface of every solver. It asks for statistical results, never for a factor."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from gpcore import progress
+from gpcore.arrays import Array
+from gpcore.errors import InputError
+from gpcore.kernels import Kernel
+from gpcore.solvers.observations import Observations
+from gpcore.solvers.score import Score
+
+MEMORY_LIMIT = 4 * 2**30  # bytes that one computation may allocate
+
+
+def require_memory(floats: float, task: str, remedy: str) -> None:
+    """Refuse `task` before it allocates more than the limit."""
+    if 8 * floats > MEMORY_LIMIT:
+        raise InputError(
+            f"{task} would need {8 * floats / 2**30:,.0f} GB of memory; "
+            f"the limit is {MEMORY_LIMIT // 2**30} GB. {remedy}"
+        )
+
+
+@dataclass(frozen=True)
+class Method:
+    """How a result was computed."""
+
+    name: str
+    accuracy: Literal["exact", "tolerance", "approximate"]
+    detail: str
+    tolerance: float = 0.0
+
+    def __str__(self) -> str:
+        accuracy = (
+            f"exact to {self.tolerance:.0e}" if self.accuracy == "tolerance" else self.accuracy
+        )
+        return f"{self.name}, {accuracy}: {self.detail}"
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A GP and the data on which to condition it."""
+
+    kernel: Kernel
+    noise_variance: float
+    observations: Observations
+
+    def with_noise(self, noise_variance: float) -> "Problem":
+        return Problem(self.kernel, float(noise_variance), self.observations)
+
+
+class Solution(ABC):
+    """A solved problem. Every x is a checked array of shape (n, d)."""
+
+    problem: Problem
+    method: Method
+    score: Score
+
+    @abstractmethod
+    def predict(self, x: Array, term: int | None = None) -> tuple[Array, Array]:
+        """The mean and variance of f(x), or of its part `kernel.terms[term]`."""
+
+    def mean(self, x: Array) -> Array:
+        """The mean alone, which some solvers can give much sooner."""
+        return self.predict(x)[0]
+
+    @abstractmethod
+    def sample(self, x: Array, count: int, rng: np.random.Generator) -> Array:
+        """Joint draws of f(x), shape (count, n). For one seed they move smoothly with the model."""
+
+    def leave_one_out(self) -> tuple[Array, Array]:
+        """The mean and variance of f at each of the problem's rows, given all the others.
+
+        This general form divides each row's own likelihood out of the posterior there. It
+        loses digits where one row settles f nearly alone.
+        """
+        rows = self.problem.observations
+        mean, variance = self.predict(rows.x)
+        share = np.minimum(variance / rows.noise(self.problem.noise_variance), 1 - 1e-12)
+        return (mean - share * rows.y) / (1 - share), variance / (1 - share)
+
+
+class Solver(ABC):
+    """A way to condition a GP."""
+
+    @abstractmethod
+    def cost(self, problem: Problem) -> float:
+        """Rough seconds for `score`, from sizes alone; infinite if this solver cannot do it."""
+
+    @abstractmethod
+    def condition(self, problem: Problem) -> Solution: ...
+
+    @abstractmethod
+    def gradient(self, problem: Problem) -> tuple[float, Array]:
+        """The log likelihood, and its gradient in the logs of the kernel's parameters and τ²."""
+
+    def score(self, problem: Problem) -> Score:
+        return self.condition(problem).score
+
+    def scan(self, problem: Problem, noise_variances: Array) -> Score:
+        """The score at each of `noise_variances`, in place of the problem's own."""
+        problems = map(problem.with_noise, noise_variances)
+        return Score.stack(progress.each("Scanning the noise", self.score, problems))
+
+    def pinned(self, problem: Problem) -> "Solver":
+        """This solver with its discrete choices held, so that an optimiser sees a smooth score."""
+        return self

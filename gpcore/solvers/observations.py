@@ -1,0 +1,168 @@
+"""Weighted observations: the one form in which every solver takes its data."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gpcore.arrays import Array, Indices, as_column, as_inputs
+from gpcore.errors import InputError
+from gpcore.solvers.score import Score
+
+Derived = TypeVar("Derived")
+
+
+@dataclass(frozen=True, eq=False)
+class Absorbed:
+    """What is left of rows that were merged into fewer observations.
+
+    In each group, `count` degrees of freedom are pure noise of variance τ² + `error`, and their
+    weighted squares add up to `scatter`.
+    """
+
+    scatter: Array = field(default_factory=lambda: np.zeros(0))
+    count: Array = field(default_factory=lambda: np.zeros(0))
+    error: Array = field(default_factory=lambda: np.zeros(0))
+    log_weight: float = 0.0  # Σ log weight of the rows, less that of the observations
+
+    def __add__(self, other: "Absorbed") -> "Absorbed":
+        return Absorbed(
+            np.append(self.scatter, other.scatter),
+            np.append(self.count, other.count),
+            np.append(self.error, other.error),
+            self.log_weight + other.log_weight,
+        )
+
+    def _noisy(self, noise_variance: float | Array) -> tuple[Array, Array]:
+        """Each group's count and variance; a last axis runs over the groups."""
+        variance = np.add.outer(noise_variance, self.error)
+        noise_free = variance == 0
+        if (noise_free & (self.scatter > 0)).any():
+            raise InputError(
+                "Rows with the same x have different y, which noise-free data cannot have. "
+                "Use a noise variance above zero."
+            )
+        # A noise-free row that is repeated counts once.
+        return self.count * ~noise_free, variance + noise_free
+
+    def score(self, noise_variance: float | Array) -> Score:
+        """The part of the log likelihood that the observations no longer carry."""
+        count, variance = self._noisy(noise_variance)
+        log_det = (count * np.log(variance)).sum(-1) - self.log_weight * count.any(-1)
+        return Score(-0.5 * (self.scatter / variance).sum(-1), -0.5 * log_det, count.sum(-1))
+
+    def noise_gradient(self, noise_variance: float) -> float:
+        """∂ score / ∂ log τ²."""
+        count, variance = self._noisy(noise_variance)
+        return 0.5 * noise_variance * float(((self.scatter / variance - count) / variance).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """y = f(x) + noise of variance (τ² + error) / weight."""
+
+    x: Array  # (m, d)
+    y: Array  # (m,)
+    weight: Array  # (m,)
+    error: Array | None = None  # (m,)
+    absorbed: Absorbed = field(default_factory=Absorbed)
+    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(
+        cls,
+        x: ArrayLike,
+        y: ArrayLike,
+        y_error: ArrayLike | None = None,
+        noise_scale: ArrayLike | None = None,
+    ) -> Self:
+        """Rows whose noise variance is τ² × noise_scale + y_error²."""
+        x = as_inputs(x)
+        if len(x) == 0:
+            raise InputError("There are no rows to condition on.")
+        weight, error = np.broadcast_to(1.0, len(x)), None
+        if noise_scale is not None:
+            noise_scale = as_column(noise_scale, "noise_scale", len(x))
+            if (noise_scale <= 0).any():
+                raise InputError("noise_scale must be above zero in every row.")
+            weight = 1 / noise_scale
+        if y_error is not None:
+            y_error = as_column(y_error, "y_error", len(x))
+            if (y_error < 0).any():
+                raise InputError("y_error holds negative values; an error bar is one sd.")
+            error = y_error**2 * weight
+        return cls(x, as_column(y, "y", len(x)), weight, error)
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def noise(self, noise_variance: float) -> Array:
+        """Each observation's noise variance."""
+        return (noise_variance + (0.0 if self.error is None else self.error)) / self.weight
+
+    def take(self, rows: Indices | slice) -> "Observations":
+        """Those observations alone, without what was absorbed."""
+        error = None if self.error is None else self.error[rows]
+        return Observations(self.x[rows], self.y[rows], self.weight[rows], error)
+
+    def derived(self, key: Hashable, build: Callable[[], Derived]) -> Derived:
+        """`build()`, computed once for these observations and freed with them."""
+        if key not in self._derived:
+            self._derived[key] = build()
+        return self._derived[key]
+
+    @property
+    def distinct(self) -> "Observations":
+        """Sorted by x, with each set of repeats merged into its mean. This loses nothing."""
+        return self._merged[0]
+
+    @property
+    def groups(self) -> Indices:
+        """For each row, its position in `distinct`."""
+        return self._merged[1]
+
+    @cached_property
+    def _merged(self) -> tuple["Observations", Indices]:
+        keys = self.x if self.error is None else np.column_stack([self.x, self.error])
+        order = np.argsort(keys[:, 0])
+        if keys.shape[1] > 1 and not np.diff(keys[order, 0]).all():
+            order = np.lexsort(keys.T[::-1])
+        rows, keys = self.take(order), keys[order]
+        is_first = np.append(True, (keys[1:] != keys[:-1]).any(axis=1))
+        groups = np.empty(len(self), dtype=np.intp)
+        groups[order] = sorted_groups = np.cumsum(is_first) - 1
+        if is_first.all():
+            return replace(rows, absorbed=self.absorbed), groups
+
+        firsts = rows.take(np.flatnonzero(is_first))
+        weight = np.bincount(sorted_groups, rows.weight).astype(float)
+        # Measured from each group's first y, equal values leave a scatter of exactly zero.
+        offsets = rows.y - firsts.y[sorted_groups]
+        shift = np.bincount(sorted_groups, rows.weight * offsets) / weight
+        scatter = np.bincount(sorted_groups, rows.weight * (offsets - shift[sorted_groups]) ** 2)
+        count = np.bincount(sorted_groups) - 1.0
+        log_weight = float(np.log(rows.weight).sum() - np.log(weight).sum())
+        if firsts.error is None:
+            totals = scatter.sum(keepdims=True), count.sum(keepdims=True), np.zeros(1)
+        else:
+            totals = scatter[count > 0], count[count > 0], firsts.error[count > 0]
+        absorbed = self.absorbed + Absorbed(*totals, log_weight)
+        return replace(firsts, y=firsts.y + shift, weight=weight, absorbed=absorbed), groups
+
+    def rows_held_out(
+        self, mean: Array, variance: Array, noise_variance: float
+    ) -> tuple[Array, Array]:
+        """f at each row given all other rows, from the same for the observations of `distinct`."""
+        merged, groups = self.distinct, self.groups
+        mean, variance = mean[groups], variance[groups]
+        # Put back the other rows of each row's own group.
+        weight = merged.weight[groups] - self.weight
+        total = merged.weight[groups] * merged.y[groups] - self.weight * self.y
+        noise = self.noise(noise_variance) * self.weight
+        gain = np.divide(
+            variance, variance * weight + noise, out=np.zeros(len(self)), where=weight > 0
+        )
+        return mean + gain * (total - weight * mean), variance * (1 - gain * weight)

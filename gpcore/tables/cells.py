@@ -1,5 +1,9 @@
 """Small operations on a column of text cells, in which a blank is null."""
 
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,9 +18,37 @@ MISSING_VALUE = [
 ]
 
 
+def in_parallel(work: Callable, columns: Iterable) -> list:
+    """Arrow releases the interpreter's lock, so columns can be worked on side by side."""
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(work, columns))
+
+
 def trimmed(cells: pa.Array) -> pa.Array:
     """Without spaces around the values."""
-    return blank_out(pc.utf8_trim_whitespace(cells), [""])
+    # As signed bytes, every kind of space is at most 32. Most columns have none.
+    if bytes_of(cells).min(initial=127) > 32 and _no_blanks(cells):
+        return cells
+    cells = pc.utf8_trim_whitespace(cells)
+    return cells if _no_blanks(cells) else blank_out(cells, [""])
+
+
+def bytes_of(cells: pa.Array) -> np.ndarray:
+    """The column's text end to end, which is far quicker to scan than cell by cell."""
+    return np.frombuffer(cells.buffers()[2] or b"", np.int8)
+
+
+def _no_blanks(cells: pa.Array) -> bool:
+    return pc.min(pc.binary_length(cells)).as_py() != 0
+
+
+def cast_plain(cells: pa.Array, to: pa.DataType) -> np.ndarray | None:
+    """The quick way to values, or None unless every cell is plainly spelled or marked missing."""
+    for prepare in (lambda part: part, lambda part: blank_out(part, MISSING_VALUE)):
+        with suppress(pa.ArrowInvalid):
+            prepare(cells[:300]).cast(to)  # A cast that fails often is slow, so try a few first.
+            return prepare(cells).cast(to).to_numpy(zero_copy_only=False, writable=True)
+    return None
 
 
 def blank_out(cells: pa.Array, words: list[str]) -> pa.Array:
@@ -26,7 +58,7 @@ def blank_out(cells: pa.Array, words: list[str]) -> pa.Array:
 
 def spread_sample(cells: pa.Array, size: int = 1000) -> pa.Array:
     """Filled cells from the whole length of the column."""
-    cells = cells.drop_null()
+    cells = cells.drop_null() if cells.null_count else cells
     if len(cells) <= size:
         return cells
     # At random, as even steps could fall in with a cycle in the rows.
@@ -41,5 +73,9 @@ def count(mask: pa.Array) -> int:
     return mask.true_count
 
 
+def as_mask(flags: pa.Array) -> np.ndarray:
+    return flags.fill_null(False).to_numpy(zero_copy_only=False)
+
+
 def is_filled(cells: pa.Array) -> np.ndarray:
-    return cells.is_valid().to_numpy(zero_copy_only=False)
+    return as_mask(cells.is_valid()) if cells.null_count else np.ones(len(cells), bool)

@@ -11,7 +11,9 @@ import numpy as np
 _NINES = re.compile(r"-9(\.9+)?|-?(99+(\.9+)?|[679]999+|9{3,}[78]|8888+|7777+)")
 _ROUND = re.compile(r"-[1-9]00+")
 _TYPE_LIMITS = (-32768, -32767, 32767, 65535, -2147483648, 2147483647)
-_HUGE = 1e20  # Fill values of scientific formats begin here.
+_FILL = re.compile(
+    r"-?(1|9\.9+|9\.9692\d*|3\.4028\d*|1\.7976\d*)e\+([2-9]\d|\d{3})"
+)  # As in netCDF.
 
 
 def find_codes(values: np.ndarray) -> list[float]:
@@ -33,12 +35,15 @@ def find_codes(values: np.ndarray) -> list[float]:
 
 
 def _looks_like_code(value: float) -> bool:
-    return _is_well_known(value) or bool(_ROUND.fullmatch(f"{value:.12g}"))
+    return _is_well_known(value) or _is_spelled(value, _ROUND)
 
 
 def _is_well_known(value: float) -> bool:
-    is_fill = _HUGE <= abs(value) < np.inf
-    return is_fill or value in _TYPE_LIMITS or bool(_NINES.fullmatch(f"{value:.12g}"))
+    return value in _TYPE_LIMITS or _is_spelled(value, _NINES) or _is_spelled(value, _FILL)
+
+
+def _is_spelled(value: float, pattern: re.Pattern[str]) -> bool:
+    return bool(pattern.fullmatch(f"{value:.12g}"))
 
 
 def _leading_suspects(values: np.ndarray) -> int:
@@ -49,7 +54,7 @@ def _stands_apart(code: float, repeats: int, rest: np.ndarray, most_repeats: int
     least, greatest = float(rest[0]), float(rest[-1])
     gap, spread = max(least - code, code - greatest), greatest - least
     only_negative = code < -90 and least >= 0
-    if abs(code) >= _HUGE:
+    if _is_spelled(code, _FILL):
         return abs(code) > 1e6 * max(abs(least), abs(greatest))
     if not _is_well_known(code):
         is_far = (gap > 2 * spread and len(rest) >= 5) or (only_negative and len(rest) >= 20)

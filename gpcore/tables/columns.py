@@ -17,7 +17,6 @@ from gpcore.tables.cells import (
     matches,
     spread_sample,
 )
-from gpcore.tables.codes import find_codes
 from gpcore.tables.dates import dates_from_numbers, parse_dates
 from gpcore.tables.numbers import parse_numbers, unit_signs
 from gpcore.tables.options import Options
@@ -25,7 +24,7 @@ from gpcore.tables.spellings import is_date
 from gpcore.tables.table import Assumption, Kind, counted, quoted
 
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|datetime|timestamp|yyyymmdd)(?![a-z])")
-_COMPACT_DATE = r"(1[6-9]|2[01])\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
+_COMPACT_DATE = r"(1[6-9]|2[01])\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([0-2]\d([0-5]\d){1,2})?"
 
 
 @dataclass(frozen=True)
@@ -38,22 +37,28 @@ class Column:
 def read_column(name: str, cells: pa.Array, options: Options) -> Column:
     """The column as the type given for it, or else as the type that its cells show."""
     given = options.column_types.get(name)
-    candidates = blank_out(cells, MISSING_VALUE)
-    sample = spread_sample(candidates)
+    sample = _sample_of_values(cells)
     kind = given or _likely_kind(name, sample, options)
     if kind == "text":
         return _read_text(name, cells, options)
-    read = _read_dates if kind == "date" else _read_numbers
-    column = read(name, candidates, sample, options)
-    stray = is_filled(candidates) & pd.isna(column.values)
-    if stray.any() and not given and not _are_exceptions(stray, candidates):
+    column = (_read_dates if kind == "date" else _read_numbers)(name, cells, sample, options)
+    unread = pd.isna(column.values)
+    if np.count_nonzero(unread) == cells.null_count:
+        return column
+    unmarked = blank_out(cells, MISSING_VALUE)
+    stray = unread & is_filled(unmarked)
+    if stray.any() and not given and not _are_exceptions(stray, unmarked):
         text = _read_text(name, cells, options)
         note = f"{quoted([name])} mixes {kind}s with other text, and was read as text."
         offer = Assumption(note, False, options.with_type(name, kind), f"Read it as {kind}s")
         return replace(text, notes=[offer, *text.notes])
-    notes = _marker_notes(name, cells, candidates) + _stray_notes(name, cells, stray, kind, options)
-    column = replace(column, notes=column.notes + notes)
-    return _without_codes(name, column, options) if kind == "number" else column
+    notes = _marker_notes(name, cells, unmarked) + _stray_notes(name, cells, stray, kind, options)
+    return replace(column, notes=column.notes + notes)
+
+
+def _sample_of_values(cells: pa.Array) -> pa.Array:
+    sample = blank_out(spread_sample(cells), MISSING_VALUE).drop_null()
+    return sample if len(sample) > 100 else spread_sample(blank_out(cells, MISSING_VALUE))
 
 
 def _likely_kind(name: str, sample: pa.Array, options: Options) -> Kind:
@@ -62,7 +67,7 @@ def _likely_kind(name: str, sample: pa.Array, options: Options) -> Kind:
     if _DATE_NAME.search(name) and _are_compact_dates(sample):
         return "date"
     numbers = ~np.isnan(parse_numbers(sample, options.decimal or "."))
-    others = sample.filter(~numbers)[:100].to_pylist()
+    others = sample.filter(~numbers)[:40].to_pylist()
     date_share = np.mean([is_date(cell) for cell in others]) * (1 - numbers.mean()) if others else 0
     if date_share > numbers.mean():
         return "date"
@@ -108,24 +113,10 @@ def _read_dates(name: str, cells: pa.Array, sample: pa.Array, options: Options) 
 def _read_text(name: str, cells: pa.Array, options: Options) -> Column:
     text = cells if name in options.keep_codes else blank_out(cells, MISSING_TEXT)
     notes = [
-        replace(note, alternative=options.with_codes_kept(name), alternative_label="Keep as text")
+        replace(note, alternative=options.with_codes_kept([name]), alternative_label="Keep as text")
         for note in _marker_notes(name, cells, text)
     ]
     return Column(pd.array(text, dtype="str"), notes)
-
-
-def _without_codes(name: str, column: Column, options: Options) -> Column:
-    values = np.asarray(column.values)
-    codes = [] if name in options.keep_codes else find_codes(values)
-    if not codes:
-        return column
-    coded = np.isin(values, codes)
-    text = (
-        f"In {quoted([name])}, {' and '.join(f'{code:.12g}' for code in codes)} was taken as a "
-        f"code for a missing value ({counted(coded.sum(), 'row')})."
-    )
-    note = Assumption(text, True, options.with_codes_kept(name), "Keep as numbers")
-    return Column(np.where(coded, np.nan, values), [*column.notes, note])
 
 
 def _marker_notes(name: str, before: pa.Array, after: pa.Array) -> list[Assumption]:

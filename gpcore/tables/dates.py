@@ -1,18 +1,20 @@
 """A column of dates. Each distinct day and time of day is parsed once."""
 
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gpcore.tables.cells import count, matches
+from gpcore.tables.cells import cast_plain, count, matches
+from gpcore.tables.options import DATE_ORDERS
 from gpcore.tables.spellings import (
     CENTURY_PIVOT,
     CLOCK,
     DAY_AND_CLOCK,
+    REWRITES,
+    THREE_NUMBERS,
     names_a_zone,
     parse_clock,
     parse_day,
@@ -20,7 +22,6 @@ from gpcore.tables.spellings import (
 from gpcore.tables.table import Assumption, quoted
 
 _MOMENT = "datetime64[us]"
-_OTHER_ORDER = {"day-first": "month-first", "month-first": "day-first"}
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,12 @@ class Dates:
 
 def parse_dates(name: str, cells: pa.Array, given_order: str | None) -> Dates:
     """Moments, with NaT for what is no date."""
-    with suppress(pa.ArrowInvalid):
-        cells[:100].cast(pa.timestamp("us"))  # A cast that fails is slow.
-        return Dates(cells.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False), [])
+    if (values := cast_plain(cells, pa.timestamp("us"))) is not None:
+        return Dates(values, [])
     distinct, rows = _distinct(cells)
+    for pattern, plain in REWRITES:
+        if count(matches(distinct[:100], pattern)):
+            distinct = pc.replace_substring_regex(distinct, pattern, plain)
     parts = pc.extract_regex(distinct, DAY_AND_CLOCK)
     days, day_rows = _distinct(pc.struct_field(parts, "day"))
     clocks = pc.struct_field(parts, "clock")
@@ -71,18 +74,13 @@ def _distinct(cells: pa.Array) -> tuple[pa.Array, np.ndarray]:
 
 def _parse_days(name: str, days: pa.Array, given_order: str | None) -> Dates:
     texts = days.to_pylist()
-    orders = [*_OTHER_ORDER, "year-first"]
-    short_years = count(matches(days, r"(\d\d?[-/.]\d\d?|.*[[:alpha:]].*)[-/. ']\d\d"))
-    short_years *= not count(matches(days, r".*\d{4}.*"))
-    readings = {order: _read(texts, order) for order in orders[: 3 if short_years else 2]}
-    if given_order == "year-first" and short_years:
-        return Dates(
-            readings[given_order], [_century_note(name, readings, given_order)], given_order
-        )
-    order, notes = _choose_order(name, texts, readings, given_order)
-    if short_years:
-        notes.append(_century_note(name, readings, given_order or order))
-    return Dates(readings[order or "day-first"], notes, order)
+    has_order = count(matches(days, rf".*\b{THREE_NUMBERS}"))
+    readings = {order: _read(texts, order) for order in DATE_ORDERS[: 3 if has_order else 1]}
+    order, notes = _choose_order(name, texts, readings, given_order) if has_order else (None, [])
+    if count(matches(days, r".*[-/. '][0-9]{2}")) and not count(matches(days, r".*\d{4}.*")):
+        years = f"{1900 + CENTURY_PIVOT} to {1999 + CENTURY_PIVOT}"
+        notes.append(Assumption(f"The two-digit years in {quoted([name])} were read as {years}."))
+    return Dates(readings[order or DATE_ORDERS[0]], notes, order)
 
 
 def _read(texts: list[str], order: str) -> np.ndarray:
@@ -92,45 +90,45 @@ def _read(texts: list[str], order: str) -> np.ndarray:
 
 def _choose_order(
     name: str, texts: list[str], readings: dict[str, np.ndarray], given: str | None
-) -> tuple[str | None, list[Assumption]]:
-    """The order that fits more days; else the one given; else the one with more even steps."""
-    differ = readings["day-first"].view(int) != readings["month-first"].view(int)
-    if not differ.any():
-        return None, []
-    failures = {order: np.isnat(readings[order]).sum() for order in _OTHER_ORDER}
-    if failures["day-first"] != failures["month-first"]:
-        order = min(failures, key=failures.__getitem__)
-        return order, [Assumption(f"The dates in {quoted([name])} are written {order}.")]
+) -> tuple[str, list[Assumption]]:
+    """The order that fits most days; else the one given; else the one with the most even steps."""
+    orders = _fitting_orders(readings, given)
+    if not (differ := _differences(readings[orders[0]], readings[orders[-1]])).any():
+        return orders[0], [Assumption(f"The dates in {quoted([name])} were read {orders[0]}.")]
     example = texts[differ.argmax()]
-    usual = "month-first" if "/" in example else "day-first"
-    order = given or ""
-    if order not in _OTHER_ORDER:
-        order = min(usual, _OTHER_ORDER[usual], key=lambda order: _unevenness(readings[order]))
-    other = _OTHER_ORDER[order]
-    day = parse_day(example, order)
-    reading = f", so {example} is {day.day} {day:%B %Y}" if isinstance(day, date) else ""
-    text = f"The dates in {quoted([name])} fit either order. They were read {order}{reading}."
+    usual = {"/": "month-first", "-": "year-first"}.get(example.strip("0123456789")[0])
+    orders.sort(key=lambda order: (order != given, _unevenness(readings[order]), order != usual))
+    order, other = orders[:2]
+    day = pd.Timestamp(readings[order][differ.argmax()])
+    text = (
+        f"The dates in {quoted([name])} fit more than one order. "
+        f"They were read {order}, so {example} is {day.date()}."
+    )
     return order, [Assumption(text, order != given, {"date_order": other}, f"Read them {other}")]
+
+
+def _fitting_orders(readings: dict[str, np.ndarray], given: str | None) -> list[str]:
+    failures = {order: np.isnat(days).sum() for order, days in readings.items()}
+    orders = [order for order in readings if failures[order] == min(failures.values())]
+    # Nearly any 31/01/24 could be year-first, so that must draw the days much closer together.
+    if orders[1:] and orders[-1] == "year-first" != given:
+        spans = [_steps(readings[order]).sum() for order in orders]
+        return orders if spans[-1] < min(spans[:-1]) / 5 else orders[:-1]
+    return orders
+
+
+def _differences(days: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return (days != others) & ~np.isnat(days) & ~np.isnat(others)
+
+
+def _steps(days: np.ndarray) -> np.ndarray:
+    return np.diff(np.unique(days[~np.isnat(days)]).view(np.int64))
 
 
 def _unevenness(days: np.ndarray) -> int:
     """The longest step between days over the usual one, in powers of two."""
-    steps = np.diff(np.unique(days[~np.isnat(days)]).view(int))
+    steps = _steps(days)
     return round(np.log2(steps.max() / np.median(steps))) if len(steps) else 0
-
-
-def _century_note(name: str, readings: dict[str, np.ndarray], order: str | None) -> Assumption:
-    text = (
-        f"The two-digit years in {quoted([name])} were read as "
-        f"{1900 + CENTURY_PIVOT} to {1999 + CENTURY_PIVOT}."
-    )
-    taken = readings[order or "day-first"]
-    taken, other = taken[~np.isnat(taken)], readings["year-first"][~np.isnat(taken)]
-    if np.isnat(other).any() or (taken == other).all():
-        return Assumption(text)
-    text += " The year was taken to come last, but could come first."
-    is_tighter = bool(np.ptp(other) < np.ptp(taken))
-    return Assumption(text, is_tighter, {"date_order": "year-first"}, "Read them year-first")
 
 
 def dates_from_numbers(values: np.ndarray) -> tuple[np.ndarray, str]:

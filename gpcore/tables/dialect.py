@@ -2,12 +2,11 @@
 
 import csv
 import re
-from collections import Counter
+from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gpcore.tables.cells import MISSING_VALUE
-from gpcore.tables.limits import MAX_COLUMNS
 from gpcore.tables.numbers import is_number
 from gpcore.tables.spellings import CLOCK, is_date
 
@@ -19,11 +18,12 @@ TOKEN = {
 }
 COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%|!)")
 _MISSING = {"", *MISSING_VALUE}
-_UNSPLIT = re.compile(r"[\t;|]|\d,|,\d|^[^\w]*\d[\d.]* +[-\d. ]+$|\d  +[-\d]")
+_SETTING = re.compile(r"[^:=\",;|\t]{1,60}[:=] ")
+# Text that holds another separator, or a number set off by a space, has not been split in full.
+_UNSPLIT = re.compile(r"[\t;|]|\d,|,(?! )|^[-+]?[\d.][-+\d.eE]* |\s[-+]?[\d.]+$|\s\s[-\d]")
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     line: int  # Of its start, counted from 1.
     cells: list[str]
     text: str
@@ -67,39 +67,47 @@ def choose_separator(lines: list[str], given: str | None) -> str:
     best = max(scores, key=scores.__getitem__)
     if given or (scores[best] > 0 and not _is_one_column(lines, best)):
         return best
-    return next((mark for mark in ",;\t|" if not any(mark in line for line in lines[-50:])), "\t")
+    return next((mark for mark in ",\t;|" if not any(mark in line for line in lines[-50:])), "\t")
 
 
 def _score(lines: list[str], separator: str) -> float:
-    """High if the last rows have one width, and their cells look fully split."""
-    if separator in TOKEN:
-        lines = lines[-200:]
-    elif not any(separator in line for line in lines):
-        return 0
-    rows = [row for row in split_rows(lines, separator) if any(row.cells)]
-    rows = [row for row in rows if not COMMENT.match(row.text)] or rows
-    rows = ([row for row in rows if re.search(r"\d", row.text)] or rows)[:-41:-1]
-    weights: Counter[int] = Counter()
+    """High if the last rows have one width, look fully split, and have names of that width."""
+    rows = _telling_rows(lines[-200:], separator)
+    weights: defaultdict[int, float] = defaultdict(float)
     for age, row in enumerate(rows):
-        weights[len(row.cells)] += 0.93**age  # type: ignore[assignment]
+        weights[len(row.cells)] += 0.93**age
     width = max(weights, key=lambda width: weights[width] * min(width, 3), default=1)
     if width == 1:
         return 0
-    cells = [cell for row in rows if len(row.cells) == width for cell in row.cells[:30]]
-    kinds = [cell_kind(cell) for cell in cells]
-    unsplit = sum(
-        k == "word" and bool(_UNSPLIT.search(c)) for c, k in zip(cells, kinds, strict=True)
-    )
+    cells = [cell for row in rows if len(row.cells) == width for cell in row.cells[:30]][:120]
+    kinds = list(map(cell_kind, cells))
     has_values = "number" in kinds or "date" in kinds
-    if separator in TOKEN and not has_values and width <= MAX_COLUMNS:
-        return 0
-    quality = (1.01 - unsplit / len(cells)) * (1 if has_values else 0.4)
-    return weights[width] / weights.total() * quality * (0.7 if separator in TOKEN else 1)
+    words = [cell for cell, kind in zip(cells, kinds, strict=True) if kind == "word"]
+    score = weights[width] / sum(weights.values())
+    score *= 1.01 - sum(bool(_UNSPLIT.search(word)) for word in words) / len(cells)
+    labels = [line for line in lines[:20] if not re.search(r"(?<!\w)\d", line)]
+    if any(len(row.cells) == width for row in split_rows(labels, separator)):
+        score *= 1.4
+    if separator in TOKEN:  # Any prose splits at its spaces.
+        return 0.7 * score * has_values
+    return score if has_values else 0.4 * score
+
+
+def _telling_rows(lines: list[str], separator: str) -> list[Row]:
+    """The last rows that are likely to be data, latest first."""
+    if separator not in TOKEN and not any(separator in line for line in lines):
+        return []
+    lines = [line for line in lines if not _SETTING.match(line)] or lines
+    rows = [row for row in split_rows(lines, separator) if any(row.cells)]
+    rows = [row for row in rows if not COMMENT.match(row.text)] or rows
+    return ([row for row in rows if re.search(r"\d", row.text)] or rows)[:-41:-1]
 
 
 def _is_one_column(lines: list[str], separator: str) -> bool:
     """Whole lines are values, such as 1,5 or 3 May 2020, and their name does not split alike."""
     if separator not in (",", *TOKEN):
+        return False
+    if all(cell_kind(line.strip()) == "word" for line in lines[10:100:10] or lines if line.strip()):
         return False
     rows = [row for row in split_rows(lines[:100], separator) if row.text.strip()]
     kinds = [cell_kind(row.text.strip()) for row in rows]
@@ -108,6 +116,8 @@ def _is_one_column(lines: list[str], separator: str) -> bool:
         return False
     if first == 0:
         return kinds[0] == "date" or len({len(row.cells) for row in rows}) > 1
+    if separator == ",":
+        return all(len(r.cells) == 1 for r in rows[:first][-3:])
     width = max(len(row.cells) for row in rows[first:])
     return all(len(row.cells) != width for row in rows[:first][-3:]) or (
         kinds[first] == "date" and not re.search(CLOCK, rows[first].text)

@@ -1,13 +1,13 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $5, 12 %, −3 and (3)."""
 
 import re
-from contextlib import suppress
+import unicodedata
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gpcore.tables.cells import count, matches
+from gpcore.tables.cells import bytes_of, cast_plain, count, matches
 
 
 def _grammar(mark: str, group: str) -> str:
@@ -32,10 +32,12 @@ _NUMBER = re.compile(f"{_WITH_POINT}|{_WITH_COMMA}")
 
 
 def is_number(cell: str) -> bool:
-    if not _NUMBER.fullmatch(cell):
-        for pattern, plain in _PLAIN_SPELLING:
-            cell = re.sub(pattern, plain, cell)
-    return bool(_NUMBER.fullmatch(re.sub("[\xa0\u2009\u202f]", " ", cell)))
+    if _NUMBER.fullmatch(cell):
+        return True
+    cell = unicodedata.normalize("NFKC", cell)
+    for pattern, plain in _PLAIN_SPELLING:
+        cell = re.sub(pattern, plain, cell)
+    return bool(_NUMBER.fullmatch(cell))
 
 
 def parse_numbers(cells: pa.Array, decimal: str) -> np.ndarray:
@@ -43,8 +45,9 @@ def parse_numbers(cells: pa.Array, decimal: str) -> np.ndarray:
 
     A cell such as 1,234 follows the decimal mark that its column shows, or else `decimal`.
     """
-    with suppress(pa.ArrowInvalid):
-        return _parse_plain(cells, decimal)
+    values = cast_plain(cells if decimal == "." else _swap_marks(cells), pa.float64())
+    if values is not None:
+        return values
     cells = _spell_plainly(cells)
     point, comma = matches(cells, _WITH_POINT), matches(cells, _WITH_COMMA)
     lead = count(comma) - count(point)
@@ -52,10 +55,10 @@ def parse_numbers(cells: pa.Array, decimal: str) -> np.ndarray:
         point = pc.and_not(point, comma)
     with_point = pc.if_else(point, cells, None)
     with_comma = pc.if_else(pc.and_not(comma, point), cells, None)
-    plain = pc.coalesce(
-        _without(with_point, ", '"), pc.replace_substring(_without(with_comma, ". '"), ",", ".")
-    )
-    return _to_floats(plain)
+    plain = pc.coalesce(with_point, _swap_marks(with_comma))
+    for grouping in ", '":
+        plain = pc.replace_substring(plain, grouping, "")
+    return plain.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
 
 
 def decimal_votes(cells: pa.Array) -> tuple[int, int, pa.Array]:
@@ -72,14 +75,11 @@ def unit_signs(cells: pa.Array) -> list[str]:
     return signs.field("sign").unique().to_pylist()
 
 
-def _parse_plain(cells: pa.Array, decimal: str) -> np.ndarray:
-    """The quick way, which fails unless every cell is a bare number."""
-    if decimal == ",":
-        if count(pc.match_substring(cells, ".")):
-            raise pa.ArrowInvalid("The points may group thousands.")
-        cells = pc.replace_substring(cells, ",", ".")
-    _to_floats(cells[:100])  # A cast that fails is slow, so find that out on a few cells.
-    return _to_floats(cells)
+def _swap_marks(cells: pa.Array) -> pa.Array:
+    """Points for commas and commas for points, in one pass over the column's bytes."""
+    swapped = bytes_of(cells).tobytes().translate(bytes.maketrans(b".,", b",."))
+    buffers = [*cells.buffers()[:2], pa.py_buffer(swapped)]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
 
 
 def _spell_plainly(cells: pa.Array) -> pa.Array:
@@ -91,13 +91,3 @@ def _spell_plainly(cells: pa.Array) -> pa.Array:
     for pattern, replacement in _PLAIN_SPELLING:
         plain = pc.replace_substring_regex(plain, pattern, replacement)
     return pc.replace_with_mask(cells, dressed, plain)
-
-
-def _without(cells: pa.Array, characters: str) -> pa.Array:
-    for character in characters:
-        cells = pc.replace_substring(cells, character, "")
-    return cells
-
-
-def _to_floats(cells: pa.Array) -> np.ndarray:
-    return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)

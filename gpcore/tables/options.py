@@ -26,8 +26,8 @@ class Options:
     def with_type(self, name: str, kind: Kind) -> dict[str, Any]:
         return {"column_types": {**self.column_types, name: kind}}
 
-    def with_codes_kept(self, name: str) -> dict[str, Any]:
-        return {"keep_codes": [*self.keep_codes, name]}
+    def with_codes_kept(self, names: list[str]) -> dict[str, Any]:
+        return {"keep_codes": [*self.keep_codes, *names]}
 
 
 def parse_options(given: dict[str, Any]) -> Options:

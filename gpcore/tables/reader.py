@@ -1,5 +1,6 @@
 """`read_table`: bytes to text, text to a layout, the body to cells, and cells to typed columns."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,14 +10,13 @@ from gpcore.tables.body import split_body
 from gpcore.tables.dialect import choose_separator
 from gpcore.tables.frame import build_table
 from gpcore.tables.layout import find_layout
-from gpcore.tables.limits import MAX_CELLS, MAX_ROWS, check_limit
 from gpcore.tables.options import FORGET_COLUMNS, Options, parse_options
 from gpcore.tables.source import decode, load_bytes
 from gpcore.tables.table import Assumption, Table, quoted
 from gpcore.tables.tidy import tidy
 from gpcore.tables.workbook import is_workbook, open_workbook, sheet_names, sheet_text
 
-_SAMPLE_LINES = 3000
+_SAMPLE_LINES = 2000
 _SAMPLE_BYTES = 1 << 20
 
 
@@ -40,21 +40,16 @@ def read_table(source: str | Path | bytes, **options: Any) -> Table:
 
 
 def _read_text(text: bytes, options: Options) -> Table:
-    if not text or text.isspace():
+    if not re.search(rb'[^\s,;|"]', text):
         raise InputError("The file is empty. Check that the export finished, and try again.")
     lines = _sample(text, options.header_row or 0)
     layout = find_layout(lines, choose_separator(lines, options.separator), options.header_row)
-    body = text[sum(len(line.encode()) + 1 for line in lines[: layout.first_line - 1]) :]
-    rows = body.count(b"\n") + (not body.endswith(b"\n"))
-    check_limit(rows, MAX_ROWS, "rows")
-    check_limit(rows * len(layout.names), MAX_CELLS, "cells")
-    columns, body_notes = split_body(body, layout)
-    del body
+    start = sum(len(line.encode()) + 1 for line in lines[: layout.first_line - 1])
+    columns, body_notes = split_body(memoryview(text)[start:], layout)
     cells, tidy_notes = tidy(columns, layout)
     del columns
-    header_row = layout.header.line if layout.header else 0
     table = build_table(
-        cells, replace(options, separator=layout.separator[0], header_row=header_row)
+        cells, replace(options, separator=layout.separator[0], header_row=layout.header_row)
     )
     return _with_notes(table, layout.notes + body_notes + tidy_notes)
 
@@ -62,10 +57,10 @@ def _read_text(text: bytes, options: Options) -> Table:
 def _sample(text: bytes, header_row: int) -> list[str]:
     """The first whole lines, reaching well past a header row that was given."""
     size = _SAMPLE_BYTES + 200 * min(header_row, 100_000)
-    lines = text[:size].decode(errors="ignore").split("\n")
-    if len(text) > size and len(lines) > 1:
+    lines = text[:size].split(b"\n", min(_SAMPLE_LINES + header_row, size))
+    if len(lines) > 1 and (len(text) > size or b"\n" in lines[-1]):
         lines.pop()
-    return lines[: _SAMPLE_LINES + header_row]
+    return [line.decode(errors="ignore") for line in lines]
 
 
 def _read_workbook(data: bytes, options: Options) -> Table:

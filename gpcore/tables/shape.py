@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
@@ -14,6 +14,7 @@ _EXAMINED = 40  # This many typed columns are enough to tell a row's role.
 @dataclass(frozen=True)
 class Shape:
     width: int
+    widest: int
     kinds: dict[int, str]  # "number" or "date", by position, for the columns that hold them.
     usual_values: float
     examples: list[list[str]]
@@ -28,6 +29,12 @@ class Shape:
         i, kind = next(iter(self.kinds.items()))
         return i < len(cells) and cell_kind(cells[i]) not in (kind, "missing")
 
+    def is_spanned_by(self, row: Row) -> bool:
+        """Whether the row is wide enough to name the columns, which a title is not."""
+        used = [i for i in range(self.width) if any(cells[i] for cells in self.examples)]
+        named = [i for i in used if i < len(row.cells) and row.cells[i]]
+        return len(named) > len(used) / 2 or named == used[1:] != []
+
     def is_typical(self, row: Row) -> bool:
         """Beyond doubt a row of data."""
         if len(row.cells) < self.width or COMMENT.match(row.text) or row.cells[0].endswith(":"):
@@ -41,18 +48,18 @@ class Shape:
         if COMMENT.match(row.text) or is_rule(row):
             return False
         if not self.leads_with_label(row.cells):
-            return len(row.cells) > min(self.kinds) and not self.lacks_its_lead(row.cells)
+            return len(row.cells) > min(self.kinds) and not self._lacks_its_lead(row.cells)
         # A word that recurs further down its column is a value there, not a name.
         below = [cells for cells in self.examples if cells != row.cells]
         i = min(self.kinds)
         return any(cells[i] == row.cells[i] for cells in below)
 
-    def lacks_its_lead(self, cells: list[str]) -> bool:
+    def _lacks_its_lead(self, cells: list[str]) -> bool:
         values, others = self.tally(cells)
         return cell_kind(cells[min(self.kinds)]) == "missing" and others > values
 
     def is_numbered_header(self, row: Row) -> bool:
-        """Years, or numbers in even steps, above columns of another sort of number."""
+        """Years, or a series such as wavelengths, above columns of another sort of number."""
         at = [i for i, kind in self.kinds.items() if kind == "number" and i < len(row.cells)]
         at = [i for i in at if cell_kind(row.cells[i]) == "number"]
         if not at or not all(re.fullmatch(r"\d{1,6}", row.cells[i]) for i in at):
@@ -62,7 +69,7 @@ class Shape:
         is_ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
         if all(_is_year(row.cells[i]) for i in at) and (len(at) > 1 or min(self.kinds) > 0):
             return is_ordered and sum(map(_is_year, below)) < len(below) / 2
-        is_series = len(at) > 2 and len(steps) == 1 and is_ordered
+        is_series = is_ordered and len(at) > (2 if len(steps) == 1 else 5)
         return is_series and sum(cell.isdigit() for cell in below) < len(below) / 4
 
 
@@ -71,7 +78,9 @@ def _is_year(cell: str) -> bool:
 
 
 def is_rule(row: Row) -> bool:
-    return bool(re.fullmatch(r"[-=_+|:~#*\s,;]*", row.text) and re.search(r"[-=_~]{3}", row.text))
+    return bool(
+        re.fullmatch(r"[-=_+|:~#*\s,;]*", row.text) and re.search(r"[-=_~]{3}|:-|-:", row.text)
+    )
 
 
 def find_shape(rows: list[Row]) -> Shape:
@@ -85,7 +94,7 @@ def find_shape(rows: list[Row]) -> Shape:
             break
     weights: Counter[int] = Counter()
     for age, (cells, values) in enumerate(recent or [(row.cells, 1) for row in rows]):
-        weights[len(cells)] += values * max(40 - age, 1)
+        weights[len(cells)] += values**2 * max(40 - age, 1)
     width = weights.most_common(1)[0][0]
     examples = [cells for cells, _ in recent if len(cells) == width]
     kinds = {}
@@ -96,6 +105,7 @@ def find_shape(rows: list[Row]) -> Shape:
             kinds[i] = kind
         if len(kinds) == _EXAMINED:
             break
-    shape = Shape(width, kinds, 0, examples)
+    widest = max((len(cells) for cells, _ in recent[: len(examples)]), default=width)
+    shape = Shape(width, widest, kinds, 0, examples)
     usual = median(shape.tally(cells)[0] for cells in examples) if examples else 0
-    return Shape(width, kinds, usual, examples)
+    return replace(shape, usual_values=usual)

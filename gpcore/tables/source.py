@@ -5,11 +5,12 @@ import unicodedata
 from pathlib import Path
 
 import charset_normalizer
+import numpy as np
 
 from gpcore.errors import InputError
 from gpcore.tables.limits import MAX_BYTES, check_limit
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_NARROW, _WIDE = ["utf_8", "utf_16", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be"]
 _REMEDY = "Save the table as CSV or as an .xlsx workbook."
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF document",
@@ -45,30 +46,47 @@ def _read_file(path: str | Path) -> bytes:
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8 with "\\n" line ends, and the encoding that it came in."""
-    encoding = encoding or _detect_encoding(data)
-    try:
-        text = data.decode(encoding).removeprefix("\ufeff")
-        utf8 = unicodedata.normalize("NFC", text).encode()
-    except (LookupError, ValueError):
-        raise InputError(
-            f"The file cannot be read as {encoding!r}. Choose another encoding."
-        ) from None
+    if encoding in (None, "utf-8") and data.isascii() and b"\0" not in data:
+        text, encoding = data, "utf-8"  # Copying a large file would take as long as parsing it.
+    else:
+        encoding = encoding or _detect_encoding(data)
+        text = _to_utf8(data, encoding)
     head = text[:10_000]
-    if len(re.findall("[\0-\x08\x0e-\x19]", head)) > 2 + len(head) / 10:
+    if len(re.findall(rb"[\0-\x08\x0e-\x19]", head)) > 2 + len(head) / 10:
         raise InputError(f"The file holds binary data, not text. {_REMEDY}")
-    if b"\r" in utf8:
-        utf8 = utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return utf8.replace(b"\0", b"") if b"\0" in utf8 else utf8, encoding
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return text if text is data else text.replace(b"\0", b""), encoding
+
+
+def _to_utf8(data: bytes, encoding: str) -> bytes:
+    try:
+        return unicodedata.normalize("NFC", data.decode(encoding).removeprefix("\ufeff")).encode()
+    except (LookupError, ValueError):
+        raise InputError(f"The file is not in {encoding!r}. Choose another encoding.") from None
 
 
 def _detect_encoding(data: bytes) -> str:
-    # Tables are full of punctuation, which the default threshold takes for a wrong decoding.
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    # The library judges by prose, which a table is not. So it is told to accept any amount of
+    # punctuation, is offered bare UTF-16 only for text full of zero bytes, and UTF-8 wins a tie.
+    allowed = _WIDE if data[:1000].count(0) > len(data[:1000]) / 4 else _NARROW
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=allowed, threshold=10, preemptive_behaviour=False
+    )
+    if not matches:
         raise InputError(
-            "The file is binary, or text in an encoding other than UTF-8, UTF-16 and "
-            f"Windows-1252. Choose its encoding. Or: {_REMEDY}"
+            "The file is binary, or is text in an encoding other than UTF-8, UTF-16 and "
+            "Windows-1252. Choose its encoding, or save it as CSV in UTF-8."
         )
-    return match.encoding.replace("_", "-")
+    return min(matches, key=lambda match: match.encoding != "utf_8").encoding.replace("_", "-")
+
+
+def count_byte(text: memoryview, character: str) -> int:
+    """Several times quicker than `bytes.count`."""
+    codes, step = np.frombuffer(text, np.uint8), 1 << 18
+    pieces = (codes[start : start + step] for start in range(0, len(codes), step))
+    return sum(int(np.count_nonzero(piece == ord(character))) for piece in pieces)
+
+
+def count_lines(text: memoryview) -> int:
+    return count_byte(text, "\n") + (text[-1:] != b"\n")

@@ -3,12 +3,22 @@
 import re
 from datetime import date
 
+from gpcore.tables.options import DATE_ORDERS
+
 CENTURY_PIVOT = 40  # The two-digit years from here on are in the 1900s.
 
 CLOCK = (
     r"\d{1,2}(?::\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp]\.?[Mm]\.?)?|\.\d\d\.\d\d| ?[AaPp][Mm])"
     r"(?: ?[A-Z]{1,4})?(?: ?[-+]\d\d?(?::?\d\d)?)?"
 )
+DAY_AND_CLOCK = rf"^(?P<day>.*?)(?:(?:T|_|,? +(?:at )?)(?P<clock>{CLOCK}))?$"
+THREE_NUMBERS = r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)"
+# These turn 20240131T0930, 20240131093000 and Jan 31 09:30:00 2024 into a day and a clock.
+REWRITES = [
+    (r"^(\d{8})[T_ ]?(\d\d)(\d\d)(Z?)$", r"\1T\2:\3\4"),
+    (r"^(\d{8})[T_ ]?(\d\d)(\d\d)(\d\d(?:\D.*)?)$", r"\1T\2:\3:\4"),
+    (r"^(\D+\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$", r"\1 \3 \2"),
+]
 _CLOCK_PARTS = re.compile(
     r"(\d\d?)(?:[:.](\d\d))?(?:[:.](\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)? ?"
     r"([A-Z]*) ?(?:([-+])(\d\d?):?(\d\d)?)?"
@@ -37,7 +47,7 @@ _Y, _YY = r"(?P<year>\d{4})", r"'?(?P<year>\d{4}|\d\d)"
 _M, _D = r"(?P<month>\d\d?)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _NAME, _GAP = r"(?P<name>[^\W\d]{3,10})", "[-/., ]{0,2}"
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
-_THREE_NUMBERS = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
+_THREE_NUMBERS = re.compile(THREE_NUMBERS)
 _SPELLINGS = [
     re.compile(pattern)
     for pattern in (
@@ -78,7 +88,7 @@ def parse_day(text: str, order: str) -> date | None:
 def _day_parts(text: str, order: str) -> dict[str, str] | None:
     text = _WEEKDAY.sub("", text.lower())
     if match := _THREE_NUMBERS.fullmatch(text):
-        first, _, second, third = match.groups()
+        first, second, third = match.groups()
         if order == "year-first" and len(first) == len(third):
             return {"year": first, "month": second, "day": third}
         day, month = (second, first) if order == "month-first" else (first, second)
@@ -108,9 +118,10 @@ def names_a_zone(clock: str) -> bool:
     return bool(match and (match[5] or match[6]))
 
 
-DAY_AND_CLOCK = rf"^(?P<day>.*?)(?:(?:T|_|,? +(?:at )?)(?P<clock>{CLOCK}))?$"
-
-
 def is_date(cell: str) -> bool:
-    match = re.match(DAY_AND_CLOCK, cell) if len(cell) < 60 else None
-    return bool(match and any(parse_day(match["day"], o) for o in ("day-first", "month-first")))
+    if len(cell) > 60:
+        return False
+    for pattern, plain in REWRITES:
+        cell = re.sub(pattern, plain, cell)
+    match = re.match(DAY_AND_CLOCK, cell)
+    return bool(match and any(parse_day(match["day"], order) for order in DATE_ORDERS))

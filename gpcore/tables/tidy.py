@@ -1,14 +1,18 @@
 """Removes what is not data: empty rows and columns, repeated headers, totals and footers."""
 
 import re
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from gpcore.errors import InputError
-from gpcore.tables.cells import is_filled, trimmed
-from gpcore.tables.layout import Layout, unique_names
+from gpcore.tables.cells import as_mask, bytes_of, count, is_filled, matches
+from gpcore.tables.dialect import TOKEN
+from gpcore.tables.header import unique_names
+from gpcore.tables.layout import Layout
+from gpcore.tables.shape import Shape
 from gpcore.tables.table import Assumption, counted, quoted
 
 _LONGEST_FOOTER = 100
@@ -18,58 +22,74 @@ _TOTAL = re.compile(
 
 
 def tidy(columns: list[pa.Array], layout: Layout) -> tuple[dict[str, pa.Array], list[Assumption]]:
-    columns = [trimmed(column) for column in columns]
-    keep = np.zeros(len(columns[0]), bool)
-    for column in columns:
-        keep |= is_filled(column)
+    columns = _rejoin_moments(columns, layout)
+    keep = reduce(np.logical_or, map(is_filled, columns))
     notes = []
-    if (repeats := _header_repeats(columns, layout)).any():
-        keep &= ~repeats
-        notes.append(Assumption(f"Left out {counted(repeats.sum(), 'repeat')} of the header."))
+    for find, what in ((_header_repeats, "repeated header"), (_comments, "comment line")):
+        if (found := find(columns, layout)).any():
+            keep = keep & ~found
+            notes.append(Assumption(f"Left out {counted(found.sum(), what)} among the data."))
+    if not keep.any():
+        raise InputError("No rows of data were found. Check the separator and the header row.")
     if footer := _footer(columns, np.flatnonzero(keep), layout):
         keep[min(footer) :] = False
         texts = quoted(footer[i] for i in sorted(footer))
         notes.append(Assumption(f"Left out {counted(len(footer), 'row')} below the data: {texts}."))
-    if not keep.any():
-        raise InputError("No rows of data were found. Check the separator and the header row.")
     if not keep.all():
         columns = [column.filter(keep) for column in columns]
     named, name_notes = _name_columns(columns, layout.names)
     return named, notes + name_notes
 
 
+def _rejoin_moments(columns: list[pa.Array], layout: Layout) -> list[pa.Array]:
+    """Splitting at spaces parts a date from its time of day, though they have one name."""
+    kinds, names = layout.shape.kinds, layout.names
+    for i in kinds if layout.separator in TOKEN else ():
+        if kinds[i] == kinds.get(i - 1) == "date" and names[i - 1] and not names[i]:
+            columns[i - 1] = pc.binary_join_element_wise(columns[i - 1], columns[i], " ")
+            columns[i] = pa.nulls(len(columns[i]), pa.string())
+    return columns
+
+
+def _comments(columns: list[pa.Array], layout: Layout) -> np.ndarray:
+    """Rows that were commented out, where the first column is not text."""
+    if 0 not in layout.shape.kinds or not (bytes_of(columns[0]) == ord("#")).any():
+        return np.zeros(len(columns[0]), bool)
+    return as_mask(matches(columns[0], r"#[ \d-].*"))
+
+
 def _header_repeats(columns: list[pa.Array], layout: Layout) -> np.ndarray:
     """Files that were joined end to end repeat their header."""
-    same = np.full(len(columns[0]), bool(layout.header and layout.shape.kinds))
+    same = np.full(len(columns[0]), bool(layout.header_row and layout.shape.kinds))
     for column, name in zip(columns, layout.names, strict=True):
         if name and same.any():
-            same &= pc.equal(column, name).fill_null(False).to_numpy(zero_copy_only=False)
+            same &= as_mask(pc.equal(column, name))
     return same
 
 
 def _footer(columns: list[pa.Array], rows: np.ndarray, layout: Layout) -> dict[int, str]:
     """The text of the last rows, by position, as far up as they are remarks or totals."""
-    shape, footer = layout.shape, {}
-    for i in rows[:0:-1][: _LONGEST_FOOTER if shape.kinds else 0]:
+    last, footer = rows[-_LONGEST_FOOTER:], {}
+    for i in last[:0:-1] if layout.shape.kinds else ():
         cells = [column[i].as_py() or "" for column in columns]
-        filled = [cell for cell in cells if cell]
-        values, _ = shape.tally(cells)
-        label = cells.index(filled[0])
-        is_total = _TOTAL.fullmatch(filled[0]) and _is_only_one(columns[label], filled[0])
-        if label in shape.kinds:
-            is_remark = shape.leads_with_label(cells) and (not values or filled[0].endswith(":"))
-        else:
-            is_remark = (
-                not values and len(filled) == 1 and re.search(r":|^[#*©`]|(\s.*){3}", filled[0])
-            )
-        if not (is_total or is_remark):
+        position, label = next((j, cell) for j, cell in enumerate(cells) if cell)
+        is_total = _TOTAL.fullmatch(label) and count(pc.equal(columns[position], label)) == 1
+        follows_gap = i - last[0] > np.searchsorted(last, i)
+        if not (is_total or _is_remark(cells, follows_gap, layout.shape)):
             break
-        footer[int(i)] = " ".join(filled)
+        footer[int(i)] = " ".join(cells)
     return footer
 
 
-def _is_only_one(column: pa.Array, cell: str) -> bool:
-    return pc.equal(column, cell).true_count == 1
+def _is_remark(cells: list[str], follows_gap: bool, shape: Shape) -> bool:
+    values, _ = shape.tally(cells)
+    if 0 in shape.kinds or not cells[0]:
+        is_set_apart = follows_gap or not values or ": " in f"{cells[0]} "
+        return shape.leads_with_label(cells) and is_set_apart
+    # The first column is text, so this may be a row of data whose values are missing.
+    is_sentence = bool(re.search(r":|^[#*©`]|(\s\S+){3}", cells[0]))
+    stands_alone = not any(cells[1:]) or cells[0].endswith(":")
+    return not values and (follows_gap or (is_sentence and stands_alone))
 
 
 def _name_columns(

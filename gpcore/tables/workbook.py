@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -39,12 +40,13 @@ def sheet_names(workbook: CalamineWorkbook) -> list[str]:
 def sheet_text(workbook: CalamineWorkbook, name: str) -> bytes:
     """One line for each row of the sheet, so that line numbers are row numbers."""
     with _damage_reported():
-        rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        rows = sheet.to_python(skip_empty_area=False)
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
         map(_spell, row) for row in rows
     )
-    return text.getvalue().encode()
+    return unicodedata.normalize("NFC", text.getvalue()).encode()
 
 
 def _spell(cell: object) -> str:

@@ -1,0 +1,79 @@
+"""How fast tables are read and written: `python -m benchmarks.reading`."""
+
+import io
+import multiprocessing
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.harness import compare, report, timed
+from gpcore.tables import read_table, to_csv
+
+ROWS = 1_000_000
+DAY_FIRST = "%d/%m/%Y %H:%M"
+
+
+def readings(rows: int) -> pd.DataFrame:
+    rng = np.random.default_rng(0)
+    return pd.DataFrame(
+        {
+            "when": pd.date_range("2001-01-01", periods=rows, freq="min", unit="us"),
+            "temperature": rng.normal(15, 8, rows).round(2),
+            "pressure": rng.normal(1013, 9, rows).round(4),
+            "count": rng.integers(0, 500, rows).astype(float),
+            "site": rng.choice(["north", "south", "east"], rows),
+        }
+    )
+
+
+def against_pandas(work: str, frame: pd.DataFrame, data: bytes, ratio: float, **options) -> None:
+    ours, table = timed(lambda: read_table(data))
+    theirs, _ = timed(lambda: pd.read_csv(io.BytesIO(data), **options))
+    pd.testing.assert_frame_equal(table.frame, frame)
+    compare(f"Read {work}, {len(frame):,} rows", ours, "pandas", theirs, ratio)
+
+
+def memory_to_read(path: Path) -> int:
+    """The rise in peak memory, in kB. Run it in a fresh process, on Linux."""
+
+    def peak() -> int:
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+
+    read_table(b"x,y\n1,2")
+    before = peak()
+    read_table(path)
+    return peak() - before
+
+
+def growth(frame: pd.DataFrame) -> None:
+    times, peaks = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "readings.csv"
+        for rows in (len(frame) // 10, len(frame)):
+            path.write_bytes(to_csv(frame[:rows]))
+            times.append(timed(lambda: read_table(path))[0])
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                peaks.append(pool.apply(memory_to_read, [path]))
+    for what, (small, large) in (("time", times), ("memory", peaks)):
+        ratio = large / small
+        report(f"Read ten times the rows: {what}", f"{ratio:.1f}×", "about 10×", ratio < 12)
+
+
+def main() -> None:
+    frame = readings(ROWS)
+    numbers = frame.select_dtypes("number")
+    against_pandas("a clean CSV of numbers", numbers, numbers.to_csv(index=False).encode(), 1)
+    against_pandas("a clean CSV with dates and text", frame, frame.to_csv(index=False).encode(), 1)
+    dialect = {"sep": ";", "decimal": ",", "date_format": DAY_FIRST}
+    messy = frame.to_csv(index=False, **dialect).encode()
+    work = "semicolons, decimal commas and day-first dates"
+    against_pandas(work, frame, messy, 0.5, parse_dates=["when"], **dialect)
+    growth(frame)
+    ours, theirs = timed(lambda: to_csv(frame))[0], timed(lambda: frame.to_csv(), repeats=1)[0]
+    compare(f"Write a CSV, {ROWS:,} rows", ours, "pandas", theirs, 1)
+
+
+if __name__ == "__main__":
+    main()

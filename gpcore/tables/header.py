@@ -1,0 +1,87 @@
+"""Which row names the columns, and what they are called."""
+
+import re
+from collections import Counter
+
+from gpcore.tables.dialect import COMMENT, TOKEN, Row, split_aligned
+from gpcore.tables.shape import Shape, is_rule
+
+_UNIT_WORD = (
+    r"(?:[nµμumcdhkMG]?(?:m|g|s|l|L|V|A|W|Wh|J|N|Pa|Hz|mol|bar|Ω)|h|K|[°º] ?[CF]?|%|[$€£]|-|1"
+    r"|(?i:pp[mb]v?|deg(?:rees?)? ?[CF]?|celsius|kelvin|sec(?:ond)?s?|min(?:ute)?s?|hours|days"
+    r"|years|yr|met(?:er|re)s|volts|rpm|psi|mph|ft|lbs?|db|usd|eur|pcs|units?|percent|counts"
+    r"|utc|[ymd]{2,4}[-/.][-/.ymd]+|hh:mm(?::ss)?|float|double|int|string))"
+)
+_UNIT = re.compile(
+    rf"[(\[].*[)\]]|{_UNIT_WORD}(?:[/*·^ ]{{0,2}}(?:-?\d|[²³])|[/*· ]{_UNIT_WORD}){{0,5}}"
+)
+
+
+def header_candidates(rows: list[Row], shape: Shape, separator: str) -> list[Row]:
+    """The likeliest rows of names, best first. The last of `rows` is the first typical row."""
+    if not shape.kinds:
+        return [as_names(rows[-1], shape, separator)]
+    block = _block_of_names(rows, shape, separator)
+    best = max((_rank(row, shape) for row in block), default=None)
+    tied = [row for row in block if _rank(row, shape) == best]
+    # Above the names, only pairs of key and value, or prose, are as wide as the table.
+    # Below them, units and descriptions are.
+    return tied if shape.width <= 2 or separator in TOKEN else tied[::-1]
+
+
+def _block_of_names(rows: list[Row], shape: Shape, separator: str) -> list[Row]:
+    """Going up from the data, the first run of rows that could name its columns."""
+    block: list[Row] = []
+    has_names = False  # As opposed to only units, which a rule may part from the names.
+    for row in reversed(rows):
+        if block and row.line < block[-1].line - (1 if has_names else 2):
+            break
+        names = as_names(row, shape, separator)
+        is_data = row is rows[-1] or shape.could_be_data(row)
+        is_prose = separator in TOKEN and not shape.width <= len(names.cells) <= shape.widest
+        if is_data and not shape.is_numbered_header(row):
+            continue
+        if shape.is_spanned_by(names) and not is_rule(row) and not is_prose:
+            block.append(names)
+            has_names = has_names or unit_share(names.cells) <= 0.5
+        elif has_names:
+            break
+    return block
+
+
+def _rank(row: Row, shape: Shape) -> tuple[bool, bool, int, int]:
+    distinct = min(len(set(row.cells) - {""}), shape.width)
+    numbers = sum(bool(re.search(r"(?<![\w.])\d+([.,]\d+)?$", cell)) for cell in row.cells)
+    return unit_share(row.cells) <= 0.5, not COMMENT.match(row.text), distinct, -numbers
+
+
+def unit_share(cells: list[str]) -> float:
+    filled = [cell for cell in cells if cell]
+    return sum(bool(_UNIT.fullmatch(cell)) for cell in filled) / max(len(filled), 1)
+
+
+def as_names(row: Row, shape: Shape, separator: str) -> Row:
+    """The row split as a header: without a comment sign, and as wide as the data if it can be."""
+    if separator not in TOKEN:
+        return row._replace(cells=[re.sub(r"^#+ *(?! |#|of |$)", "", row.cells[0]), *row.cells[1:]])
+    bare = re.sub(r"^\s*[#%!/]+", "", row.text)
+    texts = [bare, re.sub(r" (?=[(\[])", "\xa0", bare), row.text]  # "Time (s)" is one name.
+    splits = [split_aligned(text, mark) for text in texts for mark in (separator, *TOKEN)]
+    cells = next((cells for cells in splits if len(cells) == shape.width), splits[0])
+    # One name may serve a date and its time of day, or quoted row labels may have none.
+    clocks = [i for i, kind in shape.kinds.items() if kind == shape.kinds.get(i - 1) == "date"]
+    if len(cells) == shape.width - 1 and (clocks or row.text[0] in '" \t'):
+        cells.insert(clocks[0] if clocks else 0, "")
+    return row._replace(cells=cells)
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """Blank names numbered by position, and repeats as "y (2)"."""
+    names = [" ".join(name.split()) or f"column {i}" for i, name in enumerate(names, 1)]
+    taken, repeats, unique = set(names), Counter[str](), []
+    for name in names:
+        repeats[name] += 1
+        while repeats[name] > 1 and f"{name} ({repeats[name]})" in taken:
+            repeats[name] += 1
+        unique.append(name if repeats[name] == 1 else f"{name} ({repeats[name]})")
+    return unique

@@ -1,0 +1,61 @@
+"""Lines that do not have one cell for each column."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from gpcore.tables.dialect import COMMENT, TOKEN, cell_kind
+from gpcore.tables.layout import Layout
+from gpcore.tables.table import Assumption, counted, quoted
+
+
+@dataclass
+class Misfits:
+    """A record of the lines that were padded or left out."""
+
+    remarks: list[str] = field(default_factory=list)
+    long: list[str] = field(default_factory=list)
+    short: int = 0
+
+    def notes(self, layout: Layout) -> list[Assumption]:
+        notes = []
+        if self.remarks:
+            lines = counted(len(self.remarks), "line")
+            notes.append(Assumption(f"Left out {lines} of remarks: {quoted(self.remarks)}."))
+        if self.long:
+            text = (
+                f"Left out {counted(len(self.long), 'line')} with more cells than the table's "
+                f"{counted(len(layout.names), 'column')}: {quoted(self.long)}."
+            )
+            notes.append(Assumption(text, ambiguous=True))
+        if self.short:
+            text = f"The last cells of {counted(self.short, 'short row')} were read as missing."
+            notes.append(Assumption(text, ambiguous=layout.separator in TOKEN))
+        return notes
+
+    def fit(self, text: str, cells: list[str], layout: Layout) -> list[str] | None:
+        """The cells cut or padded to the table's width, or None if the line is no row of it."""
+        width = len(layout.names)
+        if not any(cells):
+            return None
+        is_lone = len(cells) != width and (len(cells) == 1 or layout.separator in TOKEN)
+        if COMMENT.match(text) or (is_lone and is_prose(cells, layout)):
+            self.remarks.append(text)
+            return None
+        if any(cell.strip() for cell in cells[width:]):
+            self.long.append(text)
+            return None
+        self.short += len(cells) < width
+        return cells[:width] + [""] * (width - len(cells))
+
+
+def is_prose(cells: list[str], layout: Layout) -> bool:
+    values, others = layout.shape.tally(cells)
+    return bool(layout.shape.kinds) and cell_kind(cells[0].strip()) == "word" and values <= others
+
+
+def insert_rows(table: pa.Table, positions: list[int], rows: pa.Table) -> pa.Table:
+    added = table.num_rows + np.arange(rows.num_rows)
+    order = np.insert(np.arange(table.num_rows), np.array(positions, int), added)
+    return pa.concat_tables([table, rows]).take(order)

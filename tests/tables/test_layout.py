@@ -1,0 +1,110 @@
+"""Separators, headers, preambles and footers: one small file for each kind."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gpcore.errors import InputError
+from gpcore.tables import read_table
+
+XY = {"x": [1.0, 3.0, 5.0], "y": [2.5, 4.5, 6.5]}
+BODY = "1,2.5\n3,4.5\n5,6.5\n"
+NAN = np.nan
+
+
+def assert_reads(text, expected, **options):
+    table = read_table(text.encode(), **options)
+    pd.testing.assert_frame_equal(table.frame, pd.DataFrame(expected), check_exact=True)
+    return table
+
+
+SAME_TABLE = {
+    "semicolons": "x;y\n1;2,5\n3;4,5\n5;6,5",
+    "pasted": "x\ty\r\n1\t2.5\r\n3\t4.5\r\n5\t6.5\r\n",
+    "old mac": "x,y\r1,2.5\r3,4.5\r5,6.5",
+    "markdown": "| x | y |\n|:-|-:|\n| 1 | 2.5 |\n| 3 | 4.5 |\n| 5 | 6.5 |",
+    "aligned": "A title\n-------\n\n  x    y\n--------\n  1  2.5\n  3\t4.5\n  5 6.5\n",
+    "padded quotes": '"x" , "y"\n"1", "2.5"\n"3", "4.5"\n"5", "6.5"',
+    "declared separator": "sep=;\nx;y\n1;2.5\n3;4.5\n5;6.5",
+    "padded title": "Results,\n,\nx,y\n" + BODY,
+    "keys and values": "Operator,Ada\nSerial,123\nx,y\n" + BODY,
+    "long preamble": "".join(f"Setting {i}: {i} Hz\n" for i in range(900)) + "x,y\n" + BODY,
+    "commented header": "# made by hand\n# x y\n1 2.5\n3 4.5\n# a pause\n5 6.5",
+    "row commented out": "x,y\n1,2.5\n#2,9\n3,4.5\n5,6.5",
+    "units": "x,y\ns,m/s\n" + BODY,
+    "no units": "x,y\n-,-\n" + BODY,
+    "groups": "Run,Run\nx,y\n" + BODY,
+    "footer": "x,y\n" + BODY + "\nSource: a survey, 2020\nEnd of file",
+    "total": "x,y\n" + BODY + "Total,13.5",
+    "empty rows and columns": ",x,,y,\n,1,,2.5,\n,,,,\n,3,,4.5,\n  \n,5,,6.5,\n,,,,\n",
+    "trailing separators": "x,y\n1,2.5,\n3,4.5,\n5,6.5,",
+    "joined files": "x,y\n1,2.5\nx,y\n3,4.5\n5,6.5",
+    "code fence": "```csv\nx,y\n" + BODY + "```",
+}
+
+
+@pytest.mark.parametrize("kind", SAME_TABLE)
+def test_one_table_in_many_forms(kind):
+    table = assert_reads(SAME_TABLE[kind], XY)
+    assert_reads(SAME_TABLE[kind], XY, **table.options)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("x\n1", {"x": [1.0]}),
+        ("x,y\n1,2", {"x": [1.0], "y": [2.0]}),
+        ("flow rate\n1,5\n2,25", {"flow rate": [1.5, 2.25]}),
+        ("car name\nford torino", {"car name": ["ford torino"]}),
+        ("1,2\n3,4", {"column 1": [1.0, 3.0], "column 2": [2.0, 4.0]}),
+        ("Data from the lab\n1 2\n3 4", {"column 1": [1.0, 3.0], "column 2": [2.0, 4.0]}),
+        ("1990,2000\n1991,2010", {"column 1": [1990.0, 1991.0], "column 2": [2000.0, 2010.0]}),
+        ("k,2019,2020\nb,1,2\nc,3,4", {"k": ["b", "c"], "2019": [1.0, 3.0], "2020": [2.0, 4.0]}),
+        (" y ,y,y (2)\n1,2,3", {"y": [1.0], "y (3)": [2.0], "y (2)": [3.0]}),
+        (",x\n0,1.5\n1,2.5", {"column 1": [0.0, 1.0], "x": [1.5, 2.5]}),
+        ("#,x\n1,1.5", {"#": [1.0], "x": [1.5]}),
+        ("Made by,Ada\nt,V\n1,2", {"t": [1.0], "V": [2.0]}),
+        ("k,y\nb,\nc,2\nd,", {"k": ["b", "c", "d"], "y": [NAN, 2, NAN]}),
+        ("x,y\n1,2\n3\n5,6", {"x": [1.0, 3, 5], "y": [2, NAN, 6]}),
+        ("Time (s) Mass (g)\n1 2", {"Time (s)": [1.0], "Mass (g)": [2.0]}),
+        ('x n\n1 "a b"\n2 c', {"x": [1.0, 2.0], "n": ["a b", "c"]}),
+        ("k      y\nA b    1\nC      2", {"k": ["A b", "C"], "y": [1.0, 2.0]}),
+        ("a b c\n1 2 3\n4   6\n7 8 9", {"a": [1.0, 4, 7], "b": [2, NAN, 8], "c": [3.0, 6, 9]}),
+        ('x,n\n1,"a,\n""b"""\n2,5" pipe', {"x": [1.0, 2.0], "n": ['a,\n"b"', '5" pipe']}),
+        ("x,n\n1,a|b\n2,c|d", {"x": [1.0, 2.0], "n": ["a|b", "c|d"]}),
+        ("![x](y),<b>\n=1+1,%{y}", {"![x](y)": ["=1+1"], "<b>": ["%{y}"]}),
+    ],
+)
+def test_layouts(text, expected):
+    assert_reads(text, expected)
+
+
+def test_header_row_counts_lines_as_an_editor_does():
+    text = "Title\n\nx,y\nfirst,second\n" + BODY
+    assert assert_reads(text, XY, header_row=3).options["header_row"] == 3
+
+
+def test_a_guess_at_the_header_offers_the_other_reading():
+    text = "2000,2001\n1.5,2.5\n3.5,4.5"
+    (note,) = assert_reads(text, {"2000": [1.5, 3.5], "2001": [2.5, 4.5]}).assumptions
+    assert note.ambiguous
+    assert len(read_table(text.encode(), **note.alternative).frame) == 3
+
+
+def test_any_separator_can_be_given():
+    assert_reads("x~y\n" + BODY.replace(",", "~"), XY, separator="~")
+
+
+def test_late_misfits_keep_their_place_or_are_reported():
+    lines = [f"{i},{i}" for i in range(20_000)]
+    lines[15_000], lines[16_000], lines[17_000] = "15000", "16000,1,5", "17000,oops"
+    table = read_table("\n".join(["x,y", "", *lines]).encode())
+    assert table.frame.x.tolist() == [i for i in range(20_000) if i != 16_000]
+    assert table.frame.x[table.frame.y.isna()].tolist() == [15_000, 17_000]
+    doubts = " ".join(note.text for note in table.assumptions if note.ambiguous)
+    assert "16000,1,5" in doubts and "oops" in doubts
+
+
+def test_an_open_quotation_mark_does_not_swallow_rows():
+    with pytest.raises(InputError, match="line 3"):
+        read_table(b'x,n\n1,a\n2,"b\n3,c\n4,d\n')

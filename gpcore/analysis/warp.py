@@ -57,3 +57,41 @@ class Warp:
         floor = np.array(self.floor)
         line = floor + (warped - self.forward(floor)) / self.slope(floor)
         return np.where(line < floor, line, values)
+
+
+def skewness(values: Array) -> float:
+    deviations = values - values.mean()
+    deviations /= np.abs(deviations).max()
+    return float(np.mean(deviations * deviations**2) / np.mean(deviations**2) ** 1.5)
+
+
+def target_warps(values: Array) -> list[Warp]:
+    """The transforms worth trying on a target. If it comes near zero, zero bounds its bands."""
+    if skewness(values) < 0.3:
+        return []
+    low, high = float(values.min()), float(values.max())
+    if not 0 <= 2 * low <= high:
+        origin = low - max(_room_for_ties(values), float(np.median(values) - low) / 4)
+        return [Warp(power, origin, floor=low) for power in (0.5, 0.0)]
+    is_piled_up = low == 0 or (values == low).sum() > 1 + len(values) / 50
+    origin = min(0.0, low - _room_for_ties(values)) if is_piled_up else 0.0
+    return [Warp(power, origin) for power in (0.5, 0.0)]
+
+
+def input_warp(values: Array) -> Warp | None:
+    """The log of a skewed input, measured from just below its least value."""
+    if skewness(values) < 0.8 or len(np.unique(values)) < 4:
+        return None
+    low = float(values.min())
+    room = max(_room_for_ties(values), float(np.median(values) - low) / 20)
+    return Warp(0.0, low - room, floor=low)
+
+
+def _room_for_ties(values: Array) -> float:
+    """Half the width of as many values again as are tied at the least.
+
+    An origin nearer than that would stretch the ties into a spike of density.
+    """
+    low = values.min()
+    rank = min(2 * int((values == low).sum()), len(values)) - 1
+    return float(np.partition(values, rank)[rank] - low) / 2

@@ -1,0 +1,18 @@
+"""The automatic choice of a model. See docs/methods-search.md."""
+
+from gpcore.analysis.search.candidate import Candidate, HeldOut, held_out_scores, winner
+from gpcore.analysis.search.forms import trial_kernel
+from gpcore.analysis.search.greedy import search
+from gpcore.analysis.search.repairs import with_cycle, with_transformed_target, with_varying_noise
+
+__all__ = [
+    "Candidate",
+    "HeldOut",
+    "held_out_scores",
+    "search",
+    "trial_kernel",
+    "winner",
+    "with_cycle",
+    "with_transformed_target",
+    "with_varying_noise",
+]

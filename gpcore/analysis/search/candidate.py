@@ -1,0 +1,100 @@
+"""A model that the search has tried, how it is scored, and the best of many."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gpcore.analysis.averaging import averaged
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.search.forms import title
+from gpcore.analysis.search.noise import occam_factor
+from gpcore.analysis.search.sample import Sample, on_rows
+from gpcore.arrays import Indices
+from gpcore.errors import InputError
+from gpcore.kernels import Constant, Role
+from gpcore.model.space import Space
+
+_FEW_ROWS = 10
+_COUNTS = ("Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """How well each row is predicted from the others, in y's units."""
+
+    rmse: float
+    log_density: float  # the mean over the rows
+    coverage: float  # the share of rows within their 95% band
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    fit: Fit  # on all rows, and not yet conditioned
+    title: str
+    score: float  # the log evidence in y's units, less a penalty; comparable within one search
+    held_out: HeldOut
+    is_baseline: bool = False
+
+    @classmethod
+    def of(cls, fit: Fit, rows: Indices, is_baseline: bool = False) -> "Candidate":
+        """`fit`, as judged on `rows`."""
+        part = on_rows(fit, rows)
+        return cls(fit, title(fit), score(part), _held_out(part), is_baseline)
+
+
+def held_out_scores(fit: Fit) -> HeldOut:
+    """By leave-one-out: among a sample of the rows, if there are very many."""
+    return _held_out(on_rows(fit, Sample.of(fit).judging))
+
+
+def _held_out(fit: Fit) -> HeldOut:
+    belief, target = fit.held_out, fit.encoding.target
+    y = target.numbers(fit.dataset.frame[target.name])
+    return HeldOut(
+        float(np.sqrt(np.mean((belief.moments()[0] - y) ** 2))),
+        float(belief.log_density(y).mean()),
+        float(np.mean(np.abs(belief.probability_below(y) - 0.5) <= 0.475)),
+    )
+
+
+def score(fit: Fit) -> float:
+    """The log evidence, less ½ log n for each thing that was fitted (Schwarz's criterion)."""
+    encoding, rows = fit.encoding, fit.encoding.observations
+    space = Space(fit.model.problem(rows), fit.fixed)
+    choices = float(len(encoding.warps))
+    for each in space.free:
+        if each.role is Role.PERIOD:
+            choices += 3  # It is one of about n frequencies, and then tuned.
+        elif each.role is Role.LENGTH and each.value > 10 * space.extent.gap_and_span(each)[1]:
+            choices += 0.25 if len(encoding.inputs) > 1 else 1  # The input is switched off.
+        else:
+            choices += 1
+    # Every model takes its level from the mean of y. Only these pay for it in their evidence.
+    choices -= any(isinstance(term, Constant) for term in fit.model.kernel.terms)
+    evidence = fit.log_evidence
+    if encoding.noise_profile:
+        evidence -= occam_factor(encoding.noise_profile, rows.x)
+        choices += 1
+    return evidence - choices * max(0.5 * float(np.log(len(rows))), 1.0)
+
+
+def winner(candidates: Iterable[Candidate]) -> Fit:
+    """The best of `candidates`, averaged over its plausible hyperparameters."""
+    best = max(candidates, key=lambda each: each.score, default=None)
+    if best is None:
+        raise InputError("The search has not tried a model yet.")
+    return with_notes(averaged(best.fit))
+
+
+def with_notes(fit: Fit) -> Fit:
+    """`fit` with what its user should know before trusting it."""
+    notes, rows = [], len(fit.dataset)
+    if rows < _FEW_ROWS:
+        notes.append(f"{_COUNTS[rows - 2]} rows settle little: many curves fit them. Add rows.")
+    if isinstance(fit.model.kernel, Constant):
+        notes.append(
+            f"There is no signal to be seen: nothing predicts “{fit.dataset.y}” better than "
+            "its average."
+        )
+    return replace(fit, notes=tuple(notes))

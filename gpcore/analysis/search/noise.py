@@ -1,0 +1,101 @@
+"""Noise that varies with x: a second GP on the log of its variance, by Laplace's method."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import eigh, solve
+
+from gpcore import progress
+from gpcore.analysis.encoding import Encoding, NoiseProfile
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.search.forms import numeric_inputs, reading
+from gpcore.analysis.search.sample import on_rows
+from gpcore.arrays import Array, Indices
+from gpcore.kernels import RBF, Category, Kernel
+from gpcore.linalg import matmul
+
+_POINTS = 40
+_MOST_ROWS = 4000
+_OUTLIER = 12.0  # A squared residual counts for no more than this many variances.
+_QUIETEST = 1e-3  # Nor for less than this share of the usual one: exact repeats have no noise.
+
+
+def varying_noise(fit: Fit, rows: Indices) -> Fit:
+    """`fit` with the noise profile that best explains its leave-one-out residuals on `rows`."""
+    part = on_rows(fit.with_model(fit.model), rows)
+    residuals = _Residuals.of(part)
+    found = progress.each("Fitting the noise", residuals.profile, _kernels(fit.encoding))
+    profile = max(found, key=lambda each: each[0])[1]
+    return replace(fit.with_model(fit.model), encoding=replace(fit.encoding, noise_profile=profile))
+
+
+def _kernels(encoding: Encoding) -> Iterator[Kernel]:
+    """The noise may follow all the inputs, or one of them."""
+    count, numeric = len(encoding.inputs), numeric_inputs(encoding)
+    for length in (0.3, 0.6, 1.2, 3.0):
+        for variance in (0.5, 4.0):
+            yield encoding.spread(RBF(length * count**0.5, variance))
+    for position in range(count if count > 1 else 0):
+        yield reading(encoding, RBF(1.5) if position in numeric else Category(), [position])
+
+
+@dataclass(frozen=True, eq=False)
+class _Residuals:
+    """Residuals of variance `known` + `noise` × exp(g(x))."""
+
+    x: Array
+    squares: Array
+    known: Array  # the curve's own variance, and error bars
+    noise: float
+
+    @classmethod
+    def of(cls, fit: Fit) -> "_Residuals":
+        rows, held_out = fit.encoding.observations, fit.posterior.leave_one_out()
+        noise = fit.model.noise_variance
+        known = (held_out.observed_std**2 - noise / rows.weight).clip(0)
+        some = slice(None, None, 1 + len(rows) // _MOST_ROWS)
+        squares = (rows.y - held_out.mean) ** 2 + _QUIETEST * noise
+        return cls(rows.x[some], squares[some], known[some], noise)
+
+    def profile(self, kernel: Kernel) -> tuple[float, NoiseProfile]:
+        """The most probable g under `kernel`, by Fisher scoring, and the evidence for it."""
+        points = _spread_out(self.x)
+        basis = _whitening(kernel, points)
+        features = matmul(kernel.matrix(self.x, points), basis)
+        weights = np.zeros(basis.shape[1])
+        for _ in range(12):
+            noise = self.noise * np.exp(matmul(features, weights).clip(-30, 30))
+            total = self.known + noise + 1e-300
+            share, ratio = noise / total, np.minimum(self.squares / total, _OUTLIER)
+            curvature = _curvature(features * (share * np.maximum(ratio, 1) ** 0.5)[:, None])
+            gradient = matmul(features.T, share * (ratio - 1) / 2) - weights
+            weights += solve(curvature, gradient, assume_a="pos")
+        profile = NoiseProfile(
+            kernel, tuple(map(tuple, points.tolist())), tuple(matmul(basis, weights).tolist())
+        )
+        return -0.5 * float((np.log(total) + ratio).sum()) - occam_factor(profile, self.x), profile
+
+
+def occam_factor(profile: NoiseProfile, x: Array) -> float:
+    """What fitting `profile` at x takes from the log evidence: ½ gᵀK⁻¹g + ½ log det(I + K/2)."""
+    points, weights = np.array(profile.points), np.array(profile.weights)
+    features = matmul(profile.kernel.matrix(x, points), _whitening(profile.kernel, points))
+    size = weights @ profile.kernel.matrix(points, points) @ weights
+    return 0.5 * float(size + np.linalg.slogdet(_curvature(features))[1])
+
+
+def _curvature(features: Array) -> Array:
+    return np.eye(features.shape[1]) + matmul(features.T, features) / 2
+
+
+def _whitening(kernel: Kernel, points: Array) -> Array:
+    """B such that k(x, points) B are features whose weights are independent, of variance 1."""
+    values, vectors = eigh(kernel.matrix(points, points))
+    return vectors / np.sqrt(values + 1e-6 * values[-1])
+
+
+def _spread_out(x: Array) -> Array:
+    """Rows evenly spaced in rank."""
+    distinct = np.unique(x, axis=0)
+    return distinct[np.unique(np.linspace(0, len(distinct) - 1, _POINTS).astype(int))]

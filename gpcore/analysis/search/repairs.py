@@ -1,0 +1,58 @@
+"""Single moves of the search, for mending any fit."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from gpcore import progress
+from gpcore.analysis.averaging import averaged
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.search import moves
+from gpcore.analysis.search.candidate import score, with_notes
+from gpcore.analysis.search.forms import cycles_of, numeric_inputs
+from gpcore.analysis.search.noise import varying_noise
+from gpcore.analysis.search.sample import Sample, on_rows
+from gpcore.errors import InputError
+from gpcore.model.periodogram import Peak
+
+_TASK = "Mending the fit"
+
+
+def with_varying_noise(fit: Fit) -> Fit:
+    """`fit` with noise that follows x."""
+    return _best_of([varying_noise(fit, Sample.of(fit).judging)])
+
+
+def with_cycle(fit: Fit, period: float | None = None, position: int | None = None) -> Fit | None:
+    """`fit` with one more cycle; None if no period is given and none is left that stands out.
+
+    `period` is on the standardised scale of the input at `position`: by default, the first
+    that is not text.
+    """
+    if period is None:
+        known = cycles_of(fit.model.kernel)
+        for at, peak in moves.likely_cycles(fit.encoding):
+            is_new = all(i != at or abs(np.log(old / peak.period)) > 0.05 for i, old in known)
+            if peak.stands_out and is_new and position in (None, at):
+                return _best_of(moves.added_cycle(fit, at, peak))
+        return None
+    if not (numeric := numeric_inputs(fit.encoding)) or position not in (None, *numeric):
+        raise InputError("A cycle needs an input of numbers or dates.")
+    peak = Peak(period, max(fit.model.noise_variance / 2, 1e-3), stands_out=True)
+    return _best_of(moves.added_cycle(fit, numeric[0] if position is None else position, peak))
+
+
+def with_transformed_target(fit: Fit) -> Fit | None:
+    """`fit` on the best transform of its target; None if that has one, or is not skewed."""
+    starts = list(moves.target_transforms(fit)) if fit.encoding.target.warp.is_identity else []
+    return _best_of(starts) if starts else None
+
+
+def _best_of(starts: Iterable[Fit]) -> Fit:
+    starts = list(starts)
+    sample = Sample.of(starts[0])
+    with progress.stage(_TASK, 0.0, 0.5):
+        tuned = progress.each(_TASK, sample.tuned, starts)
+        best = max(tuned, key=lambda fit: score(on_rows(fit, sample.judging)))
+    with progress.stage(_TASK, 0.5, 1.0):
+        return with_notes(averaged(sample.refined(best)))

@@ -1,0 +1,98 @@
+"""The rows that a search can afford: some to tune each model on, and more to judge it by."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from gpcore.analysis.encoding import Encoding
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.scale import Scale
+from gpcore.arrays import Indices
+from gpcore.kernels import Role
+from gpcore.model.gp import GP
+from gpcore.model.optimize import optimize, polish
+
+# Seconds of `Solver.cost` for one score.
+_TUNING_COST = 0.003
+_JUDGING_COST = 0.08
+_FEWEST_ROWS = 300
+_MOST_ROWS = 64_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Part(Encoding):
+    """Some rows on the scales of all of them, so that one model serves both."""
+
+    whole: Encoding = field(kw_only=True)
+
+    def _scale(self, name: str) -> Scale:
+        return next(s for s in (*self.whole.inputs, self.whole.target) if s.name == name)
+
+
+def on_rows(fit: Fit, rows: Indices) -> Fit:
+    """A copy of `fit` that sees only `rows`. What it computes is not kept in `fit`."""
+    whole = fit.encoding
+    dataset = replace(fit.dataset, frame=fit.dataset.frame.iloc[rows])
+    return replace(fit, encoding=_Part(dataset, whole.warps, whole.noise_profile, whole=whole))
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    tuning: Indices
+    judging: Indices
+
+    @classmethod
+    def of(cls, fit: Fit) -> "Sample":
+        """The sample that suits models as costly as this one."""
+        order = _by_priority(fit.encoding)
+        tuning = _affordable(fit, order[: _MOST_ROWS // 4], _TUNING_COST)
+        return cls(
+            tuning, _affordable(fit, order[: min(8 * len(tuning), _MOST_ROWS)], _JUDGING_COST)
+        )
+
+    def explored(self, fit: Fit) -> Fit:
+        """`fit` at the best optimum found from many starts."""
+        problem = fit.model.problem(on_rows(fit, self.tuning).encoding.observations)
+        best = optimize(problem, fit.solver, fit.fixed)
+        return fit.with_model(GP(best.kernel, best.noise_variance))
+
+    def tuned(self, fit: Fit) -> Fit:
+        """`fit` near the nearest optimum. Periods are held: they would slow every step."""
+        periods = {each.name for each in fit.model.parameters if each.role is Role.PERIOD}
+        return _polished(fit, self.tuning, fit.fixed | periods, 0.02)
+
+    def refined(self, fit: Fit) -> Fit:
+        """`fit` at the nearest optimum on the judging rows."""
+        return _polished(fit, self.judging, fit.fixed, 0.02)
+
+
+def _polished(fit: Fit, rows: Indices, fixed: frozenset[str], nats: float) -> Fit:
+    """Climb until a step gains less than about `nats`."""
+    problem = fit.model.problem(on_rows(fit, rows).encoding.observations)
+    best = polish(problem, fit.solver, fixed, nats / len(rows))
+    return fit.with_model(GP(best.kernel, best.noise_variance))
+
+
+def _by_priority(encoding: Encoding) -> Indices:
+    """The rows in a random order. With one input, every other one extends a run of neighbours.
+
+    Scattered rows show the slow changes, and runs show the quick ones.
+    """
+    count = len(encoding.dataset)
+    priority = np.random.default_rng(0).random(count)
+    scale, *others = encoding.inputs
+    if not others and scale.kind != "text":
+        order = np.argsort(scale.numbers(encoding.dataset.frame[scale.name]), kind="stable")
+        from_a_centre = np.abs(2 * (3 * np.arange(count) / count % 1) - 1)
+        priority[order] = np.minimum(priority, from_a_centre + 1e-9 * priority)
+    return np.argsort(priority)
+
+
+def _affordable(fit: Fit, rows: Indices, budget: float) -> Indices:
+    """As many of the first `rows` as can be scored within `budget`."""
+    observations, count = on_rows(fit, rows).encoding.observations, len(rows)
+    while count > _FEWEST_ROWS:
+        if fit.solver.cost(fit.model.problem(observations.take(slice(count)))) <= budget:
+            break
+        count = count * 4 // 5
+    return np.sort(rows[:count])

@@ -34,12 +34,15 @@ def cholesky(build: Callable[[], Array]) -> tuple[Array, float]:
     for relative_jitter in _JITTERS:
         matrix = build()
         diagonal = np.einsum("ii->i", matrix)
-        size = float(diagonal.max())
-        jitter = float(relative_jitter * size)
+        # The median, since a row with huge noise says nothing about the others' rounding.
+        jitter = relative_jitter and float(
+            relative_jitter * (np.median(diagonal) or diagonal.max())
+        )
         diagonal += jitter
+        rounding = 1e-15 * diagonal
         factor, info = lapack.dpotrf(matrix, lower=1, overwrite_a=1)
         # A pivot at the level of rounding error is a failure that happened to be positive.
-        if info == 0 and factor.diagonal().min() ** 2 > 1e-15 * size:
+        if info == 0 and (factor.diagonal() ** 2 > rounding).all():
             return factor, jitter
     raise InputError(
         "The covariance matrix is not positive definite. Add noise, or rescale the inputs."

@@ -3,12 +3,14 @@
 from gpcore.errors import InputError
 from gpcore.solvers.auto import Auto
 from gpcore.solvers.base import Method, Problem, Solution, Solver
+from gpcore.solvers.compressed import Compressed
 from gpcore.solvers.dense import Dense
 from gpcore.solvers.observations import Observations
 from gpcore.solvers.score import Score
 
 __all__ = [
     "Auto",
+    "Compressed",
     "Dense",
     "Method",
     "Observations",
@@ -19,7 +21,7 @@ __all__ = [
     "as_solver",
 ]
 
-SOLVERS: dict[str, type[Solver]] = {"auto": Auto, "dense": Dense}
+SOLVERS: dict[str, type[Solver]] = {"auto": Auto, "dense": Dense, "compressed": Compressed}
 
 
 def as_solver(solver: Solver | str | None) -> Solver:

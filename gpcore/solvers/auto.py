@@ -5,14 +5,32 @@ from dataclasses import dataclass
 from gpcore.arrays import Array
 from gpcore.solvers.approximate import choose_approximation
 from gpcore.solvers.base import Problem, Solution, Solver
+from gpcore.solvers.compressed import Compressed
 from gpcore.solvers.dense import Dense
 from gpcore.solvers.score import Score
 
+SMALL = 600  # distinct rows up to which nothing is worth loading compiled code for
 EXACT_BUDGET = 0.7  # seconds; an exact route that costs more gives way to an approximation
+# Each looser tolerance is tried only if the best route so far takes longer than these seconds.
+_TOLERANCES = {1e-9: 0.0, 1e-6: 0.005, 1e-4: EXACT_BUDGET}
 
 
-def choose(problem: Problem) -> Solver:
-    return Dense() if Dense().cost(problem) <= EXACT_BUDGET else choose_approximation(problem)
+def _exact_route(problem: Problem, scores: int = 1) -> Solver | None:
+    """The cheapest exact way to `scores` noise variances, unless an approximation must do."""
+    if problem.observations.distinct_count <= SMALL:
+        return Dense()
+    costs: dict[Solver, float] = {each: each.scan_cost(problem, scores) for each in (Dense(),)}
+    for tolerance, patience in _TOLERANCES.items():
+        if min(costs.values()) > patience:
+            costs[Compressed(tolerance)] = Compressed(tolerance).scan_cost(problem, scores)
+    best = min(costs, key=costs.__getitem__)
+    if costs[best] <= EXACT_BUDGET or (cost := best.cost(problem)) <= EXACT_BUDGET:
+        return best
+    return best if cost < choose_approximation(problem).cost(problem) else None
+
+
+def choose(problem: Problem, scores: int = 1) -> Solver:
+    return _exact_route(problem, scores) or choose_approximation(problem)
 
 
 @dataclass(frozen=True)
@@ -32,7 +50,9 @@ class Auto(Solver):
         return choose(problem).score(problem)
 
     def scan(self, problem: Problem, noise_variances: Array) -> Score:
-        return choose(problem).scan(problem, noise_variances)
+        problem = problem.with_noise(noise_variances.min())
+        return choose(problem, len(noise_variances)).scan(problem, noise_variances)
 
     def pinned(self, problem: Problem) -> Solver:
-        return choose(problem).pinned(problem)
+        """Exact routes agree with each other, so the choice among them stays free."""
+        return self if _exact_route(problem) else choose_approximation(problem).pinned(problem)

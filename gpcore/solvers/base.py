@@ -52,6 +52,12 @@ class Problem:
     def with_noise(self, noise_variance: float) -> "Problem":
         return Problem(self.kernel, float(noise_variance), self.observations)
 
+    @property
+    def typical_noise(self) -> float:
+        """The harmonic mean of the rows' noise variances, against which tolerances are set."""
+        noise = self.observations.sample.noise(self.noise_variance)
+        return float(1 / np.mean(1 / noise)) if noise.all() else 0.0
+
 
 class Solution(ABC):
     """A solved problem. Every x is a checked array of shape (n, d)."""
@@ -91,6 +97,10 @@ class Solver(ABC):
     def cost(self, problem: Problem) -> float:
         """Rough seconds for `score`, from sizes alone; infinite if this solver cannot do it."""
 
+    def scan_cost(self, problem: Problem, scores: int) -> float:
+        """Rough seconds for `scan` over that many noise variances."""
+        return scores * self.cost(problem)
+
     @abstractmethod
     def condition(self, problem: Problem) -> Solution: ...
 
@@ -109,3 +119,17 @@ class Solver(ABC):
     def pinned(self, problem: Problem) -> "Solver":
         """This solver with its discrete choices held, so that an optimiser sees a smooth score."""
         return self
+
+
+class DirectSolver(Solver):
+    """A solver of all distinct rows as they are, whose cost follows from their number."""
+
+    @abstractmethod
+    def cost_at(self, problem: Problem, size: float, scores: int = 1) -> float:
+        """`scan_cost`, if the problem had `size` distinct rows."""
+
+    def scan_cost(self, problem: Problem, scores: int) -> float:
+        return self.cost_at(problem, problem.observations.distinct_count, scores)
+
+    def cost(self, problem: Problem) -> float:
+        return self.scan_cost(problem, 1)

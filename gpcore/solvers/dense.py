@@ -12,7 +12,14 @@ from gpcore.arrays import Array, blocks
 from gpcore.kernels import Kernel
 from gpcore.kernels.pairs import AllPairs
 from gpcore.linalg import cholesky, gaussian_draws, matmul, shifted_forms
-from gpcore.solvers.base import MEMORY_LIMIT, Method, Problem, Solution, Solver, require_memory
+from gpcore.solvers.base import (
+    MEMORY_LIMIT,
+    DirectSolver,
+    Method,
+    Problem,
+    Solution,
+    require_memory,
+)
 from gpcore.solvers.score import Score
 
 
@@ -110,14 +117,14 @@ class DenseSolution(Solution):
 
 
 @dataclass(frozen=True)
-class Dense(Solver):
+class Dense(DirectSolver):
     """Exact for every kernel, in O(m³) for m distinct inputs."""
 
-    def cost(self, problem: Problem) -> float:
-        m = len(problem.observations.distinct)
-        if 16 * m**2 > MEMORY_LIMIT:
+    def cost_at(self, problem: Problem, size: float, scores: int = 1) -> float:
+        if 16 * size**2 > MEMORY_LIMIT:
             return np.inf
-        return 1e-4 + 1.5e-9 * m**2 * (len(problem.kernel.parameters) + 2) ** 0.5 + 8e-12 * m**3
+        filling = 1.5e-9 * size**2 * (len(problem.kernel.parameters) + 2) ** 0.5
+        return min(scores, 4) * (1e-4 + filling + 8e-12 * size**3)
 
     def condition(self, problem: Problem) -> DenseSolution:
         return DenseSolution(problem)

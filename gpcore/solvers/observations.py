@@ -14,6 +14,8 @@ from gpcore.solvers.score import Score
 
 Derived = TypeVar("Derived")
 
+_SAMPLE = 8192  # rows
+
 
 @dataclass(frozen=True, eq=False)
 class Absorbed:
@@ -106,7 +108,10 @@ class Observations:
     def take(self, rows: Indices | slice) -> "Observations":
         """Those observations alone, without what was absorbed."""
         error = None if self.error is None else self.error[rows]
-        return Observations(self.x[rows], self.y[rows], self.weight[rows], error)
+        is_constant = self.weight.strides == (0,)
+        y = self.y[rows]
+        weight = np.broadcast_to(self.weight[:1], len(y)) if is_constant else self.weight[rows]
+        return Observations(self.x[rows], y, weight, error)
 
     def derived(self, key: Hashable, build: Callable[[], Derived]) -> Derived:
         """`build()`, computed once for these observations and freed with them."""
@@ -114,15 +119,37 @@ class Observations:
             self._derived[key] = build()
         return self._derived[key]
 
+    @cached_property
+    def sample(self) -> "Observations":
+        """Enough rows, taken at random, to judge sizes by."""
+        if len(self) <= _SAMPLE:
+            return self.take(slice(None))
+        return self.take(np.random.default_rng(0).choice(len(self), _SAMPLE, replace=False))
+
+    @cached_property
+    def distinct_count(self) -> int:
+        """`len(distinct)`. Where a sample shows it to be large, an estimate saves the sort."""
+        if len(self) > _SAMPLE:
+            repeats = np.bincount(self.sample.groups)
+            once, twice = int((repeats == 1).sum()), int((repeats == 2).sum())
+            estimate = len(repeats) + once * (once - 1) // (2 * twice + 2)  # Chao, 1984
+            if estimate > 2 * _SAMPLE:
+                return min(estimate, len(self))
+        return len(self.distinct)
+
     @property
     def distinct(self) -> "Observations":
         """Sorted by x, with each set of repeats merged into its mean. This loses nothing."""
-        return self._merged[0]
+        return self if self._is_increasing else self._merged[0]
 
     @property
     def groups(self) -> Indices:
         """For each row, its position in `distinct`."""
-        return self._merged[1]
+        return np.arange(len(self)) if self._is_increasing else self._merged[1]
+
+    @cached_property
+    def _is_increasing(self) -> bool:
+        return bool((self.x[1:, 0] > self.x[:-1, 0]).all())
 
     @cached_property
     def _merged(self) -> tuple["Observations", Indices]:

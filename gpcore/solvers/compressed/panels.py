@@ -1,0 +1,74 @@
+"""Panels: cells of width 2^level, counted from the least x, on which f is a polynomial."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.polynomial import chebyshev
+
+from gpcore.arrays import Array
+from gpcore.kernels import Kernel
+from gpcore.solvers.observations import Observations
+
+NODES = 16  # observations that a panel keeps; its polynomial has as many coefficients
+
+# Where a kernel is probed on a panel of width one, from the point that it is centred on.
+# They are short binary fractions, so that adding them to an x rounds nothing.
+_PROBES = np.union1d(np.round(512 * chebyshev.chebpts2(3 * NODES)) + 128, 0) / 1024
+_HALVINGS = 40
+
+
+@cache
+def _misfit() -> Array:
+    """The matrix from values at the probes to the residuals of their best polynomial."""
+    basis = chebyshev.chebvander(2 * _PROBES - 0.25, NODES - 1)
+    return np.eye(len(_PROBES)) - basis @ np.linalg.pinv(basis)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Where the rows lie, known without sorting them all."""
+
+    marks: Array  # a sorted sample of x, from the least to the greatest
+    rows: int
+
+    @classmethod
+    def of(cls, rows: Observations) -> "Layout":
+        def measure() -> Layout:
+            marks = np.append(rows.sample.x, [rows.x.min(), rows.x.max()])
+            return cls(np.sort(marks), len(rows))
+
+        return rows.derived("layout", measure)
+
+    @property
+    def top_level(self) -> int:
+        """The level at which one panel holds every row."""
+        return int(np.frexp(self.marks[-1] - self.marks[0])[1])
+
+    def panel(self, x: Array, level: int) -> Array:
+        """The number of the panel that holds each x."""
+        return np.floor(np.ldexp(x - self.marks[0], -level))
+
+    def size(self, level: int) -> float:
+        """About how many observations compression leaves. Empty stretches cost nothing."""
+        nodes = NODES * np.ldexp(np.diff(self.marks), -level)
+        return NODES + float(np.minimum(nodes, self.rows / len(nodes)).sum())
+
+    def widest_level(self, kernel: Kernel, allowed: float) -> int | None:
+        """The highest level at which polynomials match `kernel` to within `allowed`, if any.
+
+        The kernel is probed at both ends of the data and at its quartiles.
+        """
+        levels = np.arange(self.top_level - _HALVINGS, self.top_level + 1)
+        offsets = np.ldexp(_PROBES, levels[:, None])
+        fits = np.ones(len(levels), dtype=bool)
+        for place in self.marks[np.linspace(0, len(self.marks) - 1, 5).astype(int)]:
+            values = kernel.matrix(np.array([[place]]), place + offsets.reshape(-1, 1))
+            values = values.reshape(offsets.shape)
+            error = np.abs((values - values[:, :1]) @ _misfit()).max(axis=1)
+            # Probes that are closer than x's own rounding say nothing.
+            is_resolved = np.ldexp(1.0, levels - 11) >= np.spacing(abs(place))
+            fits &= (error <= allowed + 2e-15 * np.abs(values).max(axis=1)) | ~is_resolved
+        # Count from the narrowest, as a wide panel can hit a cycle at one phase only.
+        passed = int(np.cumprod(fits).sum())
+        return int(levels[passed - 1]) if passed else None

@@ -1,0 +1,124 @@
+"""Compress, then hand the few observations to an exact solver."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.polynomial import chebyshev
+
+from gpcore.arrays import Array, blocks
+from gpcore.errors import InputError
+from gpcore.solvers.base import Method, Problem, Solution, Solver
+from gpcore.solvers.compressed.panels import NODES, Layout
+from gpcore.solvers.compressed.reduction import compress
+from gpcore.solvers.dense import Dense
+from gpcore.solvers.score import Score
+
+_INNER = (Dense(),)
+
+
+class CompressedSolution(Solution):
+    def __init__(self, problem: Problem, inner: Solution, level: int, tolerance: float) -> None:
+        self.problem, self.inner, self.level, self.score = problem, inner, level, inner.score
+        sizes = len(problem.observations), len(inner.problem.observations)
+        self.method = Method(
+            f"Compression and {inner.method.name[0].lower()}{inner.method.name[1:]}",
+            "tolerance",
+            "{:,} rows as {:,} weighted observations".format(*sizes),
+            max(tolerance, inner.method.tolerance),
+        )
+
+    def predict(self, x: Array, term: int | None = None) -> tuple[Array, Array]:
+        """Where many x share a panel, the results are polynomials too, so a few points do."""
+        if len(x) < 4 * len(self.inner.problem.observations) + 1000:
+            return self.inner.predict(x, term)
+        layout, level = Layout.of(self.problem.observations), self.level - 1
+        panels, which = np.unique(layout.panel(x[:, 0], level), return_inverse=True)
+        if 2 * NODES * len(panels) > len(x):
+            return self.inner.predict(x, term)
+        nodes, half_width = chebyshev.chebpts1(NODES), np.ldexp(0.5, level)
+        centres = layout.marks[0] + (2 * panels + 1) * half_width
+        at_nodes = self.inner.predict((centres + half_width * nodes[:, None]).reshape(-1, 1), term)
+        to_series = np.linalg.inv(chebyshev.chebvander(nodes, NODES - 1))
+        series = np.einsum("kn,vnp->kvp", to_series, np.reshape(at_nodes, (2, NODES, -1)))
+        found = np.empty((2, len(x)))
+        for rows in blocks(len(x), NODES):
+            position = (x[rows, 0] - centres[which[rows]]) / half_width
+            found[:, rows] = chebyshev.chebval(position, series.take(which[rows], 2), tensor=False)
+        return found[0], found[1].clip(0)
+
+    def mean(self, x: Array) -> Array:
+        return self.inner.mean(x) if len(x) < 10_000 else self.predict(x)[0]
+
+    def sample(self, x: Array, count: int, rng: np.random.Generator) -> Array:
+        return self.inner.sample(x, count, rng)
+
+
+@dataclass(frozen=True)
+class Compressed(Solver):
+    """For one input and noisy rows: one pass over them, after which nothing depends on n.
+
+    The panels are the widest on which polynomials match the kernel to `tolerance` times a row's
+    noise variance. That is also about the most by which the log likelihood errs for each row.
+    """
+
+    tolerance: float = 1e-9
+
+    def _level(self, problem: Problem) -> int | None:
+        """The level of the panels, or None if compression would save little."""
+        rows = problem.observations
+        if rows.x.shape[1] > 1:
+            raise InputError("Compression needs one input. Leave the choice of solver to gpcore.")
+        if problem.noise_variance == 0 and (rows.error is None or not rows.error.all()):
+            return None
+        layout = Layout.of(rows)
+        level = layout.widest_level(problem.kernel, self.tolerance * problem.typical_noise)
+        return None if level is None or 2 * layout.size(level) > len(rows) else level
+
+    def _plan(self, problem: Problem) -> tuple[Solver, Problem, int | None]:
+        """The inner solver, its problem, and the level of the panels."""
+        level = self._level(problem)
+        if level is not None:
+            few = compress(problem.observations, level, problem.noise_variance)
+            problem = replace(problem, observations=few)
+        return min(_INNER, key=lambda solver: solver.cost(problem)), problem, level
+
+    def cost(self, problem: Problem) -> float:
+        return self.scan_cost(problem, 1)
+
+    def scan_cost(self, problem: Problem, scores: int) -> float:
+        """Without the pass over the rows, which is made once for many problems."""
+        rows = problem.observations
+        if rows.x.shape[1] > 1 or (level := self._level(problem)) is None:
+            return np.inf
+        size = min(Layout.of(rows).size(level), rows.distinct_count)
+        if rows.error is None:
+            return 3e-4 + min(solver.cost_at(problem, size, scores) for solver in _INNER)
+        # With error bars, each noise variance needs a pass of its own.
+        return scores * (3e-4 + 4e-8 * len(rows) + min(s.cost_at(problem, size) for s in _INNER))
+
+    def condition(self, problem: Problem) -> Solution:
+        inner, reduced, level = self._plan(problem)
+        if level is None:
+            return inner.condition(problem)
+        return CompressedSolution(problem, inner.condition(reduced), level, self.tolerance)
+
+    def gradient(self, problem: Problem) -> tuple[float, Array]:
+        inner, reduced, level = self._plan(problem)
+        value, gradient = inner.gradient(reduced)
+        if level is not None and problem.observations.error is not None:
+            # The compression itself moves with τ², so take a central difference.
+            up, down = (
+                inner.score(
+                    Problem(problem.kernel, noise, compress(problem.observations, level, noise))
+                ).total
+                for noise in problem.noise_variance * np.exp([1e-4, -1e-4])
+            )
+            gradient[-1] = (up - down) / 2e-4
+        return value, gradient
+
+    def scan(self, problem: Problem, noise_variances: Array) -> Score:
+        if problem.observations.error is not None:
+            return super().scan(problem, noise_variances)
+        _, reduced, _ = self._plan(problem.with_noise(noise_variances.min()))
+        inner = min(_INNER, key=lambda solver: solver.scan_cost(reduced, len(noise_variances)))
+        return inner.scan(reduced, noise_variances)

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from gpcore.tables.cells import as_mask
 from gpcore.tables.dialect import GAPS, TOKEN, split_aligned
 from gpcore.tables.layout import Layout
+from gpcore.tables.limits import MAX_COLUMNS, check_limit
 from gpcore.tables.misfits import Misfits, insert_rows, is_prose
 
 
@@ -18,8 +19,10 @@ def read_aligned(body: memoryview, layout: Layout, misfits: Misfits) -> pa.Table
         cells = pc.split_pattern_regex(bare, r"[ \t]{2,}|\t")
     else:
         cells = pc.ascii_split_whitespace(bare)
+    lengths = pc.list_value_length(cells)
+    check_limit(pc.max(lengths).as_py(), 10 * MAX_COLUMNS, "words in one line")
     is_special = pc.or_(pc.match_substring(bare, '"'), pc.starts_with(bare, "#"))
-    fits = pc.and_not(pc.equal(pc.list_value_length(cells), width), is_special)
+    fits = pc.and_not(pc.equal(lengths, width), is_special)
     spans = _column_spans(lines.filter(fits)[:200].to_pylist(), layout)
     positions, mended = [], []
     odd = np.flatnonzero(~as_mask(fits))

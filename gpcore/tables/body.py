@@ -13,11 +13,15 @@ from gpcore.tables.misfits import Misfits
 from gpcore.tables.source import count_lines
 from gpcore.tables.table import Assumption
 
+_FREE_PADDING = 10_000_000  # Short rows may be padded by this many cells, however small the file.
+
 
 def split_body(body: memoryview, layout: Layout) -> tuple[list[pa.Array], list[Assumption]]:
     rows = count_lines(body)
     check_limit(rows, MAX_ROWS, "rows")
     check_limit(rows * len(layout.names), MAX_CELLS, "cells")
+    if rows * len(layout.names) > 4 * len(body) + _FREE_PADDING:
+        raise InputError("Most rows are far shorter than the header. Check the header row.")
     misfits = Misfits()
     read = read_aligned if layout.separator in TOKEN else read_delimited
     try:
@@ -27,6 +31,5 @@ def split_body(body: memoryview, layout: Layout) -> tuple[list[pa.Array], list[A
             "A row or a cell is too long to be part of a table. Check that every quotation mark "
             "is closed, and that the separator is right."
         ) from None
-    return in_parallel(
-        lambda column: trimmed(column.combine_chunks()), table.columns
-    ), misfits.notes(layout)
+    columns = in_parallel(lambda column: trimmed(column.combine_chunks()), table.columns)
+    return columns, misfits.notes(layout)

@@ -13,7 +13,7 @@ MISSING_TEXT = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null",
 # These could be names of categories, so they mean it only among numbers or dates.
 MISSING_VALUE = [
     *MISSING_TEXT,
-    *("na", "n.a.", "NaT", "None", "none", "missing", "–", "—", "…", "#DIV/0!", "#VALUE!"),
+    *("na", "n.a.", "NaT", "None", "none", "missing", "–", "—", "…", ":", "#DIV/0!", "#VALUE!"),
     *(mark * length for mark in "-*." for length in range(1, 9)),
 ]
 

@@ -63,4 +63,5 @@ def _stands_apart(code: float, repeats: int, rest: np.ndarray, most_repeats: int
         return code < -90 and gap > 3 * spread
     # A logger writes its over-range code just past the readings, where it piles up.
     piles_up = abs(code) > 999 and repeats >= 10 * most_repeats and len(rest) >= 5
-    return gap > (1 if code < -90 else 3) * spread or only_negative or piles_up
+    margin = 1 if code < -90 else 1.5 if code >= 999 else 3
+    return gap > margin * spread or only_negative or piles_up

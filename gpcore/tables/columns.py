@@ -24,7 +24,7 @@ from gpcore.tables.spellings import is_date
 from gpcore.tables.table import Assumption, Kind, counted, quoted
 
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|datetime|timestamp|yyyymmdd)(?![a-z])")
-_COMPACT_DATE = r"(1[6-9]|2[01])\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([0-2]\d([0-5]\d){1,2})?"
+_COMPACT_DATE = r"(1[6-9]|2[01])\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([0-2]\d([0-5]\d){0,2})?"
 
 
 @dataclass(frozen=True)
@@ -123,8 +123,8 @@ def _marker_notes(name: str, before: pa.Array, after: pa.Array) -> list[Assumpti
     if before.null_count == after.null_count:
         return []
     markers = before.filter(pc.and_(before.is_valid(), after.is_null()))
-    text = f"In {quoted([name])}, {quoted(markers.unique().to_pylist())} was read as missing"
-    return [Assumption(f"{text} ({counted(len(markers), 'row')}).")]
+    text = f"{quoted([name])} has {counted(len(markers), 'cell')} marked as missing"
+    return [Assumption(f"{text}: {quoted(markers.unique().to_pylist())}.")]
 
 
 def _stray_notes(
@@ -132,9 +132,9 @@ def _stray_notes(
 ) -> list[Assumption]:
     if not stray.any():
         return []
-    words = quoted(cells.filter(stray).unique()[:4].to_pylist())
     text = (
-        f"In {quoted([name])}, {words} is not a {kind} and was read as missing "
-        f"({counted(stray.sum(), 'row')}, starting at row {stray.argmax() + 1:,})."
+        f"{quoted([name])} has {counted(stray.sum(), 'cell')} with no {kind}, read as missing: "
+        f"{quoted(cells.filter(stray).unique()[:4].to_pylist())}. "
+        f"The first is in row {stray.argmax() + 1:,}."
     )
     return [Assumption(text, True, options.with_type(name, "text"), "Read the column as text")]

@@ -22,6 +22,17 @@ from gpcore.tables.spellings import (
 from gpcore.tables.table import Assumption, quoted
 
 _MOMENT = "datetime64[us]"
+_EPOCH = np.datetime64(0, "us")
+# Up to what size, the number at the start of 1970, the seconds in one unit, and the scale's name.
+_SCALES = [
+    (3e3, 1970, 365.2425 * 86400, "years"),
+    (1e6, 25569, 86400, "a spreadsheet's day numbers"),
+    (1e7, 2440587.5, 86400, "Julian dates"),
+    (1e11, 0, 1, "seconds since 1970"),
+    (1e14, 0, 1e-3, "milliseconds since 1970"),
+    (1e17, 0, 1e-6, "microseconds since 1970"),
+    (np.inf, 0, 1e-9, "nanoseconds since 1970"),
+]
 
 
 @dataclass(frozen=True)
@@ -133,27 +144,14 @@ def _unevenness(days: np.ndarray) -> int:
 
 def dates_from_numbers(values: np.ndarray) -> tuple[np.ndarray, str]:
     """Numbers as dates, on the scale that their size suggests, and the name of that scale."""
-    size = np.median(np.abs(values[np.isfinite(values)]))
+    values = np.clip(values, -1e30, 1e30)
+    size = np.nanmedian(np.abs(values))
     origin, seconds, scale = next(entry[1:] for entry in _SCALES if size < entry[0])
-    with np.errstate(all="ignore"):
-        elapsed = (values - origin) * seconds
-        valid = (elapsed > -6e10) & (elapsed < 2.5e11)  # Within the years 1 to 9999.
-    moments = np.where(valid, np.round(elapsed * 1e3), np.nan).astype("timedelta64[ms]")
-    moments = (np.datetime64(0, "ms") + moments).astype(_MOMENT)
-    if scale == "years":
-        years = np.where(valid, np.floor(values) - 1970, np.nan).astype("timedelta64[Y]")
-        start, end = ((np.datetime64(0, "Y") + years + i).astype(_MOMENT) for i in (0, 1))
-        moments = start + (end - start) * (np.where(valid, values, 0) % 1)
-    return moments, scale
-
-
-# Up to what size, the number at the start of 1970, the seconds in one unit, and the scale's name.
-_SCALES = [
-    (3e3, 1970, 365.2425 * 86400, "years"),
-    (1e6, 25569, 86400, "a spreadsheet's day numbers"),
-    (1e7, 2440587.5, 86400, "Julian dates"),
-    (1e11, 0, 1, "seconds since 1970"),
-    (1e14, 0, 1e-3, "milliseconds since 1970"),
-    (1e17, 0, 1e-6, "microseconds since 1970"),
-    (np.inf, 0, 1e-9, "nanoseconds since 1970"),
-]
+    elapsed = (values - origin) * seconds
+    elapsed[(elapsed < -6e10) | (elapsed > 2.5e11)] = np.nan  # Outside the years 1 to 9999.
+    if scale != "years":
+        return _EPOCH + np.round(elapsed * 1e3).astype("timedelta64[ms]"), scale
+    fractions, years = np.modf(np.where(np.isnan(elapsed), np.nan, values))
+    year = np.datetime64(0, "Y") + (years - 1970).astype("timedelta64[Y]")
+    start, end = year.astype(_MOMENT), (year + 1).astype(_MOMENT)
+    return start + (end - start) * fractions, scale

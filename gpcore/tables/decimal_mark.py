@@ -22,7 +22,9 @@ def choose_decimal(samples: dict[str, pa.Array], options: Options) -> tuple[str,
     guesses = {name: _guess(cell, samples[name], options) for name, cell in undecided.items()}
     guess = next((mark for mark in guesses.values() if mark), ".")
     decimal = options.decimal or (guess if points == commas else ".,"[commas > points])
-    is_settled = bool(options.decimal) or bool(points) != bool(commas)
+    # Between commas, a cell such as "1,2" may be a list, and says little about other columns.
+    is_shown = bool(points) != bool(commas) and decimal != options.separator
+    is_settled = bool(options.decimal) or is_shown
     notes = [Assumption("Commas in numbers were read as decimal marks.")] if commas else []
     for name, cell in undecided.items():
         if decimal not in cell or (guesses[name] and not is_settled):

@@ -1,5 +1,7 @@
 """A frame as CSV that is safe to open in a spreadsheet."""
 
+import codecs
+
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,7 +20,8 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     table = pa.table([_exported(column) for _, column in frame.items()], names=names)
     output = pa.BufferOutputStream()
     arrow_csv.write_csv(table, output)
-    return output.getvalue().to_pybytes()
+    text = output.getvalue().to_pybytes()
+    return text if text.isascii() else codecs.BOM_UTF8 + text  # Excel needs the mark to see UTF-8.
 
 
 def _exported(column: pd.Series) -> pa.Array:

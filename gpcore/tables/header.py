@@ -13,7 +13,7 @@ _UNIT_WORD = (
     r"|utc|[ymd]{2,4}[-/.][-/.ymd]+|hh:mm(?::ss)?|float|double|int|string))"
 )
 _UNIT = re.compile(
-    rf"[(\[].*[)\]]|{_UNIT_WORD}(?:[/*·^ ]{{0,2}}(?:-?\d|[²³])|[/*· ]{_UNIT_WORD}){{0,5}}"
+    rf"[(\[].*[)\]]|{_UNIT_WORD}(?:[/*·^ ]{{0,2}}(?:-[123]|[23²³])|[/*· ]{_UNIT_WORD}){{0,5}}"
 )
 
 
@@ -32,27 +32,42 @@ def header_candidates(rows: list[Row], shape: Shape, separator: str) -> list[Row
 def _block_of_names(rows: list[Row], shape: Shape, separator: str) -> list[Row]:
     """Going up from the data, the first run of rows that could name its columns."""
     block: list[Row] = []
-    has_names = False  # As opposed to only units, which a rule may part from the names.
+    has_names = False  # As opposed to only units, which a blank line may part from the names.
     for row in reversed(rows):
         if block and row.line < block[-1].line - (1 if has_names else 2):
             break
-        names = as_names(row, shape, separator)
-        is_data = row is rows[-1] or shape.could_be_data(row)
-        is_prose = separator in TOKEN and not shape.width <= len(names.cells) <= shape.widest
-        if is_data and not shape.is_numbered_header(row):
+        if (row is rows[-1] or shape.could_be_data(row)) and not shape.is_numbered_header(row):
             continue
-        if shape.is_spanned_by(names) and not is_rule(row) and not is_prose:
+        names = as_names(row, shape, separator)
+        if _could_be_names(names, shape, separator):
             block.append(names)
-            has_names = has_names or unit_share(names.cells) <= 0.5
-        elif has_names:
+            has_names = has_names or not _are_units(names, shape)
+        elif has_names or _ends_settings(row, shape):
             break
     return block
+
+
+def _could_be_names(row: Row, shape: Shape, separator: str) -> bool:
+    if is_rule(row) or not shape.is_spanned_by(row):
+        return False
+    is_prose = separator in TOKEN and not shape.width <= len(row.cells) <= shape.widest
+    is_setting = row.cells[0].endswith(":") and shape.tally(row.cells)[0]
+    return not (is_prose or is_setting)
+
+
+def _ends_settings(row: Row, shape: Shape) -> bool:
+    """A line such as [Data], above which pairs of cells are settings and not two names."""
+    return shape.width == 2 and bool(re.fullmatch(r"(?i)\W*\w*(data|begin|start)\w*\W*", row.text))
+
+
+def _are_units(row: Row, shape: Shape) -> bool:
+    return unit_share(row.cells) > (0.5 if shape.width <= 3 else 0.3)
 
 
 def _rank(row: Row, shape: Shape) -> tuple[bool, bool, int, int]:
     distinct = min(len(set(row.cells) - {""}), shape.width)
     numbers = sum(bool(re.search(r"(?<![\w.])\d+([.,]\d+)?$", cell)) for cell in row.cells)
-    return unit_share(row.cells) <= 0.5, not COMMENT.match(row.text), distinct, -numbers
+    return not _are_units(row, shape), not COMMENT.match(row.text), distinct, -numbers
 
 
 def unit_share(cells: list[str]) -> float:
@@ -64,7 +79,7 @@ def as_names(row: Row, shape: Shape, separator: str) -> Row:
     """The row split as a header: without a comment sign, and as wide as the data if it can be."""
     if separator not in TOKEN:
         return row._replace(cells=[re.sub(r"^#+ *(?! |#|of |$)", "", row.cells[0]), *row.cells[1:]])
-    bare = re.sub(r"^\s*[#%!/]+", "", row.text)
+    bare = re.sub(r"^\s*[#%!/]*\s*(\w+: )?", "", row.text)
     texts = [bare, re.sub(r" (?=[(\[])", "\xa0", bare), row.text]  # "Time (s)" is one name.
     splits = [split_aligned(text, mark) for text in texts for mark in (separator, *TOKEN)]
     cells = next((cells for cells in splits if len(cells) == shape.width), splits[0])

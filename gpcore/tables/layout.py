@@ -84,10 +84,12 @@ def _belongs_to_header(row: Row, shape: Shape) -> bool:
     if is_rule(row) or COMMENT.match(row.text):
         return True
     values, others = shape.tally(row.cells)
-    if values >= others:
-        return not values and unit_share(row.cells) == 1
     typed = [cell for i, cell in enumerate(row.cells) if i in shape.kinds]
-    return unit_share(typed) > 0.5 or (others > 1 and not shape.could_be_data(row))
+    if values >= others:
+        return not values and any(typed) and unit_share(row.cells) == 1
+    # One word after a text label is more likely a stray value.
+    is_wordy = others > 1 or 0 in shape.kinds
+    return unit_share(typed) > 0.5 or (is_wordy and not shape.could_be_data(row))
 
 
 def _header_notes(headers: list[Row], first: Row, shape: Shape) -> list[Assumption]:

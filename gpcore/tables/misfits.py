@@ -16,6 +16,7 @@ class Misfits:
 
     remarks: list[str] = field(default_factory=list)
     long: list[str] = field(default_factory=list)
+    annotations: list[str] = field(default_factory=list)
     short: int = 0
 
     def notes(self, layout: Layout) -> list[Assumption]:
@@ -29,6 +30,9 @@ class Misfits:
                 f"{counted(len(layout.names), 'column')}: {quoted(self.long)}."
             )
             notes.append(Assumption(text, ambiguous=True))
+        if self.annotations:
+            words, rows = quoted(dict.fromkeys(self.annotations)), len(self.annotations)
+            notes.append(Assumption(f"Ignored {words} at the end of {counted(rows, 'row')}."))
         if self.short:
             text = f"The last cells of {counted(self.short, 'short row')} were read as missing."
             notes.append(Assumption(text, ambiguous=layout.separator in TOKEN))
@@ -43,11 +47,20 @@ class Misfits:
         if COMMENT.match(text) or (is_lone and is_prose(cells, layout)):
             self.remarks.append(text)
             return None
-        if any(cell.strip() for cell in cells[width:]):
-            self.long.append(text)
-            return None
+        if extra := [cell.strip() for cell in cells[width:] if cell.strip()]:
+            if not _is_annotated(cells, extra, layout):
+                self.long.append(text)
+                return None
+            self.annotations.append(" ".join(extra))
         self.short += len(cells) < width
         return cells[:width] + [""] * (width - len(cells))
+
+
+def _is_annotated(cells: list[str], extra: list[str], layout: Layout) -> bool:
+    """A sound row with words after it. With numbers after it, its cells may have shifted."""
+    _, others = layout.shape.tally([cell.strip() for cell in cells])
+    ends_in_value = len(layout.names) - 1 in layout.shape.kinds
+    return ends_in_value and not others and cell_kind(extra[0]) == "word"
 
 
 def is_prose(cells: list[str], layout: Layout) -> bool:

@@ -15,6 +15,7 @@ DAY_AND_CLOCK = rf"^(?P<day>.*?)(?:(?:T|_|,? +(?:at )?)(?P<clock>{CLOCK}))?$"
 THREE_NUMBERS = r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)"
 # These turn 20240131T0930, 20240131093000 and Jan 31 09:30:00 2024 into a day and a clock.
 REWRITES = [
+    (r"^(\d{8})[T_ ]?(\d\d)$", r"\1T\2:00"),
     (r"^(\d{8})[T_ ]?(\d\d)(\d\d)(Z?)$", r"\1T\2:\3\4"),
     (r"^(\d{8})[T_ ]?(\d\d)(\d\d)(\d\d(?:\D.*)?)$", r"\1T\2:\3:\4"),
     (r"^(\D+\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$", r"\1 \3 \2"),

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 import zipfile
@@ -17,6 +18,19 @@ from gpcore.tables.limits import (
     MAX_SHEET_CELLS,
     MAX_UNPACKED_BYTES,
     check_limit,
+)
+
+_CELLS = "cells in one sheet, empty ones included"
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    IndexError,
+    OverflowError,
 )
 
 
@@ -41,6 +55,8 @@ def sheet_text(workbook: CalamineWorkbook, name: str) -> bytes:
     """One line for each row of the sheet, so that line numbers are row numbers."""
     with _damage_reported():
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        # Cells need not state their position, so the extent is known for sure only now.
+        check_limit(math.prod(last + 1 for last in sheet.end or ()), MAX_SHEET_CELLS, _CELLS)
         rows = sheet.to_python(skip_empty_area=False)
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
@@ -71,7 +87,7 @@ def _check_size(archive: zipfile.ZipFile) -> None:
     lengths = [len(entry) for entry in re.split(rb"</(?:\w+:)?si>", strings)]
     for xml in contents.values():
         if b"sheetData" in xml:
-            check_limit(_extent(xml), MAX_SHEET_CELLS, "cells in one sheet, empty ones included")
+            check_limit(_extent(xml), MAX_SHEET_CELLS, _CELLS)
             used = map(int, re.findall(rb"""t=["']s["'][^<]{0,200}<[\w:]+>(\d{1,9})<""", xml))
             check_limit(sum(lengths[i] for i in used), MAX_BYTES, "bytes of text in one sheet")
 
@@ -98,12 +114,12 @@ def _extent(xml: bytes) -> int:
 
 @contextmanager
 def _damage_reported() -> Iterator[None]:
-    damage = (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError)
     try:
         yield
     except InputError:
         raise
-    except (*damage, ValueError, IndexError, OverflowError):
+    except _DAMAGE as error:
         raise InputError(
-            "The workbook is damaged or incomplete. Open it and save it again, as .xlsx or CSV."
+            f"The workbook is damaged or too large ({str(error)[:100]}). "
+            "Open it and save the table again, as .xlsx or CSV."
         ) from None

@@ -50,16 +50,13 @@ class _Hyperposterior:
 
     def _prior_of(self, parameter: Parameter) -> tuple[float, float, float]:
         """The centre, precision and tilt of a log density that is a parabola."""
-        match parameter.role:
-            case Role.NOISE:  # Flat in the sd, so that a few rows cannot prove there is no noise.
-                return 0.0, 0.0, 0.5
-            case Role.LENGTH:
-                return np.log(self.space.extent.gap_and_span(parameter)[1] / 2), 1 / 2**2, 0.0
-            case Role.VARIANCE:
-                return 0.0, 1 / 3**2, 0.0
-            case Role.SHAPE:
-                return 0.0, 1 / 2**2, 0.0
-        return np.log(parameter.value), 1.0, 0.0
+        if parameter.role is Role.NOISE:
+            return 0.0, 0.0, 0.5  # Flat in the sd, so that a few rows cannot prove it to be zero.
+        # The best value, unless that has run off along a ridge where the data say nothing.
+        span = self.space.extent.gap_and_span(parameter)[1]
+        usual = {Role.LENGTH: (span / 30, span), Role.VARIANCE: (0.03, 3), Role.SHAPE: (0.3, 3)}
+        centre = np.clip(parameter.value, *usual.get(parameter.role, (0, np.inf)))
+        return np.log(centre), 1 / 2**2, 0.0
 
     @cached_property
     def _priors(self) -> Array:

@@ -78,13 +78,14 @@ def target_warps(values: Array) -> list[Warp]:
     return [Warp(power, origin) for power in (0.5, 0.0)]
 
 
-def input_warp(values: Array) -> Warp | None:
-    """The log of a skewed input, measured from just below its least value."""
+def input_warps(values: Array) -> list[Warp]:
+    """The log of a skewed input, measured from a little or very little below its least value."""
     if skewness(values) < 0.8 or len(np.unique(values)) < 4:
-        return None
-    low = float(values.min())
-    room = max(_room_for_ties(values), float(np.median(values) - low) / 20)
-    return Warp(0.0, low - room, floor=low)
+        return []
+    low, least = float(values.min()), _room_for_ties(values)
+    usual = float(np.median(values) - low) / 20
+    rooms = [usual, max(least, usual / 30)] if usual > 3 * least else [max(usual, least)]
+    return [Warp(0.0, low - room, floor=low) for room in rooms]
 
 
 def _room_for_ties(values: Array) -> float:

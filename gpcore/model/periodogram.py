@@ -12,13 +12,14 @@ _MOST_BINS = 2**20
 _OVERSAMPLING = 6  # frequencies for each cycle across the span
 _FEWEST_CYCLES = 1.8
 _HARMONICS = 12
+_LOW_ORDER = 4  # Harmonics up to this one are taken for part of their fundamental's shape.
 
 
 @dataclass(frozen=True)
 class Peak:
     period: float
     variance: float  # of its sinusoid
-    stands_out: bool  # from the frequencies around it, by more than chance
+    prominence: float  # over the frequencies around it; chance seldom gives more than 1
 
 
 def strongest_periods(x: Array, y: Array, count: int = 3) -> list[float]:
@@ -31,7 +32,8 @@ def strongest_peaks(x: Array, y: Array, count: int = 3) -> list[Peak]:
 
     Each cycle is subtracted before the next is sought, which takes its aliases with it.
     """
-    gaps = np.diff(np.unique(x))
+    x, groups = np.unique(x, return_inverse=True)
+    y, gaps = np.bincount(groups, y) / np.bincount(groups), np.diff(x)
     if len(gaps) < 7:
         return []
     span = float(gaps.sum())
@@ -39,32 +41,42 @@ def strongest_peaks(x: Array, y: Array, count: int = 3) -> list[Peak]:
     # Rounding must not decide the size of the grid, or x's units would.
     bins = int(min(8 * span / np.median(gaps), 64 * len(gaps), _MOST_BINS) + 0.25)
     residual = y - np.polynomial.Chebyshev.fit(position, y, 3)(position)
-    cycles = np.arange(_OVERSAMPLING * bins // 16) / _OVERSAMPLING  # up to the Nyquist frequency
-    is_open = cycles >= _FEWEST_CYCLES
+    bins = fft.next_fast_len(bins, real=True)
+    is_open = np.arange(_OVERSAMPLING * bins // 16) >= _FEWEST_CYCLES * _OVERSAMPLING
+    chance = np.log(len(x)) + 3  # The greatest of n exponential variables is about log n.
+    found: list[float] = []  # in cycles across the span
     peaks: list[Peak] = []
     while len(peaks) < count:
         progress.report("Looking for cycles", len(peaks) / count)
-        power = _power(position, residual, bins)[: len(cycles)]
-        is_peak = is_open & (power > np.roll(power, 1)) & (power > np.roll(power, -1))
-        is_peak[-1] = False
-        if not is_peak.any():
+        power = _power(position, residual, bins)
+        heights = power * (is_open & _is_peak(power))
+        if not heights.any():
             break
-        stands_out = is_peak & (power > (np.log(len(gaps)) + 3) * _background(power))
-        at = _fundamental(power, stands_out if stands_out.any() else is_peak)
-        frequency = _summit(power, at) / _OVERSAMPLING
-        peaks.append(Peak(span / frequency, float(power[at]), bool(stands_out[at])))
-        harmonics = int(np.clip(min(cycles[-1] / frequency, len(gaps) / 16), 1, _HARMONICS))
+        prominences = heights / (chance * _background(power))
+        # The highest peak may be a trend's. If so, take the highest of those that stand out.
+        for top in (heights.argmax(), (heights * (prominences > 1)).argmax()):
+            frequency = _summit(power, top)
+            rest = _power(position, _without_cycle(frequency * position, residual, 1), bins)
+            background = _background(rest)  # A strong cycle leaks into its own background.
+            prominence = max(prominences[top], power[top] / (2 * chance * background[top]))
+            if prominence > 1 or prominences.max() <= 1:
+                break
+        clear = rest * (_is_peak(rest) & (rest > 7 * background)) / power[top]
+        order = _sideband_order(frequency, clear, found) or _order(frequency, clear * is_open)
+        frequency /= order
+        found.append(frequency)
+        peaks.append(Peak(span / frequency, float(power[top]), float(prominence)))
+        harmonics = _harmonics(power, frequency, most=min(len(x) // 16, _HARMONICS))
         residual = _without_cycle(frequency * position, residual, harmonics)
-        nearest = frequency * np.rint(cycles / frequency).clip(1, _HARMONICS)
-        is_open &= np.abs(cycles - nearest) > min(frequency / 4, 1 + frequency / 200)
+        is_open &= ~_is_near_harmonic(len(power), frequency, max(harmonics, _LOW_ORDER * order))
     return peaks
 
 
 def _power(position: Array, y: Array, bins: int) -> Array:
-    """The variance of the best sinusoid at each frequency."""
-    size = fft.next_fast_len(bins, real=True)
-    binned = np.bincount((position * size + 0.4999).astype(np.intp), y)
-    return 2 * np.abs(fft.rfft(binned, _OVERSAMPLING * size) / len(y)) ** 2 + 1e-300
+    """The variance of the best sinusoid at each frequency, up to a cycle in 16 bins."""
+    binned = np.bincount((position * bins + 0.4999).astype(np.intp), y)
+    spectrum = fft.rfft(binned, _OVERSAMPLING * bins)[: _OVERSAMPLING * bins // 16]
+    return 2 * np.abs(spectrum / len(y)) ** 2 + 1e-300
 
 
 def _background(power: Array) -> Array:
@@ -76,19 +88,66 @@ def _background(power: Array) -> Array:
     return np.exp(np.interp(frequencies, np.log(knots), np.log(medians))) / np.log(2)
 
 
-def _fundamental(power: Array, is_peak: np.ndarray) -> int:
-    """The highest peak, or the lowest of which it is a harmonic, unless that is far weaker."""
-    peaks = np.flatnonzero(is_peak)
-    top = peaks[power[peaks].argmax()]
-    order = np.rint(top / peaks).clip(1)
-    divides = np.abs(top / order - peaks) <= _OVERSAMPLING / 4
-    return int(peaks[divides & (power[peaks] >= (order / 25) ** 2 * power[top])][0])
+def _is_peak(power: Array) -> np.ndarray:
+    return np.pad((power[1:-1] > power[:-2]) & (power[1:-1] > power[2:]), 1)
 
 
 def _summit(power: Array, at: int) -> float:
-    """The top of the parabola through a peak and its neighbours."""
+    """The frequency at the top of the parabola through a peak and its neighbours."""
     before, top, after = np.log(power[at - 1 : at + 2])
-    return float(at + 0.5 * (before - after) / min(before - 2 * top + after, -1e-12))
+    return (
+        float(at + 0.5 * (before - after) / min(before - 2 * top + after, -1e-12)) / _OVERSAMPLING
+    )
+
+
+def _height_near(heights: Array, frequency: float, share: float) -> float:
+    """The greatest of `heights` within that share of a frequency, or within a quarter cycle."""
+    reach = max(0.25, share * frequency)
+    low, high = np.ceil(np.array([frequency - reach, frequency + reach]) * _OVERSAMPLING).clip(0)
+    return float(heights[int(low) : int(high)].max(initial=0))
+
+
+def _order(frequency: float, heights: Array) -> int:
+    """Which harmonic `frequency` is. `heights` are those of the other peaks, as shares of its."""
+    for order in range(_LOW_ORDER, 1, -1):
+        if _height_near(heights, frequency / order, 0.002) > (order / 15) ** 2:
+            return order
+    return 1
+
+
+def _sideband_order(frequency: float, heights: Array, found: list[float]) -> int | None:
+    """As `_order`, for a cycle that modulates one already found, as the week does the day.
+
+    Its own fundamental may be faint. It shows as pairs of peaks about the other's harmonics.
+    """
+    for carrier in found:
+        mirror = 2 * carrier * round(frequency / carrier) - frequency
+        orders = np.arange(2, _HARMONICS + 1) * frequency / carrier
+        whole = orders[np.abs(orders - orders.round()) < 0.08]
+        if (
+            len(whole)
+            and frequency > 4 * whole[0] > 2
+            and _height_near(heights, mirror, 0.01) > 0.1
+        ):
+            return round(whole[0])
+    return None
+
+
+def _harmonics(power: Array, frequency: float, most: int) -> int:
+    """How many harmonics belong to a cycle: one that towers over those before it does not."""
+    step = frequency * _OVERSAMPLING
+    heights = power[np.arange(step, len(power) - 0.5, step).round().astype(int)][: max(most, 1)]
+    for order in range(_LOW_ORDER, len(heights)):
+        if heights[order] > 10 * heights[order - 3 : order].max():
+            return order
+    return len(heights)
+
+
+def _is_near_harmonic(count: int, frequency: float, harmonics: int) -> np.ndarray:
+    """A cycle that drifts has broad peaks, which subtraction leaves behind."""
+    frequencies = np.arange(count) / _OVERSAMPLING
+    nearest = frequency * np.rint(frequencies / frequency).clip(1, harmonics)
+    return np.abs(frequencies - nearest) <= np.minimum(frequency / 4, 1 + nearest / 50)
 
 
 def _without_cycle(turns: Array, y: Array, harmonics: int) -> Array:

@@ -12,9 +12,17 @@ from gpcore.analysis.search.noise import occam_factor
 from gpcore.analysis.search.sample import Sample, on_rows
 from gpcore.arrays import Indices
 from gpcore.errors import InputError
-from gpcore.kernels import Constant, Role
+from gpcore.kernels import Constant, Linear, Matern, Parameter, Role
 from gpcore.model.space import Space
 
+# Choices charged to a term beyond its parameters. The smoother curve wins a tie. A level and a
+# slope have already paid in the evidence, whereas a curve takes its level from y's mean for free.
+_ADJUSTMENTS = {
+    Matern(0.5).title: 1.0,
+    Matern(1.5).title: 0.3,
+    Constant().title: -1.0,
+    Linear().title: -0.3,
+}
 _FEW_ROWS = 10
 _COUNTS = ("Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 
@@ -59,24 +67,28 @@ def _held_out(fit: Fit) -> HeldOut:
 
 
 def score(fit: Fit) -> float:
-    """The log evidence, less ½ log n for each thing that was fitted (Schwarz's criterion)."""
+    """The log evidence, less ½ log n for each choice that was fitted (Schwarz's criterion)."""
     encoding, rows = fit.encoding, fit.encoding.observations
     space = Space(fit.model.problem(rows), fit.fixed)
-    choices = float(len(encoding.warps))
-    for each in space.free:
-        if each.role is Role.PERIOD:
-            choices += 3  # It is one of about n frequencies, and then tuned.
-        elif each.role is Role.LENGTH and each.value > 10 * space.extent.gap_and_span(each)[1]:
-            choices += 0.25 if len(encoding.inputs) > 1 else 1  # The input is switched off.
-        else:
-            choices += 1
-    # Every model takes its level from the mean of y. Only these pay for it in their evidence.
-    choices -= any(isinstance(term, Constant) for term in fit.model.kernel.terms)
+    choices = sum(_choices_in(each, space) for each in space.free) + len(encoding.warps)
+    choices += sum(_ADJUSTMENTS.get(term.factors[0].title, 0) for term in fit.model.kernel.terms)
     evidence = fit.log_evidence
     if encoding.noise_profile:
         evidence -= occam_factor(encoding.noise_profile, rows.x)
         choices += 1
-    return evidence - choices * max(0.5 * float(np.log(len(rows))), 1.0)
+    return evidence - choices * price_of_a_choice(len(rows))
+
+
+def price_of_a_choice(rows: int) -> float:
+    return max(0.5 * float(np.log(rows)), 1.0)
+
+
+def _choices_in(parameter: Parameter, space: Space) -> float:
+    if parameter.role is Role.PERIOD:
+        return 3  # It is picked from about n frequencies, and then tuned.
+    is_one_of_many = parameter.role is Role.LENGTH and "[" in parameter.name
+    is_switched_off = parameter.value > 10 * space.extent.gap_and_span(parameter)[1]
+    return 0.25 if is_one_of_many and is_switched_off else 1
 
 
 def winner(candidates: Iterable[Candidate]) -> Fit:

@@ -130,7 +130,8 @@ def _term_title(encoding: Encoding, term: Kernel) -> str:
     if isinstance(first, Periodic):
         position, period = cycles_of(first)[0]
         kind = "drifting cycle" if len(term.factors) > 1 else "cycle"
-        return f"{kind} of {encoding.inputs[position].distance_text(period)}"
+        shaped = " shaped by every input" if len(term.parameters) > 5 else ""
+        return f"{kind} of {encoding.inputs[position].distance_text(period)}{shaped}"
     names = {curve.title: name for name, curve in CURVES.items()}
     names |= {"Linear": "straight line", "Category": "level for each category"}
     return names.get(first.title, first.title)

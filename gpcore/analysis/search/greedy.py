@@ -3,24 +3,35 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
 from gpcore import progress
 from gpcore.analysis.dataset import Dataset
 from gpcore.analysis.encoding import Encoding
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.search import moves
-from gpcore.analysis.search.candidate import Candidate
-from gpcore.analysis.search.forms import numeric_inputs, slope, with_mean, with_term, with_terms
+from gpcore.analysis.search.candidate import Candidate, price_of_a_choice
+from gpcore.analysis.search.forms import (
+    cycles_of,
+    numeric_inputs,
+    slope,
+    title,
+    with_mean,
+    with_term,
+    with_terms,
+)
 from gpcore.analysis.search.noise import varying_noise
 from gpcore.analysis.search.sample import Sample
 from gpcore.kernels import Constant, Matern
 from gpcore.model.gp import GP
+from gpcore.model.periodogram import Peak
 from gpcore.solvers import Solver, as_solver
 
 Move = Callable[[Fit], Iterable[Fit]]
 
 _TASK = "Searching for a model"
 _FEWEST_FOR_MOVES = 8  # rows
+_NO_NOISE = 1e-8  # as a share of y's variance
 
 
 def search(
@@ -41,36 +52,61 @@ def search(
     with progress.stage(_TASK, 0.2, 0.22):
         plain = _plain_models(start, sample, mean)
     yield from plain
-    if len(dataset) < _FEWEST_FOR_MOVES:
-        return
+    if len(dataset) >= _FEWEST_FOR_MOVES:
+        yield from _improve([best, *plain], _plan(best.fit, cycles, sample), sample)
 
-    plan: list[Move] = [
+
+def _plan(fit: Fit, cycles: list[tuple[int, Peak]], sample: Sample) -> list[Move]:
+    """Moves that change much come first, and some come again once the model has grown."""
+
+    def noise(fit: Fit) -> list[Fit]:
+        is_noisy = fit.model.noise_variance > _NO_NOISE
+        return [varying_noise(fit, sample.judging)] if is_noisy else []
+
+    reshapings = [partial(moves.reshaped_cycle, rank=i) for i in reversed(range(len(cycles)))]
+    return [
         moves.target_transforms,
+        *(partial(moves.input_transforms, position=i) for i in moves.skewed_inputs(fit)),
         *(partial(moves.added_cycle, position=i, peak=peak) for i, peak in cycles),
-        *(
-            partial(moves.input_transform, position=i, warp=w)
-            for i, w in moves.skewed_inputs(best.fit)
-        ),
+        *reshapings,
         moves.other_smoothness,
         moves.second_scale,
+        *reshapings,
         moves.added_slope,
-        moves.steady_cycles,
+        moves.without_a_term,
+        moves.other_smoothness,
+        moves.added_slope,
         moves.target_transforms,
         moves.without_curve,
-        lambda fit: [varying_noise(fit, sample.judging)],
+        noise,
     ]
+
+
+def _improve(tried: list[Candidate], plan: list[Move], sample: Sample) -> Iterator[Candidate]:
+    """Walk from the first of `tried`, taking each move that pays. Then refine the best of all."""
+    current, by_title = tried[0], {each.title: each for each in tried}
     for done, move in enumerate(plan):
-        span = 0.22 + 0.6 * done / len(plan), 0.22 + 0.6 * (done + 1) / len(plan)
-        with progress.stage(_TASK, span[0], span[0]):
-            neighbours = list(move(best.fit))
-        for fit in neighbours:
-            with progress.stage(_TASK, span[0], span[0]):
-                candidate = Candidate.of(sample.tuned(fit), sample.judging)
-            best = max(best, candidate, key=lambda each: each.score)
-            yield candidate
+        # A stage must not span a yield, or the caller's own work would be reported within it.
+        stage = partial(progress.stage, _TASK, *[0.22 + 0.6 * done / len(plan)] * 2)
+        with stage():
+            neighbours = {name: list(starts) for name, starts in groupby(move(current.fit), title)}
+        for name, starts in neighbours.items():
+            if name not in by_title:
+                with stage():
+                    by_title[name] = Candidate.of(sample.tuned(*starts), sample.judging)
+                yield by_title[name]
+            current = _better(current, by_title[name], len(sample.judging))
+    best = max(by_title.values(), key=lambda each: each.score)
     with progress.stage(_TASK, 0.82, 1.0):
-        final = Candidate.of(sample.refined(best.fit), sample.judging)
-    yield replace(final, title=f"{final.title} (refined)")
+        refined = Candidate.of(sample.refined(best.fit), sample.judging)
+    if refined.score > best.score + 0.1:
+        yield replace(refined, title=f"{refined.title} (refined)")
+
+
+def _better(old: Candidate, new: Candidate, rows: int) -> Candidate:
+    """A new cycle gets credit, for it may make its own drift and the curve needless later."""
+    is_new_cycle = len(cycles_of(new.fit.model.kernel)) > len(cycles_of(old.fit.model.kernel))
+    return new if new.score + 3 * is_new_cycle * price_of_a_choice(rows) > old.score else old
 
 
 def _plain_models(start: Fit, sample: Sample, mean: str) -> list[Candidate]:

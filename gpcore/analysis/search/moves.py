@@ -17,11 +17,11 @@ from gpcore.analysis.search.forms import (
     with_term,
     with_terms,
 )
-from gpcore.analysis.warp import Warp, input_warp, target_warps
+from gpcore.analysis.warp import Warp, input_warps, target_warps
 from gpcore.kernels import Constant, Kernel, Linear, Matern, Periodic, Role
 from gpcore.kernels.radial import RadialKernel
-from gpcore.model.gp import GP
 from gpcore.model.periodogram import Peak, strongest_peaks
+from gpcore.model.space import NOISE
 
 _MOST_CYCLES = 3
 _MOST_INPUT_WARPS = 5
@@ -41,60 +41,72 @@ def target_transforms(fit: Fit) -> Iterator[Fit]:
             yield _with_warp(fit, target.name, warp)
 
 
-def skewed_inputs(fit: Fit) -> list[tuple[int, Warp]]:
-    """Each skewed input with its transform, those of shortest length scale first."""
-    lengths = [each for each in fit.model.parameters if each.role is Role.LENGTH]
-    found = []
-    for position, scale in enumerate(fit.encoding.inputs):
-        if scale.kind == "number" and (
-            warp := input_warp(scale.numbers(fit.dataset.frame[scale.name]))
-        ):
-            own = (each.value for each in lengths if position in (each.inputs or [0]))
-            found.append((min(own, default=np.inf), position, warp))
-    return [(position, warp) for _, position, warp in sorted(found)[:_MOST_INPUT_WARPS]]
+def skewed_inputs(fit: Fit) -> list[int]:
+    """The inputs that may want a transform, those of shortest length scale first."""
+    skewed = [i for i in range(len(fit.dataset.x)) if _input_warps(fit, i)]
+    skewed.sort(key=lambda i: min(_lengths(fit, i).values()))
+    return skewed[:_MOST_INPUT_WARPS]
 
 
-def input_transform(fit: Fit, position: int, warp: Warp) -> Iterator[Fit]:
-    if all(position != cyclic for cyclic, _ in cycles_of(fit.model.kernel)):
-        yield _with_warp(fit, fit.dataset.x[position], warp)
+def _input_warps(fit: Fit, position: int) -> list[Warp]:
+    scale = fit.encoding.inputs[position]
+    is_number = scale.kind == "number"
+    return input_warps(scale.numbers(fit.dataset.frame[scale.name])) if is_number else []
+
+
+def _lengths(fit: Fit, position: int) -> dict[str, float]:
+    """The free length scales of the first term along an input."""
+    count = len(fit.model.kernel.terms[0].parameters)
+    return {
+        each.name: each.value
+        for each in fit.model.parameters[:count]
+        if each.role is Role.LENGTH and position in (each.inputs or [position])
+        if not {each.name, each.name.partition("[")[0]} & fit.fixed
+    }
+
+
+def _lengthened(fit: Fit, position: int, least: float) -> Fit:
+    lengths = {name: max(value, least) for name, value in _lengths(fit, position).items()}
+    return fit.with_model(fit.model.with_parameters(lengths))
+
+
+def input_transforms(fit: Fit, position: int) -> Iterator[Fit]:
+    for warp in _input_warps(fit, position):
+        yield _with_warp(_lengthened(fit, position, 0.5), fit.dataset.x[position], warp)
 
 
 def likely_cycles(encoding: Encoding) -> list[tuple[int, Peak]]:
-    """The strongest peaks that stand out, each with its input."""
-    rows = encoding.observations
+    """The strongest peaks that are worth a try, each with its input."""
+    rows, numeric = encoding.observations, numeric_inputs(encoding)
+    # A short series is quick to try. Among several inputs, each one's effect is the others' noise.
+    least = 2.0 if len(numeric) > 1 else min(0.4 + len(rows) / 1500, 1.0)
     found = [
         (position, peak)
-        for position in numeric_inputs(encoding)
+        for position in numeric
         if encoding.inputs[position].warp.is_identity
-        for rank, peak in enumerate(strongest_peaks(rows.x[:, position], rows.y, _MOST_CYCLES))
-        # A short series has too few frequencies to tell what stands out, and is quick to try.
-        if peak.stands_out or (rank == 0 and rows.x.size < 200)
+        if len(numeric) == 1 or len(np.unique(rows.x[:, position])) >= 20
+        for peak in strongest_peaks(rows.x[:, position], rows.y, _MOST_CYCLES)
+        if peak.prominence > least
     ]
-    if len(encoding.inputs) > 1:
-        found.sort(key=lambda each: -each[1].variance)
-    return found[:_MOST_CYCLES]
+    return sorted(found, key=lambda each: -each[1].variance)[:_MOST_CYCLES]
 
 
-def cycle(encoding: Encoding, position: int, peak: Peak, memory: float = 10.0) -> Kernel:
-    """A cycle whose shape drifts over `memory` standard deviations of the inputs."""
-    periodic = Periodic(peak.period, 1.0, 2 * peak.variance)
-    return reading(encoding, periodic, [position]) * encoding.spread(Matern(1.5, memory))
+def cycle(encoding: Encoding, position: int, peak: Peak) -> Kernel:
+    """A cycle whose shape drifts slowly."""
+    periodic, drift = Periodic(peak.period, 1.0, 2 * peak.variance), Matern(1.5, 10.0)
+    return reading(encoding, periodic, [position]) * reading(encoding, drift, [position])
 
 
 def added_cycle(fit: Fit, position: int, peak: Peak) -> Iterator[Fit]:
     """The curve may have been following the cycle, so it also starts again from a long scale."""
+    if not fit.encoding.inputs[position].warp.is_identity:
+        return
     yield (grown := with_term(fit, cycle(fit.encoding, position, peak)))
-    lengths = {
-        each.name: max(each.value, 5 * peak.period)
-        for each in grown.model.parameters
-        if each.role is Role.LENGTH and each.name.startswith("0.") and each.name not in grown.fixed
-        if position in (each.inputs or [position])
-    }
-    if (slower := grown.model.with_parameters(lengths)) != grown.model:
-        noise = max(fit.model.noise_variance, peak.variance / 10)
-        yield grown.with_model(
-            GP(slower.kernel, fit.model.noise_variance if "noise_variance" in fit.fixed else noise)
+    if (slower := _lengthened(grown, position, 5 * peak.period)).model != grown.model:
+        noise = (
+            {} if NOISE in fit.fixed else {NOISE: max(fit.model.noise_variance, peak.variance / 10)}
         )
+        yield slower.with_model(slower.model.with_parameters(noise))
 
 
 def _stretched(term: Kernel, stretch: float, variance: float) -> Kernel:
@@ -128,27 +140,48 @@ def other_smoothness(fit: Fit) -> Iterator[Fit]:
 def second_scale(fit: Fit) -> Iterator[Fit]:
     """The curve split in two: with finer detail taken from the noise, or with a slower trend."""
     main, *others = fit.model.kernel.terms
-    if not _is_curve(main):
+    if not _is_curve(main) or any(map(_is_curve, others)):
         return
     smooth, uneven = (_with_smoothness(main, Matern(nu)) for nu in (2.5, 1.5))
     noise = fit.model.noise_variance
-    yield with_terms(fit, smooth, _stretched(uneven, 0.05, noise), *others)
+    yield with_terms(fit, smooth, _stretched(uneven, 0.1, 2 * noise), *others)
     if len(fit.dataset.x) == 1:
         trend = fit.encoding.spread(Matern(2.5, 5.0, 3.0))
         yield with_terms(fit, trend, _stretched(uneven, 0.3, min(_variance(main), 1) / 30), *others)
 
 
 def added_slope(fit: Fit) -> Iterator[Fit]:
-    terms = fit.model.kernel.terms
+    """The line may take the trend from the curve, which then also starts again smaller."""
+    main, *others = terms = fit.model.kernel.terms
     if numeric_inputs(fit.encoding) and not any(isinstance(term, Linear) for term in terms):
-        yield with_terms(fit, *terms, slope(fit.encoding))
+        yield with_terms(fit, main, *others, slope(fit.encoding))
+        if _is_curve(main) and len(fit.dataset.x) == 1:
+            smaller = _stretched(main, 0.1, _variance(main) / 100)
+            yield with_terms(fit, smaller, *others, slope(fit.encoding))
 
 
-def steady_cycles(fit: Fit) -> Iterator[Fit]:
+def reshaped_cycle(fit: Fit, rank: int) -> Iterator[Fit]:
+    """A drifting cycle made steady, or shaped by every input, or reduced to its drift."""
+    terms, encoding = fit.model.kernel.terms, fit.encoding
+    drifting = [i for i, term in enumerate(terms) if cycles_of(term) and len(term.factors) == 2]
+    for at in drifting[rank : rank + 1]:
+        periodic, drift = terms[at].factors
+        length = drift.parameters[0].value
+        forms = [periodic]
+        if len(encoding.inputs) > 1:
+            forms.append(periodic * encoding.spread(Matern(1.5, min(length, 10.0))))
+        if length < 3 * cycles_of(periodic)[0][1]:
+            forms.append(drift.scaled(_variance(periodic)))
+        for form in forms:
+            yield with_terms(fit, *terms[:at], form, *terms[at + 1 :])
+
+
+def without_a_term(fit: Fit) -> Iterator[Fit]:
+    """A later move may have made an earlier one needless."""
     terms = fit.model.kernel.terms
-    steady = [t.factors[0] if isinstance(t.factors[0], Periodic) else t for t in terms]
-    if tuple(steady) != terms:
-        yield with_terms(fit, *steady)
+    for at in range(1, len(terms)):
+        if not isinstance(terms[at], Linear):
+            yield with_terms(fit, *terms[:at], *terms[at + 1 :])
 
 
 def without_curve(fit: Fit) -> Iterator[Fit]:

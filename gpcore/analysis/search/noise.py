@@ -18,7 +18,7 @@ from gpcore.linalg import matmul
 _POINTS = 40
 _MOST_ROWS = 4000
 _OUTLIER = 12.0  # A squared residual counts for no more than this many variances.
-_QUIETEST = 1e-3  # Nor for less than this share of the usual one: exact repeats have no noise.
+_QUIETEST = 0.01  # Nor for less than this share of the usual one: exact repeats have no noise.
 
 
 def varying_noise(fit: Fit, rows: Indices) -> Fit:

@@ -56,20 +56,22 @@ class Sample:
         best = optimize(problem, fit.solver, fit.fixed)
         return fit.with_model(GP(best.kernel, best.noise_variance))
 
-    def tuned(self, fit: Fit) -> Fit:
-        """`fit` near the nearest optimum. Periods are held: they would slow every step."""
-        periods = {each.name for each in fit.model.parameters if each.role is Role.PERIOD}
-        return _polished(fit, self.tuning, fit.fixed | periods, 0.02)
+    def tuned(self, *starts: Fit) -> Fit:
+        """The best optimum near any of `starts`. Periods are held: they would slow every step."""
+        periods = {each.name for each in starts[0].model.parameters if each.role is Role.PERIOD}
+        fits = [_polished(fit, self.tuning, fit.fixed | periods) for fit in starts]
+        if len(fits) == 1:
+            return fits[0]
+        return max(fits, key=lambda fit: on_rows(fit, self.judging).log_evidence)
 
     def refined(self, fit: Fit) -> Fit:
         """`fit` at the nearest optimum on the judging rows."""
-        return _polished(fit, self.judging, fit.fixed, 0.02)
+        return _polished(fit, self.judging, fit.fixed)
 
 
-def _polished(fit: Fit, rows: Indices, fixed: frozenset[str], nats: float) -> Fit:
-    """Climb until a step gains less than about `nats`."""
+def _polished(fit: Fit, rows: Indices, fixed: frozenset[str]) -> Fit:
     problem = fit.model.problem(on_rows(fit, rows).encoding.observations)
-    best = polish(problem, fit.solver, fixed, nats / len(rows))
+    best = polish(problem, fit.solver, fixed, min(3e-5, 0.1 / len(rows)))
     return fit.with_model(GP(best.kernel, best.noise_variance))
 
 

@@ -1,7 +1,10 @@
 """Gaussian process regression, on arrays and on tables."""
 
+from gpcore.analysis.encoding import NoiseProfile
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.fitting import fit
+from gpcore.analysis.saving import load
+from gpcore.analysis.warp import Warp
 from gpcore.errors import InputError
 from gpcore.kernels import (
     RBF,
@@ -28,10 +31,13 @@ __all__ = [
     "Kernel",
     "Linear",
     "Matern",
+    "NoiseProfile",
     "Periodic",
     "Polynomial",
     "RationalQuadratic",
+    "Warp",
     "fit",
     "likelihood_grid",
+    "load",
     "read_table",
 ]

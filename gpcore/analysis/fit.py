@@ -1,7 +1,9 @@
 """A model conditioned on a data set. It answers in the data's own units."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,12 +11,14 @@ import pandas as pd
 from gpcore import progress
 from gpcore.analysis.belief import Belief
 from gpcore.analysis.dataset import Dataset, require_columns
-from gpcore.analysis.encoding import Encoding, Rows, as_frame
-from gpcore.arrays import Array
+from gpcore.analysis.encoding import Encoding, NoiseProfile, Rows, as_frame
+from gpcore.analysis.warp import Warp
+from gpcore.arrays import Array, as_numbers
+from gpcore.errors import InputError
 from gpcore.model.gp import GP
 from gpcore.model.optimize import optimize
 from gpcore.model.posterior import Posterior, Prediction
-from gpcore.solvers import Auto, Method, Solver
+from gpcore.solvers import Auto, Method, Solver, as_solver
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +30,32 @@ class Fit:
     # Plausible settings of the hyperparameters, with weights. Predictions average over them.
     plausible: tuple[tuple[float, GP], ...] = ()
     notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        frame: pd.DataFrame,
+        x: str | Sequence[str],
+        y: str,
+        model: GP,
+        y_error: str | None = None,
+        warps: Mapping[str, Warp] | None = None,
+        noise_profile: NoiseProfile | None = None,
+        plausible: Sequence[tuple[float, GP]] = (),
+        solver: Solver | str | None = None,
+    ) -> "Fit":
+        """Exactly this model, which sees standardised columns. Nothing is optimised."""
+        weights = as_numbers([weight for weight, _ in plausible] or [1.0], "plausible")
+        if weights.min() < 0 or abs(weights.sum() - 1) > 1e-6:
+            raise InputError("The weights of the plausible models must be shares that sum to 1.")
+        encoding = Encoding(Dataset.of(frame, x, y, y_error), dict(warps or {}), noise_profile)
+        return cls(encoding, model, as_solver(solver), plausible=tuple(plausible))
+
+    def save(self, path: str | Path) -> None:
+        """Write this fit, with its rows, as one file for `gpcore.load`."""
+        from gpcore.analysis.saving import Analysis, save  # That module imports this one.
+
+        save(Analysis(self, self.dataset.frame), path)
 
     @property
     def dataset(self) -> Dataset:

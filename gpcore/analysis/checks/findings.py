@@ -1,0 +1,193 @@
+"""What is wrong with a fit, in plain words, each with a repair where one exists."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from gpcore.analysis.averaging import averaged
+from gpcore.analysis.checks.residuals import CHANCE, Residuals, Spread
+from gpcore.analysis.dataset import Dataset
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.questions.answer import value_text, values_of
+from gpcore.analysis.scale import Scale, plain
+from gpcore.analysis.search import with_cycle, with_transformed_target, with_varying_noise
+from gpcore.arrays import Indices
+from gpcore.tables.table import counted
+
+OUTLIERS = "outliers"  # their reason in `Dataset.left_out`
+_FEWEST_ROWS = 10
+_MOST_CYCLIC_INPUTS = 5
+
+
+@dataclass(frozen=True)
+class Finding:
+    title: str
+    text: str
+    repair_label: str | None = None
+    repair: Callable[[Fit], Fit] | None = None
+
+
+def findings(residuals: Residuals) -> tuple[Finding, ...]:
+    """One cause shows in several tests, so a vaguer finding gives way to a more exact one."""
+    found = [_too_few_rows(residuals.fit)]
+    if len(residuals) >= _FEWEST_ROWS and not residuals.is_negligible:
+        shape = _cycle(residuals) or _missed_structure(residuals)
+        scatter = _varying_noise(residuals) or _outliers(residuals)
+        found += [shape, scatter, None if shape or scatter else _bands(residuals)]
+        found.append(_nothing_explained(residuals))
+    return tuple(each for each in found if each)
+
+
+def _too_few_rows(fit: Fit) -> Finding | None:
+    settings = sum(not each.redundant for each in fit.model.parameters)
+    if len(fit.dataset) >= max(_FEWEST_ROWS, 2 * settings):
+        return None
+    return Finding(
+        "Too few rows",
+        f"{len(fit.dataset)} rows say little about the model's {settings} settings, and too "
+        "little for these checks to see a fault. Treat the curve as a sketch, and measure more.",
+    )
+
+
+def _nothing_explained(residuals: Residuals) -> Finding | None:
+    # Tuning on the rows themselves explains about two rows' worth of pure noise.
+    if residuals.explained > max(0.01, min(0.15, 4 / len(residuals))):
+        return None
+    return Finding(
+        "The fit explains next to nothing",
+        f"It predicts left-out values of {residuals.fit.dataset.y} hardly better than their "
+        "average does. There may be no signal in these inputs; try others.",
+    )
+
+
+def _cycle(residuals: Residuals) -> Finding | None:
+    inputs = [
+        (i, each) for i, each in enumerate(residuals.fit.encoding.inputs) if each.kind != "text"
+    ]
+    inputs.sort(key=lambda each: each[1].kind != "date")
+    for position, scale in inputs[:_MOST_CYCLIC_INPUTS]:
+        if peak := residuals.cycle(position):
+            return Finding(
+                "A cycle is left in the residuals",
+                f"Along {scale.name}, the errors repeat every {scale.distance_text(peak.period)}.",
+                "Add this cycle",
+                partial(_with_cycle, period=peak.period, position=position),
+            )
+    return None
+
+
+def _with_cycle(fit: Fit, period: float, position: int) -> Fit:
+    return with_cycle(fit, period, position) or fit
+
+
+def _missed_structure(residuals: Residuals) -> Finding | None:
+    if not residuals.neighbours_agree():
+        return None
+    return Finding(
+        "The curve misses structure",
+        "Neighbouring rows err in the same direction, so the curve is stiffer than the data. If "
+        "optimising does not help, try a rougher kernel or add a second one.",
+        "Optimise the settings",
+        _optimised,
+    )
+
+
+def _optimised(fit: Fit) -> Fit:
+    return averaged(fit.optimized())
+
+
+def _varying_noise(residuals: Residuals) -> Finding | None:
+    encoding = residuals.fit.encoding
+    keys = [
+        *zip(encoding.inputs, residuals.x.T, strict=True),
+        (encoding.target, residuals.predicted),
+    ]
+    clear = [
+        (scale, spread)
+        for scale, key in keys
+        if (spread := residuals.spread(key, scale.kind == "text"))
+        and spread.chance < 2 * CHANCE / len(keys)
+        and spread.ratio > 1.5
+    ]
+    if not clear:
+        return None
+    scale, spread = max(clear, key=lambda each: each[1].ratio)
+    level, by_level = clear[-1]
+    # Scatter that grows with the level is the mark of a target that wants a transform.
+    if level is encoding.target and by_level.widest > by_level.narrowest and _is_skewed(residuals):
+        return _noise_finding(level, by_level, "Transform the target", _transformed)
+    return _noise_finding(scale, spread, "Let the noise vary", with_varying_noise)
+
+
+def _is_skewed(residuals: Residuals) -> bool:
+    target = residuals.fit.encoding.target
+    skew = np.mean(residuals.fit.encoding.observations.y**3)
+    return target.warp.is_identity and target.low >= 0 and bool(skew > 0.5)
+
+
+def _transformed(fit: Fit) -> Fit:
+    return with_transformed_target(fit) or with_varying_noise(fit)
+
+
+def _noise_finding(
+    scale: Scale, spread: Spread, label: str, repair: Callable[[Fit], Fit]
+) -> Finding:
+    wide, narrow = values_of(scale, scale.restore(np.array([spread.widest, spread.narrowest])))
+    width = None if scale.kind == "text" else abs(wide - narrow)
+    times = f"{plain(spread.ratio, 2)} times" if spread.ratio < 100 else "over 100 times"
+    return Finding(
+        f"The noise varies with {scale.name}",
+        f"For their band, the errors are {times} as large where {scale.name} is about "
+        f"{value_text(wide, width)} as where it is about {value_text(narrow, width)}. So the band "
+        "is too narrow in one place and too wide in the other.",
+        label,
+        repair,
+    )
+
+
+def _outliers(residuals: Residuals) -> Finding | None:
+    rows = np.flatnonzero(residuals.is_outlier)
+    if not len(rows):
+        return None
+    rows = rows[np.argsort(-np.abs(residuals.scores[rows]))]
+    dataset = residuals.fit.dataset
+    worst = [
+        f"{dataset.y} = {value_text(y)} at {dataset.x[0]} = {value_text(x)}"
+        for x, y in dataset.frame[[dataset.x[0], dataset.y]].iloc[rows[:3]].itertuples(index=False)
+    ]
+    return Finding(
+        f"{counted(len(rows), 'row')} {'is an outlier' if len(rows) == 1 else 'are outliers'}",
+        f"Far from what the other rows predict: {'; '.join(worst)}"
+        f"{'; and more' if len(rows) > 3 else ''}. Leave a row out only if it is a mistake.",
+        f"Leave {'it' if len(rows) == 1 else 'them'} out",
+        partial(without_rows, positions=rows),
+    )
+
+
+def without_rows(fit: Fit, positions: Indices) -> Fit:
+    """`fit` optimised again, with those of its rows left out as outliers."""
+    old = fit.dataset
+    is_dropped = np.isin(np.arange(len(old)), positions)
+    earlier = old.left_out.get(OUTLIERS, old.frame.index[:0])
+    left_out = old.left_out | {OUTLIERS: earlier.append(old.frame.index[is_dropped])}
+    dataset = Dataset.of(old.frame[~is_dropped], old.x, old.y, old.y_error)
+    encoding = replace(fit.encoding, dataset=replace(dataset, left_out=left_out))
+    return _optimised(replace(fit, encoding=encoding))
+
+
+def _bands(residuals: Residuals) -> Finding | None:
+    if residuals.is_too_narrow:
+        fault, stated = "narrow", 0.95
+    elif residuals.is_too_wide:
+        fault, stated = "wide", 0.5
+    else:
+        return None
+    return Finding(
+        f"The bands are too {fault}",
+        f"The {stated:.0%} band for a new reading holds {residuals.coverage(stated):.0%} of the "
+        "left-out rows.",
+        "Optimise the settings",
+        _optimised,
+    )

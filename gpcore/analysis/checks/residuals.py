@@ -1,0 +1,140 @@
+"""Leave-one-out residuals, and the patterns in them that chance would seldom make.
+
+A pattern must be unlikely by chance, and also large enough to matter: with very many rows,
+every model is detectably wrong.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.special import bdtrc, chdtr, fdtrc, ndtri, stdtrit
+
+from gpcore.analysis.fit import Fit
+from gpcore.arrays import Array, Indices
+from gpcore.model.periodogram import Peak, strongest_peaks
+
+CHANCE = 0.001  # of a false alarm from one kind of test
+_MOST_ROWS = 50_000  # that a test of spread looks at
+_MOST_NEIGHBOURS = 4000
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How the residuals' size differs between groups of rows."""
+
+    ratio: float  # of the widest group's sd to the narrowest's
+    chance: float  # of such differences, were all groups alike
+    widest: float  # the median key in that group
+    narrowest: float
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    fit: Fit
+    predicted: Array  # on the standardised scale
+    stds: Array
+    scores: Array  # (actual − predicted) / std
+    ranks: Array  # the predicted probability of a lower reading
+
+    @classmethod
+    def of(cls, fit: Fit) -> Self:
+        mean, std = fit.held_out.standardised_moments()
+        std, actual = np.maximum(std, 1e-12), fit.dataset.frame[fit.dataset.y].to_numpy(float)
+        scores = (fit.encoding.observations.y - mean) / std
+        return cls(fit, mean, std, scores, fit.held_out.probability_below(actual))
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    @property
+    def x(self) -> Array:
+        return self.fit.encoding.observations.x
+
+    @cached_property
+    def is_negligible(self) -> bool:
+        """Whether the fit is all but exact, so that the residuals are mostly rounding error."""
+        errors = np.abs(self.scores * self.stds)
+        return bool(np.median(errors) < 1e-4 and np.abs(self.scores).max() < 5)
+
+    @cached_property
+    def explained(self) -> float:
+        """The share of y's variance that is predicted, each row weighted by its precision."""
+        y, weights = self.fit.encoding.observations.y, self.fit.encoding.observations.weight
+        if (errors := self.fit.encoding.observations.error) is not None:
+            weights = weights / (errors + self.fit.model.noise_variance + 1e-12)
+        total = np.average((y - np.average(y, weights=weights)) ** 2, weights=weights)
+        return float(1 - np.average((y - self.predicted) ** 2, weights=weights) / total)
+
+    def coverage(self, level: float) -> float:
+        return float(np.mean(np.abs(self.ranks - 0.5) <= level / 2))
+
+    @cached_property
+    def is_outlier(self) -> np.ndarray:
+        """Rows beyond the reach of the others' scatter, which the outliers cannot inflate."""
+        sizes = np.abs(self.scores)
+        typical = np.quantile(sizes, 0.8) / ndtri(0.9)
+        # That estimate of the sd is worth about 0.6 of the rows.
+        reach = -typical * stdtrit(0.6 * len(self), CHANCE / len(self))
+        # An outlier drags its neighbours' predictions; they are judged again once it has gone.
+        is_outlier = sizes > max(reach, 3.0, sizes.max() / 3)
+        return is_outlier & (not self.is_negligible)
+
+    def _some(self, most: int) -> Indices:
+        return np.random.default_rng(0).choice(len(self), min(most, len(self)), replace=False)
+
+    def spread(self, key: Array, is_category: bool = False) -> Spread | None:
+        """Levene's test between groups of rows: a category each, or a stretch of `key`."""
+        rows = self._some(_MOST_ROWS)
+        key, sizes = key[rows], np.abs(self.scores[rows])
+        sizes = sizes.clip(0, 2 * np.quantile(sizes, 0.9))  # A few outliers are not a pattern.
+        count = int(np.clip(len(key) // 25, 2, 8))
+        edges = np.unique(key) if is_category else np.quantile(key, np.arange(count) / count)
+        groups = edges.searchsorted(key, side="right") - 1
+        counts = np.bincount(groups)
+        means = np.bincount(groups, sizes) / counts.clip(1)
+        kept = np.flatnonzero(counts >= max(8, len(key) / 100))
+        if len(kept) < 2 or not sizes.any():
+            return None
+        between = counts[kept] @ (means[kept] - np.average(means[kept], weights=counts[kept])) ** 2
+        within = np.sum((sizes - means[groups]) ** 2) / (spare := len(key) - (counts > 0).sum())
+        chance = fdtrc(len(kept) - 1, spare, between / (len(kept) - 1) / (within + 1e-100))
+        wide, narrow = kept[means[kept].argmax()], kept[means[kept].argmin()]
+        places = (float(np.median(key[groups == each])) for each in (wide, narrow))
+        return Spread(means[wide] / (means[narrow] + 1e-100), float(chance), *places)
+
+    def cycle(self, position: int) -> Peak | None:
+        """A cycle along one input that stands above nearby frequencies and above white noise."""
+        power = np.mean((scores := self.scores.clip(-4, 4)) ** 2)
+        distinct = len(np.unique(self.x[:, position]))
+        by_chance = 2 / len(self) * np.log(distinct * self.x.shape[1] / CHANCE)
+        peaks = strongest_peaks(self.x[:, position], scores, 1)
+        is_large = peaks and peaks[0].variance > max(by_chance, 0.03) * power
+        return peaks[0] if is_large and peaks[0].prominence > 1.5 else None
+
+    def neighbours_agree(self) -> bool:
+        """Whether neighbours err the same way. Under a sound fit they do not, or even oppose."""
+        scores = self.scores.clip(*np.quantile(self.scores, [0.02, 0.98]))
+        if self.x.shape[1] == 1:
+            order = np.argsort(self.x[:, 0], kind="stable")
+            first, second = order[:-1], order[1:]
+        else:
+            rows = self._some(_MOST_NEIGHBOURS)
+            nearest = KDTree(self.x[rows]).query(self.x[rows], k=2)[1]
+            # Among repeats, a row need not come first as its own neighbour.
+            first, second = rows[np.unique(np.sort(nearest), axis=0).T]
+        correlation = np.mean(scores[first] * scores[second]) / (np.mean(scores**2) + 1e-100)
+        return bool(correlation > max(0.1, -ndtri(CHANCE) / np.sqrt(len(first))))
+
+    @property
+    def is_too_narrow(self) -> bool:
+        misses = round(len(self) * (1 - self.coverage(0.95)))
+        return misses > 0.1 * len(self) and bdtrc(misses - 1, len(self), 0.05) < CHANCE
+
+    @property
+    def is_too_wide(self) -> bool:
+        # Neighbours' residuals are tied together, so they count as half as many.
+        power, count = float(np.mean(self.scores**2)), len(self) / 2
+        return power < 0.5 and chdtr(count, count * power) < CHANCE

@@ -1,0 +1,101 @@
+"""A fit as plain data. docs/file-format.md fixes these names, whatever the classes call them."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+import pandas as pd
+
+from gpcore.analysis.encoding import NoiseProfile
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.warp import Warp
+from gpcore.arrays import as_column, as_inputs, as_numbers
+from gpcore.errors import InputError
+from gpcore.kernels import kernel_from_dict
+from gpcore.model.gp import GP
+from gpcore.solvers import SOLVERS, Solver, as_solver
+
+Record = Mapping[str, Any]
+
+
+def fit_record(fit: Fit) -> Record:
+    """All of a fit but its rows."""
+    dataset, profile = fit.dataset, fit.encoding.noise_profile
+    return {
+        "x": dataset.x,
+        "y": dataset.y,
+        "y_error": dataset.y_error,
+        "transforms": [
+            {"column": name, "power": warp.power, "origin": warp.origin, "floor": warp.floor}
+            for name, warp in fit.encoding.warps.items()
+        ],
+        "noise_profile": profile and _profile_record(profile),
+        "model": _model_record(fit.model),
+        "plausible": [{"weight": weight, **_model_record(each)} for weight, each in fit.plausible],
+        "solver": solver_record(fit.solver),
+        "fixed": sorted(fit.fixed),
+        "notes": fit.notes,
+    }
+
+
+def fit_from_record(record: Record, rows: pd.DataFrame) -> Fit:
+    profile = record["noise_profile"]
+    fit = Fit.of(
+        rows,
+        record["x"],
+        record["y"],
+        _model(record["model"]),
+        record["y_error"],
+        {each["column"]: _warp(each) for each in record["transforms"]},
+        profile and _profile(profile, len(record["x"])),
+        [(each["weight"], _model(each)) for each in record["plausible"]],
+        _solver(record["solver"]),
+    )
+    fixed, notes = frozenset(map(str, record["fixed"])), tuple(map(str, record["notes"]))
+    return replace(fit, fixed=fixed, notes=notes)
+
+
+def solver_record(solver: Any) -> Record:
+    name = next((name for name, kind in SOLVERS.items() if type(solver) is kind), None)
+    if name is None:
+        raise InputError(f"The solver {solver!r} has no name. Use one of {list(SOLVERS)}.")
+    defaults = asdict(as_solver(name))  # type: ignore[call-overload]
+    options = {key: value for key, value in asdict(solver).items() if value != defaults[key]}
+    return {"name": name, "options": options}
+
+
+def _solver(record: Record) -> Solver:
+    options = {k: tuple(v) if isinstance(v, list) else v for k, v in record["options"].items()}
+    return type(as_solver(record["name"]))(**options)
+
+
+def _model_record(model: GP) -> Record:
+    return {"kernel": model.kernel.to_dict(), "noise_variance": model.noise_variance}
+
+
+def _model(record: Record) -> GP:
+    return GP(kernel_from_dict(record["kernel"]), record["noise_variance"])
+
+
+def _warp(record: Record) -> Warp:
+    floor = None if record["floor"] is None else float(record["floor"])
+    return Warp(float(record["power"]), float(record["origin"]), floor)
+
+
+def _profile_record(profile: NoiseProfile) -> Record:
+    return {
+        "kernel": profile.kernel.to_dict(),
+        "points": profile.points,
+        "weights": profile.weights,
+        "offset": profile.offset,
+    }
+
+
+def _profile(record: Record, inputs: int) -> NoiseProfile:
+    points = as_inputs(record["points"], "points", inputs)
+    return NoiseProfile(
+        kernel_from_dict(record["kernel"]),
+        tuple(map(tuple, points.tolist())),
+        tuple(as_column(record["weights"], "weights", len(points)).tolist()),
+        float(as_numbers(record["offset"], "offset")),
+    )

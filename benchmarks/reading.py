@@ -4,6 +4,7 @@ import io
 import multiprocessing
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,7 +29,9 @@ def readings(rows: int) -> pd.DataFrame:
     )
 
 
-def against_pandas(work: str, frame: pd.DataFrame, data: bytes, ratio: float, **options) -> None:
+def against_pandas(
+    work: str, frame: pd.DataFrame, data: bytes, ratio: float, **options: Any
+) -> None:
     ours, table = timed(lambda: read_table(data))
     theirs, _ = timed(lambda: pd.read_csv(io.BytesIO(data), **options))
     pd.testing.assert_frame_equal(table.frame, frame)

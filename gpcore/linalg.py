@@ -12,7 +12,14 @@ from scipy.linalg import blas, eigh, lapack
 from gpcore.arrays import Array
 from gpcore.errors import InputError
 
-_JITTERS = (0.0, *np.logspace(-15, -4, 12))
+JITTERS = (0.0, *np.logspace(-15, -4, 12))  # as shares of the variance, in the order tried
+
+
+class NotPositiveDefinite(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The covariance matrix is not positive definite. Add noise, or rescale the inputs."
+        )
 
 
 def matmul(a: Array, b: Array) -> Array:
@@ -31,7 +38,7 @@ def cholesky(build: Callable[[], Array]) -> tuple[Array, float]:
 
     The lower triangle is factored in place, so `build` is called again after a failure.
     """
-    for relative_jitter in _JITTERS:
+    for relative_jitter in JITTERS:
         matrix = build()
         diagonal = np.einsum("ii->i", matrix)
         # The median, since a row with huge noise says nothing about the others' rounding.
@@ -44,9 +51,7 @@ def cholesky(build: Callable[[], Array]) -> tuple[Array, float]:
         # A pivot at the level of rounding error is a failure that happened to be positive.
         if info == 0 and (factor.diagonal() ** 2 > rounding).all():
             return factor, jitter
-    raise InputError(
-        "The covariance matrix is not positive definite. Add noise, or rescale the inputs."
-    )
+    raise NotPositiveDefinite
 
 
 def gaussian_draws(covariance: Array, count: int, rng: np.random.Generator) -> Array:

@@ -7,6 +7,7 @@ from gpcore.solvers.compressed import Compressed
 from gpcore.solvers.dense import Dense
 from gpcore.solvers.observations import Observations
 from gpcore.solvers.score import Score
+from gpcore.solvers.state_space import StateSpace
 
 __all__ = [
     "Auto",
@@ -18,10 +19,16 @@ __all__ = [
     "Score",
     "Solution",
     "Solver",
+    "StateSpace",
     "as_solver",
 ]
 
-SOLVERS: dict[str, type[Solver]] = {"auto": Auto, "dense": Dense, "compressed": Compressed}
+SOLVERS: dict[str, type[Solver]] = {
+    "auto": Auto,
+    "dense": Dense,
+    "compressed": Compressed,
+    "state-space": StateSpace,
+}
 
 
 def as_solver(solver: Solver | str | None) -> Solver:

@@ -8,6 +8,7 @@ from gpcore.solvers.base import Problem, Solution, Solver
 from gpcore.solvers.compressed import Compressed
 from gpcore.solvers.dense import Dense
 from gpcore.solvers.score import Score
+from gpcore.solvers.state_space import StateSpace
 
 SMALL = 600  # distinct rows up to which nothing is worth loading compiled code for
 EXACT_BUDGET = 0.7  # seconds; an exact route that costs more gives way to an approximation
@@ -19,10 +20,11 @@ def _exact_route(problem: Problem, scores: int = 1) -> Solver | None:
     """The cheapest exact way to `scores` noise variances, unless an approximation must do."""
     if problem.observations.distinct_count <= SMALL:
         return Dense()
-    costs: dict[Solver, float] = {each: each.scan_cost(problem, scores) for each in (Dense(),)}
+    costs: dict[Solver, float] = {Dense(): Dense().scan_cost(problem, scores)}
     for tolerance, patience in _TOLERANCES.items():
         if min(costs.values()) > patience:
-            costs[Compressed(tolerance)] = Compressed(tolerance).scan_cost(problem, scores)
+            routes = StateSpace(tolerance), Compressed(tolerance)
+            costs |= {route: route.scan_cost(problem, scores) for route in routes}
     best = min(costs, key=costs.__getitem__)
     if costs[best] <= EXACT_BUDGET or (cost := best.cost(problem)) <= EXACT_BUDGET:
         return best

@@ -46,6 +46,13 @@ def require_joint_memory(points: int) -> None:
     require_memory(4 * points**2, f"Joint draws at {points:,} points", "Draw at fewer points.")
 
 
+def held_out(problem: Problem, alpha: Array, inverse_diagonal: Array) -> tuple[Array, Array]:
+    """Leave-one-out from C⁻¹y and diag C⁻¹ of the distinct rows (Rasmussen and Williams, 5.12)."""
+    rows, observed = problem.observations, 1 / inverse_diagonal
+    variance = np.maximum(observed - rows.distinct.noise(problem.noise_variance), 1e-16 * observed)
+    return rows.rows_held_out(rows.distinct.y - alpha * observed, variance, problem.noise_variance)
+
+
 class DenseSolution(Solution):
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -108,12 +115,8 @@ class DenseSolution(Solution):
         return self.mean(x) + gaussian_draws(covariance, count, rng)
 
     def leave_one_out(self) -> tuple[Array, Array]:
-        # Rasmussen and Williams, equation 5.12.
-        precision = np.einsum("ij,ij->j", self._inverse_factor, self._inverse_factor)
-        variance = np.maximum(1 / precision - self.noise, 1e-16 / precision)
-        return self.problem.observations.rows_held_out(
-            self.data.y - self.alpha / precision, variance, self.problem.noise_variance
-        )
+        inverse_diagonal = np.einsum("ij,ij->j", self._inverse_factor, self._inverse_factor)
+        return held_out(self.problem, self.alpha, inverse_diagonal)
 
 
 @dataclass(frozen=True)
@@ -142,9 +145,8 @@ class Dense(DirectSolver):
             problem.kernel.evaluate(pairs)[1](weights[rows, rows.start :])
             for rows, pairs in _triangle_blocks(data.x)
         )
-        by_noise = problem.noise_variance * (diagonal / data.weight).sum()
-        by_noise -= data.absorbed.noise_gradient(problem.noise_variance)
-        return float(solution.score.total), -np.append(by_kernel, by_noise)
+        by_noise = data.noise_gradient(-diagonal, problem.noise_variance)
+        return float(solution.score.total), np.append(-by_kernel, by_noise)
 
     def scan(self, problem: Problem, noise_variances: Array) -> Score:
         """One reduction of A = W^½ (K + error) W^½ serves every τ², as C ∝ A + τ²I."""

@@ -105,6 +105,11 @@ class Observations:
         """Each observation's noise variance."""
         return (noise_variance + (0.0 if self.error is None else self.error)) / self.weight
 
+    def noise_gradient(self, by_diagonal: Array, noise_variance: float) -> float:
+        """∂ score / ∂ log τ², from the derivatives in each observation's noise variance."""
+        own = noise_variance * float((by_diagonal / self.weight).sum())
+        return own + self.absorbed.noise_gradient(noise_variance)
+
     def take(self, rows: Indices | slice) -> "Observations":
         """Those observations alone, without what was absorbed."""
         error = None if self.error is None else self.error[rows]

@@ -7,13 +7,12 @@ from numpy.polynomial import chebyshev
 
 from gpcore.arrays import Array, blocks
 from gpcore.errors import InputError
-from gpcore.solvers.base import Method, Problem, Solution, Solver
+from gpcore.solvers.base import DirectSolver, Method, Problem, Solution, Solver
 from gpcore.solvers.compressed.panels import NODES, Layout
 from gpcore.solvers.compressed.reduction import compress
 from gpcore.solvers.dense import Dense
 from gpcore.solvers.score import Score
-
-_INNER = (Dense(),)
+from gpcore.solvers.state_space import StateSpace
 
 
 class CompressedSolution(Solution):
@@ -74,13 +73,19 @@ class Compressed(Solver):
         level = layout.widest_level(problem.kernel, self.tolerance * problem.typical_noise)
         return None if level is None or 2 * layout.size(level) > len(rows) else level
 
-    def _plan(self, problem: Problem) -> tuple[Solver, Problem, int | None]:
+    def _inner(self, problem: Problem, size: float, scores: int) -> tuple[DirectSolver, float]:
+        """The cheapest solver for `size` observations, and its cost."""
+        solvers = Dense(), StateSpace(self.tolerance)
+        costs = [(solver, solver.cost_at(problem, size, scores)) for solver in solvers]
+        return min(costs, key=lambda each: each[1])
+
+    def _plan(self, problem: Problem, scores: int = 1) -> tuple[Solver, Problem, int | None]:
         """The inner solver, its problem, and the level of the panels."""
-        level = self._level(problem)
+        level, rows = self._level(problem), problem.observations
         if level is not None:
-            few = compress(problem.observations, level, problem.noise_variance)
-            problem = replace(problem, observations=few)
-        return min(_INNER, key=lambda solver: solver.cost(problem)), problem, level
+            rows = compress(rows, level, problem.noise_variance)
+        inner, _ = self._inner(problem, len(rows), scores)
+        return inner, replace(problem, observations=rows), level
 
     def cost(self, problem: Problem) -> float:
         return self.scan_cost(problem, 1)
@@ -92,9 +97,9 @@ class Compressed(Solver):
             return np.inf
         size = min(Layout.of(rows).size(level), rows.distinct_count)
         if rows.error is None:
-            return 3e-4 + min(solver.cost_at(problem, size, scores) for solver in _INNER)
+            return 3e-4 + self._inner(problem, size, scores)[1]
         # With error bars, each noise variance needs a pass of its own.
-        return scores * (3e-4 + 4e-8 * len(rows) + min(s.cost_at(problem, size) for s in _INNER))
+        return scores * (3e-4 + 4e-8 * len(rows) + self._inner(problem, size, 1)[1])
 
     def condition(self, problem: Problem) -> Solution:
         inner, reduced, level = self._plan(problem)
@@ -119,6 +124,6 @@ class Compressed(Solver):
     def scan(self, problem: Problem, noise_variances: Array) -> Score:
         if problem.observations.error is not None:
             return super().scan(problem, noise_variances)
-        _, reduced, _ = self._plan(problem.with_noise(noise_variances.min()))
-        inner = min(_INNER, key=lambda solver: solver.scan_cost(reduced, len(noise_variances)))
+        quietest = problem.with_noise(noise_variances.min())
+        inner, reduced, _ = self._plan(quietest, len(noise_variances))
         return inner.scan(reduced, noise_variances)

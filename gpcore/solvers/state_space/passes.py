@@ -1,0 +1,153 @@
+"""Passes along sorted rows, a batch at a time. Importing this module loads numba."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gpcore import progress
+from gpcore.arrays import Array, blocks
+from gpcore.linalg import matmul
+from gpcore.solvers.state_space import loops
+from gpcore.solvers.state_space.form import JUMPS, Form, Pullback
+
+_BATCH = 2**15  # features in a batch, so that it stays in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Filtered:
+    """A batch of rows, each given the rows before it."""
+
+    rows: slice
+    moves: loops.Moves
+    h: Array
+    pullback: Pullback
+    u: Array  # the covariance of f with the states
+    mean: Array
+    variance: Array
+    residual: Array  # y − mean
+    precision: Array  # of the residual
+
+
+@dataclass(frozen=True, eq=False)
+class Smoothed:
+    """What the later rows add to a batch."""
+
+    batch: Filtered
+    r: Array
+    w: Array
+    shift: Array  # to the mean
+    drop: Array  # from the variance
+
+    @cached_property
+    def alpha(self) -> Array:
+        """C⁻¹y."""
+        return self.batch.precision * (self.batch.residual - self.shift)
+
+    @cached_property
+    def inverse_diagonal(self) -> Array:
+        """The diagonal of C⁻¹."""
+        return self.batch.precision * (1 + self.batch.precision * self.drop)
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """Rows in the order of x. One with infinite noise is a point at which to predict."""
+
+    form: Form
+    origin: float
+    x: Array
+    y: Array
+    shown: Array | None = None  # 1 for each state that predictions include, otherwise 0
+
+    def _state(self) -> Array:
+        return np.zeros((self.form.size + loops.EXTRA_ROWS, self.form.size))
+
+    @cached_property
+    def _packed(self) -> tuple[Array, Array, Array]:
+        """The tables, groups and edges of `loops.Moves`."""
+        transitions = self.form.transitions
+        tables = np.zeros((len(transitions), JUMPS, 3, 3))
+        groups = [np.zeros((0, 3), dtype=np.intp)]
+        for table, each in zip(tables, transitions, strict=True):
+            spare = 3 - each.groups.shape[1]
+            table[:, spare:, spare:] = each.table
+            groups.append(each.groups[:, [0] * spare + list(range(3 - spare))])
+        edges = np.cumsum([len(each) for each in groups])
+        return tables, np.vstack(groups).astype(np.uintp), edges
+
+    def _moves(self, rows: slice) -> loops.Moves:
+        x = np.append(self.x[max(rows.start - 1, 0)], self.x[rows]) - self.origin
+        cells = np.rint(np.outer([each.rate for each in self.form.transitions], x))
+        return np.minimum(np.diff(cells), JUMPS - 1).astype(np.uint8), *self._packed
+
+    def filter(self, *noises: Callable[[slice], Array]) -> Iterator[Filtered]:
+        """Each batch, once for each of `noises`."""
+        states = [self._state() for _ in noises]
+        for rows in blocks(len(self.x), self.form.size + 1, cells=_BATCH):
+            progress.report("Filtering", rows.start / len(self.x))
+            moves, y = self._moves(rows), self.y[rows].copy()
+            h, g, pullback = self.form.features(self.x[rows])
+            for state, noise_of in zip(states, noises, strict=True):
+                noise = noise_of(rows)
+                if self.shown is not None:
+                    mask = np.where(np.isinf(noise), self.shown[:, None], 1.0)
+                    h, g = mask * h, mask * g
+                u, out = np.empty_like(h), np.empty((2, len(y)))
+                loops.forward(state, moves, h, g, y, noise, u, out)
+                mean, variance = out
+                with np.errstate(divide="ignore"):
+                    precision = 1 / (variance + noise)
+                yield Filtered(rows, moves, h, pullback, u, mean, variance, y - mean, precision)
+
+    def smooth(self, batches: list[Filtered]) -> Iterator[Smoothed]:
+        """The filtered batches from last to first, each dropped from the list as it is used."""
+        state = self._state()
+        transposed = self._packed[0].swapaxes(2, 3).copy()
+        while batches:
+            batch = batches.pop()
+            progress.report("Smoothing", 1 - batch.rows.stop / len(self.x))
+            moves = batch.moves[0], transposed, *batch.moves[2:]
+            r, w, out = (
+                np.empty_like(batch.u),
+                np.empty_like(batch.u),
+                np.empty((2, len(batch.mean))),
+            )
+            loops.backward(
+                state, moves, batch.h, batch.u, batch.residual, batch.precision, r, w, out
+            )
+            yield Smoothed(batch, r, w, *out)
+
+    def kernel_gradient(self, smoothed: list[Smoothed]) -> Array:
+        """½ tr((ααᵀ − C⁻¹) ∂K) by way of the features, from the batches in order."""
+        state, parts = self._state(), []
+        for each in smoothed:
+            batch = each.batch
+            progress.report("Differentiating", batch.rows.start / len(self.x))
+            by_diagonal = 0.5 * (each.alpha**2 - each.inverse_diagonal)
+            by_g = each.alpha * each.r + batch.precision * each.w + by_diagonal * batch.h
+            by_h = by_diagonal * batch.u
+            loops.replay(
+                state, batch.moves, batch.u, batch.residual, batch.precision, each.alpha, by_g, by_h
+            )
+            parts.append(batch.pullback(by_h, by_g))
+        return np.sum(parts, axis=0)
+
+    def covariance(self, smoothed: list[Smoothed], count: int) -> Array:
+        """The posterior covariance of the `count` points, from the batches in order."""
+        size, state = self.form.size, self._state()
+        links = np.zeros((count, size))  # the covariance of each earlier point with the states
+        covariance, point = np.zeros((count, count)), 0
+        for each in smoothed:
+            batch, start = each.batch, 0
+            arguments = state, batch.moves, batch.h, batch.u, batch.precision
+            for i in np.flatnonzero(batch.precision == 0).tolist():
+                progress.report("Drawing", point / count)
+                loops.carry(*arguments, start, i + 1)
+                links[:point], links[point] = matmul(links[:point], state[:size]), batch.u[:, i]
+                row = matmul(links[: point + 1], batch.h[:, i] - each.w[:, i])
+                covariance[point, : point + 1] = covariance[: point + 1, point] = row
+                state[:size], start, point = np.eye(size), i + 1, point + 1
+            loops.carry(*arguments, start, len(batch.mean))
+        return covariance

@@ -1,0 +1,212 @@
+"""Kalman filtering and smoothing, behind the interface of a solver."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gpcore import progress
+from gpcore.arrays import Array, Indices
+from gpcore.errors import InputError
+from gpcore.kernels import Kernel
+from gpcore.linalg import JITTERS, NotPositiveDefinite, gaussian_draws
+from gpcore.solvers.base import (
+    MEMORY_LIMIT,
+    DirectSolver,
+    Method,
+    Problem,
+    Solution,
+    require_memory,
+)
+from gpcore.solvers.dense import held_out, require_joint_memory
+from gpcore.solvers.score import Score
+from gpcore.solvers.state_space.form import Form
+from gpcore.solvers.state_space.kernels import NoForm, form_of
+
+if TYPE_CHECKING:
+    from gpcore.solvers.state_space.passes import Chain, Filtered, Smoothed
+
+Noise = Callable[[slice], Array]
+
+
+@dataclass(frozen=True, eq=False)
+class _Setting:
+    """What the form of a problem's kernel, or of one of its terms, depends on."""
+
+    origin: float  # amid the data, so that a large offset costs no digits
+    variance: float  # of the prior, where it is typical
+    tolerance: float  # as a share of `variance`
+
+    @classmethod
+    def of(cls, problem: Problem, tolerance: float) -> "_Setting":
+        x = problem.observations.sample.x
+        x = x[:: 1 + len(x) // 32]
+        variance = float(np.median(problem.kernel.diagonal(x))) or 1.0
+        share = np.clip(tolerance * problem.typical_noise / variance, 1e-14, tolerance)
+        return cls(float(np.median(x)), variance, share)
+
+    def form(self, kernel: Kernel) -> Form:
+        return form_of(kernel, self.origin, self.tolerance)
+
+
+def _floats(form: Form, rows: float) -> float:
+    """The most that a smoothing pass keeps."""
+    return rows * (7 * form.size + 12)
+
+
+class _Filter:
+    """A problem as a chain of rows."""
+
+    def __init__(self, problem: Problem, tolerance: float) -> None:
+        from gpcore.solvers.state_space.passes import Chain
+
+        if problem.observations.x.shape[1] > 1:
+            raise InputError("State space needs one input. Leave the choice of solver to gpcore.")
+        self.data, self.setting = problem.observations.distinct, _Setting.of(problem, tolerance)
+        form = self.setting.form(problem.kernel)
+        self.chain = Chain(form, self.setting.origin, self.data.x[:, 0], self.data.y)
+
+    def noise(self, noise_variance: float, jitter: float = 0.0) -> Noise:
+        return lambda rows: self.data.take(rows).noise(noise_variance) + jitter
+
+    def batch_score(self, batch: "Filtered") -> Score:
+        """Not a number if rounding has made the covariance indefinite."""
+        precision = batch.precision
+        if not 0 < precision.min() <= precision.max() < 1e15 / self.setting.variance:
+            return Score(np.nan, np.nan, 0)
+        data_fit = -0.5 * np.einsum("i,i,i->", batch.residual, batch.residual, precision)
+        return Score(data_fit, 0.5 * np.log(precision).sum(), len(precision))
+
+    def score(
+        self, noise_variance: float, kept: list["Filtered"] | None = None
+    ) -> tuple[Score, float]:
+        """The score, and the smallest jitter that allowed it. `kept` receives the batches."""
+        for jitter in self.setting.variance * np.array(JITTERS):
+            score = self.data.absorbed.score(noise_variance)
+            for number, batch in enumerate(self.chain.filter(self.noise(noise_variance, jitter))):
+                score += self.batch_score(batch)
+                if np.isnan(score.data_fit):
+                    break
+                if kept is not None:
+                    kept[number:] = [batch]
+            else:
+                return score, jitter
+        raise NotPositiveDefinite
+
+
+def _require_memory(chain: "Chain") -> None:
+    task = f"State space on {len(chain.x):,} points"
+    require_memory(_floats(chain.form, len(chain.x)), task, "Use fewer, or a simpler kernel.")
+
+
+def _smoothed(chain: "Chain", noise: Noise) -> Iterable["Smoothed"]:
+    """The batches from last to first."""
+    _require_memory(chain)
+    with progress.stage("Smoothing", 0.0, 0.5):
+        batches = list(chain.filter(noise))
+    return chain.smooth(batches)
+
+
+class StateSpaceSolution(Solution):
+    """Keeps nothing but the score: each question takes one more pass each way."""
+
+    def __init__(self, problem: Problem, tolerance: float) -> None:
+        self.problem, self.filter = problem, _Filter(problem, tolerance)
+        self.score, jitter = self.filter.score(problem.noise_variance)
+        self.noise = self.filter.noise(problem.noise_variance, jitter)
+        form = self.filter.chain.form
+        detail = f"{len(self.filter.data):,} distinct inputs, {form.size} states"
+        if jitter:
+            detail += f", with a jitter of {jitter:.0e}"
+        self.method = (
+            Method("State space", "exact", detail)
+            if form.is_exact
+            else Method("State space", "tolerance", detail, tolerance)
+        )
+
+    def _with_points(self, x: Array, term: int | None = None) -> tuple["Chain", Noise, Indices]:
+        """The chain with x among its rows, its noise, and for each x its rank."""
+        chain, order = self.filter.chain, np.argsort(x[:, 0])
+        places = np.searchsorted(chain.x, x[order, 0])
+        noise = np.insert(self.noise(slice(None)), places, np.inf)
+        chain = replace(
+            chain, x=np.insert(chain.x, places, x[order, 0]), y=np.insert(chain.y, places, 0.0)
+        )
+        if term is not None:
+            sizes = [self.filter.setting.form(each).size for each in self.problem.kernel.terms]
+            chain = replace(chain, shown=np.repeat(np.eye(len(sizes))[term], sizes))
+        return chain, noise.__getitem__, np.argsort(order)
+
+    def predict(self, x: Array, term: int | None = None) -> tuple[Array, Array]:
+        chain, noise, rank = self._with_points(x, term)
+        mean, variance = _at_points(_smoothed(chain, noise))
+        return mean[rank], variance[rank].clip(0)
+
+    def sample(self, x: Array, count: int, rng: np.random.Generator) -> Array:
+        require_joint_memory(len(x))
+        chain, noise, rank = self._with_points(x)
+        smoothed = list(_smoothed(chain, noise))
+        covariance = chain.covariance(smoothed[::-1], len(x))[np.ix_(rank, rank)]
+        return _at_points(smoothed)[0][rank] + gaussian_draws(covariance, count, rng)
+
+    def leave_one_out(self) -> tuple[Array, Array]:
+        parts = [(s.alpha, s.inverse_diagonal) for s in _smoothed(self.filter.chain, self.noise)]
+        alpha, inverse_diagonal = np.hstack(parts[::-1])
+        return held_out(self.problem, alpha, inverse_diagonal)
+
+
+def _at_points(smoothed: Iterable["Smoothed"]) -> Array:
+    """The mean and variance at the points of a chain, from its batches in reverse."""
+    parts = []
+    for each in smoothed:
+        batch, at = each.batch, np.flatnonzero(each.batch.precision == 0)
+        parts.append([batch.mean[at] + each.shift[at], batch.variance[at] - each.drop[at]])
+    return np.hstack(parts[::-1])
+
+
+@dataclass(frozen=True)
+class StateSpace(DirectSolver):
+    """For one input, in O(m s²) for m distinct x and s states.
+
+    Matérn kernels and trends are exact. Periodic and RBF kernels become series, which match them
+    to `tolerance` times a row's noise variance.
+    """
+
+    tolerance: float = 1e-9
+
+    def cost_at(self, problem: Problem, size: float, scores: int = 1) -> float:
+        if problem.observations.x.shape[1] > 1:
+            return np.inf
+        try:
+            form = _Setting.of(problem, self.tolerance).form(problem.kernel)
+        except NoForm:
+            return np.inf
+        if 8 * _floats(form, size) > MEMORY_LIMIT:
+            return np.inf
+        step = 1e-8 + 5e-9 * form.size + 2.5e-10 * form.size**2
+        return 3e-4 + 1e-8 * size * form.size + scores * (4e-5 + size * step)
+
+    def condition(self, problem: Problem) -> StateSpaceSolution:
+        return StateSpaceSolution(problem, self.tolerance)
+
+    def gradient(self, problem: Problem) -> tuple[float, Array]:
+        own = _Filter(problem, self.tolerance)
+        _require_memory(own.chain)
+        batches: list[Filtered] = []
+        score, _ = own.score(problem.noise_variance, batches)
+        smoothed = list(own.chain.smooth(batches))[::-1]
+        by_diagonal = np.hstack([0.5 * (s.alpha**2 - s.inverse_diagonal) for s in smoothed])
+        by_noise = own.data.noise_gradient(by_diagonal, problem.noise_variance)
+        return float(score.total), np.append(own.chain.kernel_gradient(smoothed), by_noise)
+
+    def scan(self, problem: Problem, noise_variances: Array) -> Score:
+        """The features of each batch serve every τ²."""
+        own = _Filter(problem.with_noise(noise_variances.min()), self.tolerance)
+        scores = [own.data.absorbed.score(each) for each in noise_variances]
+        for number, batch in enumerate(own.chain.filter(*map(own.noise, noise_variances))):
+            scores[number % len(scores)] += own.batch_score(batch)
+        return Score.stack(
+            own.score(noise)[0] if np.isnan(score.data_fit) else score
+            for noise, score in zip(noise_variances, scores, strict=True)
+        )

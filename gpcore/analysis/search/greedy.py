@@ -52,17 +52,15 @@ def search(
     with progress.stage(_TASK, 0.2, 0.22):
         plain = _plain_models(start, sample, mean)
     yield from plain
-    if len(dataset) >= _FEWEST_FOR_MOVES:
-        yield from _improve([best, *plain], _plan(best.fit, cycles, sample), sample)
+    if len(dataset) < _FEWEST_FOR_MOVES:
+        return
+    tried = {each.title: each for each in (best, *plain)}
+    yield from _walk(best, _plan(best.fit, cycles), sample, tried)
+    yield from _finish(max(tried.values(), key=lambda each: each.score), sample)
 
 
-def _plan(fit: Fit, cycles: list[tuple[int, Peak]], sample: Sample) -> list[Move]:
+def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
     """Moves that change much come first, and some come again once the model has grown."""
-
-    def noise(fit: Fit) -> list[Fit]:
-        is_noisy = fit.model.noise_variance > _NO_NOISE
-        return [varying_noise(fit, sample.judging)] if is_noisy else []
-
     reshapings = [partial(moves.reshaped_cycle, rank=i) for i in reversed(range(len(cycles)))]
     return [
         moves.target_transforms,
@@ -78,29 +76,39 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]], sample: Sample) -> list[Move
         moves.added_slope,
         moves.target_transforms,
         moves.without_curve,
-        noise,
     ]
 
 
-def _improve(tried: list[Candidate], plan: list[Move], sample: Sample) -> Iterator[Candidate]:
-    """Walk from the first of `tried`, taking each move that pays. Then refine the best of all."""
-    current, by_title = tried[0], {each.title: each for each in tried}
+def _walk(
+    current: Candidate, plan: list[Move], sample: Sample, tried: dict[str, Candidate]
+) -> Iterator[Candidate]:
+    """Take each move that pays. New candidates are added to `tried`, by title."""
     for done, move in enumerate(plan):
         # A stage must not span a yield, or the caller's own work would be reported within it.
-        stage = partial(progress.stage, _TASK, *[0.22 + 0.6 * done / len(plan)] * 2)
+        stage = partial(progress.stage, _TASK, *[0.22 + 0.53 * done / len(plan)] * 2)
         with stage():
             neighbours = {name: list(starts) for name, starts in groupby(move(current.fit), title)}
         for name, starts in neighbours.items():
-            if name not in by_title:
+            if name not in tried:
                 with stage():
-                    by_title[name] = Candidate.of(sample.tuned(*starts), sample.judging)
-                yield by_title[name]
-            current = _better(current, by_title[name], len(sample.judging))
-    best = max(by_title.values(), key=lambda each: each.score)
-    with progress.stage(_TASK, 0.82, 1.0):
+                    tried[name] = Candidate.of(sample.tuned(*starts), sample.judging)
+                yield tried[name]
+            current = _better(current, tried[name], len(sample.judging))
+
+
+def _finish(best: Candidate, sample: Sample) -> Iterator[Candidate]:
+    """Refine the best on more rows, and only then read the noise from its residuals."""
+    with progress.stage(_TASK, 0.75, 0.88):
         refined = Candidate.of(sample.refined(best.fit), sample.judging)
     if refined.score > best.score + 0.1:
-        yield replace(refined, title=f"{refined.title} (refined)")
+        yield (best := replace(refined, title=f"{refined.title} (refined)"))
+    if best.fit.model.noise_variance > _NO_NOISE:
+        with progress.stage(_TASK, 0.88, 0.9):
+            noisy = Candidate.of(varying_noise(best.fit, sample.judging), sample.judging)
+        if noisy.score > best.score - 5:
+            with progress.stage(_TASK, 0.9, 1.0):
+                noisy = Candidate.of(sample.refined(noisy.fit), sample.judging)
+        yield noisy
 
 
 def _better(old: Candidate, new: Candidate, rows: int) -> Candidate:

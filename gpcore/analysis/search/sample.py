@@ -14,7 +14,7 @@ from gpcore.model.optimize import optimize, polish
 
 # Seconds of `Solver.cost` for one score.
 _TUNING_COST = 0.003
-_JUDGING_COST = 0.08
+_JUDGING_COST = (1000, 8000), (0.03, 0.2)  # by rows: a larger table is worth a longer wait
 _FEWEST_ROWS = 300
 _MOST_ROWS = 64_000
 
@@ -46,9 +46,8 @@ class Sample:
         """The sample that suits models as costly as this one."""
         order = _by_priority(fit.encoding)
         tuning = _affordable(fit, order[: _MOST_ROWS // 4], _TUNING_COST)
-        return cls(
-            tuning, _affordable(fit, order[: min(8 * len(tuning), _MOST_ROWS)], _JUDGING_COST)
-        )
+        budget = float(np.interp(len(order), *_JUDGING_COST))
+        return cls(tuning, _affordable(fit, order[: min(32 * len(tuning), _MOST_ROWS)], budget))
 
     def explored(self, fit: Fit) -> Fit:
         """`fit` at the best optimum found from many starts."""

@@ -17,8 +17,10 @@ from gpcore.kernels import (
     Polynomial,
     RationalQuadratic,
 )
+from gpcore.model import features
 from gpcore.model.gp import GP
 from gpcore.model.surface import likelihood_grid
+from gpcore.model.weight_space import WeightSpace
 from gpcore.tables import read_table
 
 __all__ = [
@@ -36,6 +38,8 @@ __all__ = [
     "Polynomial",
     "RationalQuadratic",
     "Warp",
+    "WeightSpace",
+    "features",
     "fit",
     "likelihood_grid",
     "load",

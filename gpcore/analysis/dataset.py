@@ -48,6 +48,12 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.frame)
 
+    @property
+    def row_counts(self) -> str:
+        """How many rows are used, and how many are not, and why."""
+        left_out = (f" {len(rows):,} left out: {why}." for why, rows in self.left_out.items())
+        return f"{len(self):,} rows.{''.join(left_out)}"
+
     def _check(self) -> None:
         if len(self) < 2:
             raise InputError(

@@ -1,6 +1,6 @@
 """A data set as the GP sees it: standardised, perhaps transformed, with each row's noise."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -91,10 +91,13 @@ class Encoding:
         """The factor on τ² at each row of x."""
         return self.noise_profile(x) if self.noise_profile else np.ones(len(x))
 
-    def spread(self, kernel: BasicKernel) -> Kernel:
+    def spread(self, kernel: BasicKernel, inputs: Sequence[int] | None = None) -> Kernel:
         """`kernel` with its own relevance for each input; text inputs enter as categories."""
-        texts = [i for i, scale in enumerate(self.inputs) if scale.kind == "text"]
-        others = [i for i in range(len(self.inputs)) if i not in texts]
+        if len(self.inputs) == 1 and self.inputs[0].kind != "text":
+            return kernel
+        inputs = inputs or range(len(self.inputs))
+        texts = [i for i in inputs if self.inputs[i].kind == "text"]
+        others = [i for i in inputs if i not in texts]
         if not texts:
-            return kernel if len(others) == 1 else kernel.on(others)
+            return kernel.on(others)
         return kernel.on(others) * Category().on(texts) if others else Category().on(texts)

@@ -94,6 +94,17 @@ class Scale:
             return _EPOCH + np.rint(np.asarray(numbers) * 1e6).astype("timedelta64[us]")
         return numbers
 
+    def text(self, number: float) -> str:
+        """A number of this column for people, to about a thousandth of the column's range."""
+        (value,), span = self.values(np.array([number])), self.high - self.low
+        if self.kind == "date":
+            unit = "D" if span > 100 * 86400 else "m" if span > 6000 else "ms"
+            return str(value.astype(f"datetime64[{unit}]")).replace("T", " ")
+        if self.kind == "text":
+            return str(value)
+        digits = 4 + int(np.log10(max(abs(number) / (span or 1), 1)))
+        return plain(number, digits).replace(",", "" if abs(number) < 1e4 else ",")
+
     def standardise(self, numbers: Array) -> Array:
         return (self.warp.forward(numbers) - self.centre) / self.sd
 
@@ -110,6 +121,11 @@ class Scale:
     def slope(self, numbers: Array) -> Array:
         """dz / d number."""
         return self.warp.slope(numbers) / self.sd
+
+    @property
+    def units(self) -> str:
+        """What `sd` is measured in."""
+        return self.name if self.warp.is_identity else f"{self.warp.title} {self.name}"
 
     def distance_text(self, z: float) -> str:
         """A standardised distance in the column's units: "19.2 horsepower", "1.5 years"."""

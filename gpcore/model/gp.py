@@ -39,6 +39,9 @@ class GP:
         """The kernel's hyperparameters, then the noise variance."""
         return parameters_of(self.kernel, self.noise_variance)
 
+    def value_of(self, name: str) -> float:
+        return {each.name: each.value for each in self.parameters}[name]
+
     def with_parameters(self, changes: Mapping[str, float]) -> "GP":
         """This model with the named parameters changed."""
         changes = dict(changes)

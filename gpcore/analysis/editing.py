@@ -1,0 +1,142 @@
+"""Changing a fit by hand: names and ranges for its parameters, and edits to its kernel."""
+
+from functools import reduce
+from operator import add, mul
+
+import numpy as np
+import pandas as pd
+
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.scale import Scale, plain
+from gpcore.kernels import BasicKernel, Category, Kernel, Parameter, Role
+from gpcore.model.gp import GP
+from gpcore.model.space import Extent
+
+_USUAL_RANGES = {Role.VARIANCE: (0.01, 100.0), Role.NOISE: (0.001, 3.0), Role.SHAPE: (0.1, 10.0)}
+
+
+def adjustable(fit: Fit) -> list[Parameter]:
+    return [each for each in fit.model.parameters if not each.redundant]
+
+
+def with_values(fit: Fit, values: dict[str, float]) -> Fit:
+    return fit.with_model(fit.model.with_parameters(values))
+
+
+def input_of(fit: Fit, parameter: Parameter) -> Scale | None:
+    """The one input that a parameter measures, if there is just one."""
+    inputs = parameter.inputs or range(len(fit.dataset.x))
+    is_per_input = parameter.role in (Role.LENGTH, Role.PERIOD) or "[" in parameter.name
+    return fit.encoding.inputs[inputs[0]] if len(inputs) == 1 and is_per_input else None
+
+
+def label_of(fit: Fit, parameter: Parameter, with_part: bool = True) -> str:
+    """A name that tells it from the model's other parameters."""
+    label, scale = parameter.label, input_of(fit, parameter)
+    if scale and len(fit.dataset.x) > 1:
+        label = f"{label.split()[-1]} of {scale.name}"
+    if with_part and len(fit.model.kernel.terms) > 1 and parameter.role is not Role.NOISE:
+        label = f"Part {int(parameter.name.partition('.')[0]) + 1}: {label}"
+    return label
+
+
+def in_own_units(fit: Fit, parameter: Parameter) -> str:
+    """ "19.2 horsepower" or "an sd of 3.9 mpg"; nothing for a parameter without units."""
+    if parameter.role in (Role.VARIANCE, Role.NOISE):
+        return f"an sd of {fit.encoding.target.distance_text(parameter.value**0.5)}"
+    scale = input_of(fit, parameter)
+    return (
+        scale.distance_text(parameter.value) if scale and parameter.role is not Role.SHAPE else ""
+    )
+
+
+def value_text(fit: Fit, parameter: Parameter) -> str:
+    """Its symbol and value, a distance both ways: "ℓ = 0.5 SD (19.2 horsepower)"."""
+    text = f"{parameter.label.split()[-1]} = {plain(parameter.value)}"
+    if parameter.role not in (Role.LENGTH, Role.PERIOD):
+        return text
+    return f"{text} SD ({own})" if (own := in_own_units(fit, parameter)) else f"{text} SD"
+
+
+def main_parameter(fit: Fit, position: int | None = None) -> Parameter:
+    """The length scale that shapes the functions most, or the nearest thing to one."""
+
+    def rank(each: Parameter) -> tuple:
+        elsewhere = position is not None and position not in (each.inputs or [position])
+        is_length = each.role is Role.LENGTH
+        return elsewhere, not is_length, each.field != "length_scale", each.value * is_length
+
+    return min(fit.model.kernel.parameters, key=rank)
+
+
+def main_input(kernel: Kernel) -> int:
+    """The position of the input along which the kernel changes fastest."""
+    distances = [each for each in kernel.parameters if each.role in (Role.LENGTH, Role.PERIOD)]
+    shortest = min(distances or kernel.parameters, key=lambda each: each.value)
+    return (shortest.inputs or [0])[0]
+
+
+def parameter_table(fit: Fit) -> pd.DataFrame:
+    rows = [(label_of(fit, each), each.value, in_own_units(fit, each)) for each in adjustable(fit)]
+    return pd.DataFrame(rows, columns=["Parameter", "Standardised", "In the data's units"])
+
+
+def usual_range(fit: Fit, parameter: Parameter, *others: float) -> tuple[float, float]:
+    """The range worth exploring, widened by whole decades to hold its value and `others`."""
+    if parameter.role in _USUAL_RANGES:
+        low, high = _USUAL_RANGES[parameter.role]
+    else:
+        gap, span = Extent.of(fit.encoding.observations).gap_and_span(parameter)
+        low, high = (float(f"{end:.1g}") for end in (max(gap / 2, span / 150), 3 * span))
+    values = [max(each, 1e-11) for each in (parameter.value, *others)]
+    if min(values) < low:
+        low = float(10 ** np.floor(np.log10(min(values) / 2)))
+    if max(values) > high:
+        high = float(10 ** np.ceil(np.log10(max(values) * 2)))
+    return low, high
+
+
+def plain_title(kernel: Kernel) -> str:
+    """The kernel's title without the factor that text inputs always get."""
+    factors = [each.title for each in kernel.factors if not isinstance(each, Category)]
+    return factors[0] if len(factors) == 1 else kernel.title
+
+
+def with_kernel(fit: Fit, kernel: BasicKernel) -> Fit:
+    """The same data under another kernel, with the values that both have in common."""
+
+    def meaning(each: Parameter) -> tuple:
+        return each.field, each.role, input_of(fit, each)
+
+    old = {meaning(each): each.value for each in reversed(adjustable(fit))}
+    spread = fit.encoding.spread(kernel)
+    shared = [each for each in spread.parameters if meaning(each) in old and not each.redundant]
+    spread = spread.with_parameters({each.name: old[meaning(each)] for each in shared})
+    return _rebuilt(fit, [list(spread.factors)])
+
+
+def with_factor(fit: Fit, kernel: BasicKernel, inputs: list[int], term: int | None) -> Fit:
+    """`kernel` on `inputs` multiplies one of the model's terms, or with None becomes a new one."""
+    factors = list(fit.encoding.spread(kernel, inputs).factors)
+    terms = _as_lists(fit.model.kernel)
+    if term is None:
+        terms.append([factors[0].scaled(0.1), *factors[1:]])
+    else:
+        terms[term] += factors
+    return _rebuilt(fit, terms)
+
+
+def without_factor(fit: Fit, term: int, factor: int) -> Fit:
+    terms = _as_lists(fit.model.kernel)
+    del terms[term][factor]
+    return _rebuilt(fit, [factors for factors in terms if factors])
+
+
+def _as_lists(kernel: Kernel) -> list[list[Kernel]]:
+    return [list(term.factors) for term in kernel.terms]
+
+
+def _rebuilt(fit: Fit, terms: list[list[Kernel]]) -> Fit:
+    """Parameters are named by position, so none stays fixed when the form changes."""
+    kernel = reduce(add, (reduce(mul, factors) for factors in terms))
+    return Fit(fit.encoding, GP(kernel, fit.model.noise_variance), fit.solver)

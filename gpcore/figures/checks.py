@@ -1,0 +1,109 @@
+"""How a fit does on rows that it has not seen."""
+
+import numpy as np
+
+from gpcore.analysis.checks import Checks
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.scale import Scale
+from gpcore.figures import base
+from gpcore.figures.base import BLUE, GREY, ORANGE, RED, Figure, Panel, Trace
+from gpcore.figures.cloud import cloud
+
+_MOST_MARKERS = 600
+_FORECAST_COLOURS = (BLUE, ORANGE, base.GREEN)
+
+
+def _diagonal(ends: list[float]) -> Trace:
+    return base.line(ends, ends, colour=BLUE, width=1.5, dash="dash")
+
+
+def held_out_figure(fit: Fit, checks: Checks, position: int = 0) -> Figure:
+    """Residuals are drawn along the input at `position`."""
+    quantiles, coverage = checks.quantiles.to_numpy().T, checks.coverage.to_numpy().T
+    reach = base.padded(quantiles[0])
+    normal = Panel(
+        [
+            _diagonal(reach),
+            base.hovering(base.markers(quantiles[0], quantiles[1], size=4), "%{x:.2f}, %{y:.2f}"),
+        ],
+        base.axis("If normal (SD)"),
+        base.axis("Residual (SD)"),
+        "Are the errors normal?",
+    )
+    bands = Panel(
+        [
+            _diagonal([0, 1]),
+            base.hovering(
+                base.markers(coverage[0], coverage[1], size=8), "%{x:.0%} holds %{y:.1%}"
+            ),
+        ],
+        base.axis("Stated", tickformat=".0%"),
+        base.axis("Achieved", tickformat=".0%"),
+        "Are the bands honest?",
+    )
+    panels = (
+        _predicted(fit, checks),
+        _residuals(fit, checks, fit.encoding.inputs[position]),
+        normal,
+        bands,
+    )
+    return base.figure("Four checks of leave-one-out predictions.", *panels, height=265, columns=2)
+
+
+def _predicted(fit: Fit, checks: Checks) -> Panel:
+    predicted, actual = (checks.rows[name].to_numpy() for name in ("predicted", "actual"))
+    points, ends = (
+        cloud(predicted, actual, name="", most=_MOST_MARKERS),
+        base.padded(actual, predicted),
+    )
+    name = base.shortened(fit.dataset.y, 16)
+    return Panel(
+        [*points.traces, _diagonal(ends)],
+        base.axis(f"Predicted {name}", range=ends),
+        base.axis(f"Actual {name}", range=ends),
+        "Does it predict?",
+        images=points.images,
+    )
+
+
+def _residuals(fit: Fit, checks: Checks, scale: Scale) -> Panel:
+    x, residuals = scale.numbers(fit.dataset.frame[scale.name]), checks.rows["residual"].to_numpy()
+    points = cloud(x, residuals, scale, name="", most=_MOST_MARKERS)
+    odd = np.flatnonzero(checks.rows["is_outlier"])[:_MOST_MARKERS]
+    outliers = base.markers(
+        base.positions(scale, x[odd]), residuals[odd], "Outliers", RED, symbol="x", size=8
+    )
+    return Panel(
+        points.traces + [outliers] * bool(len(odd)),
+        base.column_axis(scale, base.padded(x)),
+        base.axis("Residual (SD)", range=base.padded(residuals, -3, 3)),
+        "Is a pattern left?",
+        [base.rule(y=level, colour=BLUE) for level in (-2, 0, 2)],
+        points.images,
+    )
+
+
+def forecast_figure(fit: Fit, checks: Checks) -> Figure | None:
+    if checks.forecasts is None:
+        return None
+    scale, traces, cutoffs = fit.encoding.inputs[0], [], []
+    for (cutoff, rows), colour in zip(
+        checks.forecasts.groupby("cutoff"), _FORECAST_COLOURS, strict=False
+    ):
+        x, (number,) = base.positions(scale, scale.numbers(rows["x"])), scale.numbers([cutoff])
+        lower, upper, predicted, actual = (
+            rows[["lower", "upper", "predicted", "actual"]].to_numpy().T
+        )
+        name = f"From {scale.text(number)}: new reading, 95%"
+        traces += base.band(x, lower, upper, name, colour)
+        traces += [
+            base.line(x, predicted, colour=colour),
+            base.markers(x, actual, colour=GREY, size=4),
+        ]
+        cutoffs.append(base.rule(base.positions(scale, [number])[0]))
+    panel = Panel(
+        traces, base.column_axis(scale), base.column_axis(fit.encoding.target), shapes=cutoffs
+    )
+    return base.figure(
+        "Forecasts from three earlier cut-offs, with what followed.", panel, height=330
+    )

@@ -1,0 +1,122 @@
+"""The data's points. However many there are, a bounded amount is sent."""
+
+import base64
+import io
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from scipy.ndimage import uniform_filter
+
+from gpcore.analysis.dataset import Dataset
+from gpcore.analysis.scale import Scale
+from gpcore.arrays import Array
+from gpcore.figures.base import (
+    GREY,
+    Figure,
+    Panel,
+    Trace,
+    column_axis,
+    faint,
+    figure,
+    hovering,
+    markers,
+    padded,
+    positions,
+)
+
+MOST_MARKERS = 1200
+_MOST_OUTLIERS = 300
+_PIXELS = (220, 420)  # rows and columns of the density image
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    traces: list[Trace]
+    images: list[dict[str, Any]] = field(default_factory=list)
+
+
+def cloud(
+    x: Array,
+    y: Array,
+    scale: Scale | None = None,
+    errors: Array | None = None,
+    name: str = "Data",
+    most: int = MOST_MARKERS,
+) -> Cloud:
+    """Markers, or past `most` points a density image with markers for the loneliest points.
+
+    `x` holds the numbers of `scale`'s column.
+    """
+    scale = scale or Scale("", "number")
+    images = []
+    if len(x) > most:
+        image, lonely = _density(x, y, scale)
+        x, y, errors, images = x[lonely], y[lonely], None, [image]
+    size = 4 if images or len(x) > 600 else 6 if len(x) > 60 else 8
+    points = markers(positions(scale, x), y, name, faint(GREY, 0.7), size=size)
+    if errors is not None:
+        points["error_y"] = {"array": errors, "width": 0, "thickness": 1, "color": faint(GREY, 0.5)}
+    return Cloud([hovering(points, "%{x}, %{y}")], images)
+
+
+def data_cloud(
+    dataset: Dataset,
+    scale: Scale,
+    window: dict[str, tuple[float, float]] | None = None,
+    most: int = MOST_MARKERS,
+) -> Cloud:
+    """The target against one input, within the ranges that `window` gives for "x" and "y"."""
+    frame = dataset.frame
+    values = {"x": scale.numbers(frame[scale.name]), "y": frame[dataset.y].to_numpy(float)}
+    shown = np.ones(len(frame), dtype=bool)
+    for name, (low, high) in (window or {}).items():
+        shown &= (low <= values[name]) & (values[name] <= high)
+    x = values["x"][shown]
+    if scale.kind == "text":
+        x = x + np.random.default_rng(0).uniform(-0.3, 0.3, len(x))
+    errors = frame[dataset.y_error].to_numpy(float)[shown] if dataset.y_error else None
+    return cloud(x, values["y"][shown], scale, errors, most=most)
+
+
+def scatter_figure(scale: Scale, target: Scale, points: Cloud) -> Figure:
+    across = column_axis(
+        scale,
+        padded(scale.low, scale.high, share=0.5 / scale.high if scale.kind == "text" else 0.02),
+    )
+    traces = [trace | {"showlegend": False} for trace in points.traces]
+    panel = Panel(
+        traces, across, column_axis(target, padded(target.low, target.high)), images=points.images
+    )
+    return figure(f"{target.name} against {scale.name}.", panel, height=290)
+
+
+def _density(x: Array, y: Array, scale: Scale) -> tuple[dict[str, Any], np.ndarray]:
+    """An image in which every occupied pixel shows, and the rows that are most alone."""
+    (left, right), (bottom, top) = padded(x, share=0.002), padded(y, share=0.002)
+    rows, columns = _PIXELS
+    row = ((top - y) * (rows / (top - bottom))).astype(np.intp).clip(0, rows - 1)
+    column = ((x - left) * (columns / (right - left))).astype(np.intp).clip(0, columns - 1)
+    pixel = row * columns + column
+    counts = np.bincount(pixel, minlength=rows * columns).reshape(_PIXELS)
+
+    shade = np.ceil(15 * np.log1p(counts) / np.log1p(counts.max())).astype(np.uint8)
+    picture = Image.fromarray(shade).convert("P")
+    picture.putpalette(bytes.fromhex(GREY[1:]) * 16)
+    lightest = 90 if counts.max() > 30 else 170
+    opacities = bytes([0, *np.linspace(lightest, 255, 15).astype(int)])
+    picture.save(png := io.BytesIO(), "png", transparency=opacities, bits=4)
+
+    company = (81 * uniform_filter(counts.astype(float), 9, mode="constant")).ravel()[pixel]
+    lonely = np.flatnonzero(company < 2.5)
+    image = {
+        "source": "data:image/png;base64," + base64.b64encode(png.getvalue()).decode(),
+        "x": positions(scale, [left])[0],
+        "y": top,
+        "sizex": (right - left) * (1000 if scale.kind == "date" else 1),
+        "sizey": top - bottom,
+        "sizing": "stretch",
+        "layer": "below",
+    }
+    return image, lonely[np.argsort(company[lonely], kind="stable")[:_MOST_OUTLIERS]]

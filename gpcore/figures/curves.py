@@ -1,0 +1,118 @@
+"""A fit drawn over its data."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gpcore.analysis.curve import Curve, Path
+from gpcore.analysis.scale import Scale
+from gpcore.arrays import Array
+from gpcore.figures import base
+from gpcore.figures.base import ORANGE, PINK, Figure, Panel, Trace, positions
+from gpcore.figures.cloud import Cloud
+
+
+def curve_traces(curve: Curve, readings: bool = False, width: str = "±2 SD") -> list[Trace]:
+    x = positions(curve.path.scale, curve.path.numbers)
+    bands = base.band(x, *curve.band, f"Curve, {width}")
+    hover = "%{x}<br>mean %{y:.5~g}<br>curve %{customdata[0]:.5~g} to %{customdata[1]:.5~g}"
+    if readings:
+        bands = base.band(x, *curve.reading_band, f"New reading, {width}", ORANGE, 0.2) + bands
+        hover += "<br>new reading %{customdata[2]:.5~g} to %{customdata[3]:.5~g}"
+    limits = [*curve.band, *curve.reading_band] if readings else curve.band
+    return [*bands, base.hovering(base.line(x, curve.mean, "Mean"), hover, *limits)]
+
+
+def draw_traces(scale: Scale, numbers: Array, draws: Array) -> list[Trace]:
+    return [base.lines(positions(scale, numbers), draws, "Draws", PINK, width=1.1)]
+
+
+def curve_panel(
+    curve: Curve,
+    target: Scale,
+    points: Cloud,
+    readings: bool = False,
+    extra: Sequence[Trace] = (),
+    width: str = "±2 SD",
+) -> Panel:
+    *bands, mean = curve_traces(curve, readings, width)
+    quiet = [trace | {"hoverinfo": "skip", "hovertemplate": None} for trace in points.traces]
+    ends = base.padded(curve.path.numbers, share=0.01)
+    return Panel(
+        [*bands, *quiet, *extra, mean],
+        base.column_axis(curve.path.scale, ends),
+        base.column_axis(target, _heights([curve], target, readings)),
+        images=points.images,
+    )
+
+
+def _heights(curves: Sequence[Curve], target: Scale, readings: bool) -> list[float]:
+    """The data and the mean, and the band as far as it leaves them readable."""
+    core = base.padded(target.low, target.high, *(each.mean for each in curves), share=0)
+    bands = [limit for each in curves for limit in (each.reading_band if readings else each.band)]
+    low, high = base.padded(core, share=0.7)
+    return base.padded(core, np.clip(base.padded(*bands, share=0), low, high))
+
+
+def fit_figure(panel: Panel, target: Scale, height: int) -> Figure:
+    alt = f"The data, the fitted mean of {target.name} and its band."
+    return with_hover(base.figure(alt, panel, height=height))
+
+
+def slices_figure(
+    panels: list[Panel], curves: list[Curve], target: Scale, held: Sequence[float], readings: bool
+) -> Figure:
+    """One panel an input, on a common y range, each marked where its input is held."""
+    heights = _heights(curves, target, readings)
+    columns = 2 if len(panels) in (2, 4) else 3
+    for place, (panel, curve, number) in enumerate(zip(panels, curves, held, strict=True)):
+        panel.shapes = [base.rule(positions(curve.path.scale, [number])[0], colour=base.RED)]
+        panel.y = base.axis(
+            "" if place % columns else base.shortened(target.name, 26), range=heights
+        )
+    alt = f"The fitted {target.name} along each input, with the other inputs held."
+    height = {1: 420, 2: 225}.get(-(-len(panels) // columns), 185)
+    return with_hover(base.figure(alt, *panels, height=height, columns=columns, gap=0.16))
+
+
+def with_hover(figure: Figure) -> Figure:
+    """Hover anywhere above or below the curve."""
+    return figure | {"layout": figure["layout"] | {"hovermode": "x"}}
+
+
+def comparison_traces(curve: Curve, name: str, colour: str = base.GREEN) -> list[Trace]:
+    """Another fit's band, in outline."""
+    x = positions(curve.path.scale, curve.path.numbers)
+    return [base.lines(x, np.array(curve.band), name, colour, width=1.6, dash="dash")]
+
+
+def tick_marks(scale: Scale, numbers: Array, height: float, name: str) -> Trace:
+    x = positions(scale, numbers)
+    return base.markers(x, np.full(len(x), height), name, base.RED, symbol="triangle-up", size=9)
+
+
+def plane_figure(
+    across: Path, up: Path, mean: Array, std: Array, target: Scale, rows: Array
+) -> Figure:
+    """Maps of the mean and of the curve's sd. `rows` holds the two inputs of some of the data."""
+    x, y = positions(across.scale, across.numbers), positions(up.scale, up.numbers)
+    dots = base.markers(
+        positions(across.scale, rows[:, 0]),
+        positions(up.scale, rows[:, 1]),
+        colour="rgba(255,255,255,0.7)",
+        size=3.5,
+        line={"width": 0.5, "color": "#333"},
+    )
+    panels = []
+    for title, z, colours, place in ("Mean", mean, "Viridis", 0.425), ("SD", std, "Cividis", 1.0):
+        bar = {"thickness": 10, "x": place, "outlinewidth": 0}
+        heat = {"type": "heatmap", "x": x, "y": y, "z": z, "colorscale": colours, "colorbar": bar}
+        panels.append(
+            Panel(
+                [base.hovering(heat, f"%{{x}}, %{{y}}<br>{title} %{{z:.4~g}}"), dots],
+                base.column_axis(across.scale, across.ends),
+                base.column_axis(up.scale, up.ends),
+                f"{title} of the curve of {base.shortened(target.name, 24)}",
+            )
+        )
+    return base.figure(f"Maps of {target.name} over two inputs.", *panels, height=380, gap=0.26)

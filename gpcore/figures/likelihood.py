@@ -1,0 +1,117 @@
+"""The map of the log marginal likelihood."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gpcore.arrays import Array
+from gpcore.figures import base
+from gpcore.figures.base import Figure, Panel, Trace
+from gpcore.model.surface import Surface
+
+_OUTLINE = {"width": 1.5, "color": "#111"}
+
+
+def _edges(centres: Array) -> Array:
+    """Cell borders, midway between the centres on a log scale."""
+    logs = np.log(centres)
+    padded = np.concatenate([[2 * logs[0] - logs[1]], logs, [2 * logs[-1] - logs[-2]]])
+    return np.exp((padded[1:] + padded[:-1]) / 2)
+
+
+def _heat(surface: Surface) -> Trace:
+    """Colour follows the log of the fall from the best score, which resolves the top."""
+    scores, best = surface.scores.T, surface.scores.max()
+    shade = -np.log10(1 + best - scores)
+    lowest = min(float(np.quantile(shade, 0.15)), -0.5)
+    falls = np.array([0, 2, *10.0 ** np.arange(1, 12)])
+    falls = falls[falls < 10**-lowest]
+    heat = {
+        "type": "heatmap",
+        "x": _edges(surface.first.values),
+        "y": _edges(surface.second.values),
+        "z": shade,
+        "zmin": lowest,
+        "zmax": 0,
+        "colorscale": "Viridis",
+        "colorbar": {
+            "thickness": 10,
+            "outlinewidth": 0,
+            "xpad": 4,
+            "tickvals": -np.log10(1 + falls),
+            "ticktext": ["best", *(f"−{fall:,.0f}" for fall in falls[1:])],
+        },
+    }
+    hover = "%{customdata[0]:.3~g}, %{customdata[1]:.3~g}<br>score %{customdata[2]:,.2f}"
+    return base.hovering(
+        heat, hover, *np.meshgrid(surface.first.values, surface.second.values), scores
+    )
+
+
+def map_figure(
+    surface: Surface,
+    titles: Sequence[str],
+    current: Sequence[float],
+    optima: list[tuple[int, int]],
+    weighted: Array,
+    with_numbers: bool,
+) -> Figure:
+    """`weighted` has a row (x, y, weight) for each setting that predictions average over."""
+    across, up = surface.first.values, surface.second.values
+    x, y = across[[i for i, _ in optima]], up[[j for _, j in optima]]
+    heat = _heat(surface)
+    traces = [heat]
+    if len(weighted):
+        sizes = 4 + 22 * np.sqrt(weighted[:, 2])
+        dots = base.markers(
+            weighted[:, 0],
+            weighted[:, 1],
+            "Averaged",
+            base.faint(base.PINK, 0.8),
+            size=sizes,
+            line=_OUTLINE,
+        )
+        traces.append(base.hovering(dots, "weight %{customdata[0]:.1%}", weighted[:, 2]))
+    # Under numbers, marks are open frames that leave them readable.
+    best = {"symbol": "square-open", "size": 46, "line": {"width": 3}} if with_numbers else {}
+    star = {"symbol": "star", "size": 14, "line": _OUTLINE} | best
+    traces.append(base.markers(x[:1], y[:1], "Best cell", base.RED, **star))
+    if len(x) > 1:
+        traces.append(
+            base.markers(
+                x[1:], y[1:], "Other optima", base.ORANGE, symbol="diamond", size=10, line=_OUTLINE
+            )
+        )
+    ring = {"symbol": "circle-open", "size": 20, "line": {"width": 3}}
+    traces.append(base.markers(current[:1], current[1:], "Current", base.PINK, **ring))
+    axes = [
+        base.axis(
+            base.shortened(title), type="log", range=list(np.log10(edges[[0, -1]])), showgrid=False
+        )
+        | _ticks(values, with_numbers)
+        for title, edges, values in zip(titles, (heat["x"], heat["y"]), (across, up), strict=True)
+    ]
+    if with_numbers:
+        heat["text"] = [[f"{score:.2f}" for score in row] for row in surface.scores.T]
+        heat |= {"texttemplate": "%{text}", "textfont": {"size": 11}}
+    return base.figure(
+        "A heatmap of the log marginal likelihood.", Panel(traces, *axes), height=430
+    )
+
+
+def _ticks(values: Array, every_cell: bool) -> dict:
+    if not every_cell:
+        steps = (
+            [1]
+            if values[-1] > 3000 * values[0]
+            else [1, 3]
+            if values[-1] > 20 * values[0]
+            else [1, 2, 3, 5, 7]
+        )
+        ticks = np.outer(10.0 ** np.arange(-12, 13), steps).ravel()
+        values = ticks[(values[0] <= ticks) & (ticks <= values[-1])]
+    return (
+        {"tickvals": values, "ticktext": [f"{each:g}" for each in values]}
+        if len(values) > 1
+        else {}
+    )

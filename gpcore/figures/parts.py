@@ -1,0 +1,63 @@
+"""What a model is made of: its additive parts, and the inputs that matter."""
+
+import numpy as np
+
+from gpcore.analysis.curve import path_along, term_along
+from gpcore.analysis.describe import relevance, term_titles
+from gpcore.analysis.editing import main_input
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.slices import anchor, finest_detail
+from gpcore.figures import base
+from gpcore.figures.base import BLUE, Figure, Panel
+from gpcore.figures.curves import curve_traces, with_hover
+
+_MOST_DETAILS = 100  # A part with more turns than this is shown over the last stretch of the data.
+
+
+def parts_of(fit: Fit) -> Figure | None:
+    """Each part with its band, along its own main input; None if there is only one."""
+    if len(fit.model.kernel.terms) == 1:
+        return None
+    panels = [_part(fit, term, title) for term, title in enumerate(term_titles(fit))]
+    alt = "Each additive part of the model, with its band."
+    return with_hover(base.figure(alt, *panels, height=270, columns=3 if len(panels) == 3 else 2))
+
+
+def _part(fit: Fit, term: int, title: str) -> Panel:
+    kernel = fit.model.kernel.terms[term]
+    position = main_input(kernel)
+    scale = fit.encoding.inputs[position]
+    low, high = scale.standardise(np.array([scale.low, scale.high]))
+    start = max(low, high - _MOST_DETAILS * finest_detail(kernel, position))
+    window = float(scale.restore(np.array(start))), scale.high
+    curve = term_along(
+        fit, path_along(fit, position, anchor(fit.encoding), window=window, most=800), term
+    )
+    return Panel(
+        curve_traces(curve),
+        base.column_axis(scale, curve.path.ends),
+        base.axis(base.shortened(fit.encoding.target.units, 26)),
+        base.shortened(title, 40) + " (last stretch)" * bool(start > low),
+    )
+
+
+def relevance_figure(fit: Fit) -> Figure | None:
+    """None if there is only one input."""
+    if len(fit.dataset.x) == 1:
+        return None
+    shares = relevance(fit).sort_values(ascending=False)
+    rows = list(range(len(shares)))
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": shares.to_numpy(),
+        "y": rows,
+        "marker": {"color": BLUE},
+    }
+    labels = [base.shortened(name, 28) for name in shares.index]
+    panel = Panel(
+        [base.hovering(bars, "%{x:.1%}")],
+        base.axis("Share of the curve's variation", tickformat=".0%"),
+        base.axis(tickvals=rows, ticktext=labels, autorange="reversed", showgrid=False),
+    )
+    return base.figure("How much each input matters.", panel, height=80 + 26 * len(rows))

@@ -1,0 +1,95 @@
+"""One HTML page that holds a whole analysis, and opens without a network."""
+
+from dataclasses import dataclass, field
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+
+import pandas as pd
+
+from gpcore.analysis import editing
+from gpcore.analysis.checks import check
+from gpcore.analysis.describe import describe
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.questions import Answer
+from gpcore.analysis.scale import plain
+from gpcore.analysis.search import held_out_scores
+from gpcore.figures.answers import answer_figure, fit_panel
+from gpcore.figures.base import Figure, figure, to_json
+from gpcore.figures.checks import forecast_figure, held_out_figure
+from gpcore.figures.parts import parts_of, relevance_figure
+
+PLOTLY_JS = Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
+
+_PAGE = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<title>{title}</title>
+<style>
+body {{ font: 16px/1.5 system-ui, sans-serif; color: #222; }}
+body {{ max-width: 62rem; margin: auto; padding: 1rem; }}
+table {{ border-collapse: collapse; }}
+th, td {{ border-bottom: 1px solid #ddd; padding: 0.2rem 1.5rem 0.2rem 0; text-align: left; }}
+</style>
+<script>{plotly}</script>
+<h1>{title}</h1>
+{body}
+<script>
+for (const place of document.querySelectorAll("[data-figure]")) {{
+  const {{ data, layout }} = JSON.parse(place.dataset.figure);
+  Plotly.newPlot(place, data, layout, {{ responsive: true, displayModeBar: false }});
+}}
+</script>
+</html>
+"""
+
+
+@dataclass
+class _Body:
+    """Everything is escaped on its way in."""
+
+    parts: list[str] = field(default_factory=list)
+
+    def section(self, title: str, sentences: list[str]) -> None:
+        items = "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences)
+        self.parts.append(f"<h2>{escape(title)}</h2><ul>{items}</ul>")
+
+    def table(self, frame: pd.DataFrame) -> None:
+        self.parts.append(frame.to_html(index=False, border=0, float_format="{:.6g}".format))
+
+    def charts(self, *figures: Figure | None) -> None:
+        for each in filter(None, figures):
+            alt = escape(each["layout"]["meta"]["alt"])
+            self.parts.append(
+                f'<div role="img" aria-label="{alt}" data-figure="{escape(to_json(each))}"></div>'
+            )
+
+
+def report(fit: Fit, name: str, notes: list[str], answers: list[tuple[str, Answer]]) -> str:
+    """`notes` say how the file `name` was read. Each answer comes with the input to draw it on."""
+    dataset, body = fit.dataset, _Body()
+    body.section("The data", [f"{name}: {dataset.row_counts}", *notes])
+
+    held = ["Each chart holds the other inputs at typical values."] * (len(dataset.x) > 1)
+    body.section("The model", [*describe(fit), *fit.notes, f"{fit.method}.", *held])
+    panels = [fit_panel(fit, along, {}, 0.95, readings=True) for along in dataset.x[:12]]
+    body.charts(figure("The fit and its bands.", *panels, height=420 if len(panels) == 1 else 280))
+    body.charts(parts_of(fit), relevance_figure(fit))
+    body.table(editing.parameter_table(fit))
+
+    checks, scores = check(fit), held_out_scores(fit)
+    findings = [f"{each.title}. {each.text}" for each in checks.findings]
+    held_out = (
+        f"Each row predicted from the others has a root mean square error of {plain(scores.rmse)} "
+        f"and a mean log density of {scores.log_density:.3f}. "
+        f"The 95% band holds {scores.coverage:.1%}."
+    )
+    body.section("Checks", [held_out, *(findings or ["No faults were found."])])
+    body.charts(held_out_figure(fit, checks), forecast_figure(fit, checks))
+
+    for number, (along, answer) in enumerate(answers, 1):
+        body.section(f"Answer {number}", [answer.sentence])
+        body.charts(answer_figure(fit, answer, along))
+    title = escape(f"{dataset.y} against {', '.join(dataset.x)}")
+    return _PAGE.format(
+        title=title, plotly=PLOTLY_JS.read_text("utf-8"), body="\n".join(body.parts)
+    )

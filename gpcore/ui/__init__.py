@@ -1,0 +1,1 @@
+"""The dashboard's shell, state and widgets: the only streamlit besides pages/."""

@@ -1,0 +1,71 @@
+"""The model search, run beside the pages so that they stay usable."""
+
+import logging
+import threading
+from collections.abc import Iterator
+
+from gpcore import progress
+from gpcore.analysis.dataset import Dataset
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.search import Candidate, search, winner
+from gpcore.errors import InputError
+
+# Visitors' searches take turns, a candidate at a time, which bounds the server's memory.
+_turns = threading.Semaphore(2)
+
+
+class _Stopped(Exception):
+    pass
+
+
+class Search:
+    def __init__(self, dataset: Dataset, mean: str = "constant") -> None:
+        self.candidates: list[Candidate] = []
+        self.best: Fit | None = None
+        self.fraction = 0.0
+        self.error = ""
+        self._stop, self._done = threading.Event(), threading.Event()
+        threading.Thread(target=self._run, args=(dataset, mean), daemon=True).start()
+
+    @property
+    def is_running(self) -> bool:
+        return not (self._done.is_set() or self._stop.is_set())
+
+    def wait(self, seconds: float) -> None:
+        self._done.wait(seconds)
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    def _watch(self, task: str, fraction: float) -> None:
+        if self._stop.is_set():
+            raise _Stopped
+        self.fraction = max(self.fraction, min(fraction, 1.0))
+
+    def _run(self, dataset: Dataset, mean: str) -> None:
+        try:
+            with progress.watch(self._watch):
+                steps = search(dataset, mean)
+                while self._step(steps):
+                    pass
+        except _Stopped:
+            pass
+        except InputError as error:
+            self.error = str(error)
+        except Exception:
+            logging.getLogger(__name__).exception("The search failed")
+            self.error = "The search for a model failed. The best model so far is kept."
+        finally:
+            self._done.set()
+
+    def _step(self, steps: Iterator[Candidate]) -> bool:
+        with _turns:
+            self._watch("", 0.0)
+            candidate = next(steps, None)
+            if candidate is None:
+                return False
+            is_best = all(candidate.score > other.score for other in self.candidates)
+            self.candidates = [*self.candidates, candidate]
+            if is_best:
+                self.best = winner(self.candidates)
+            return True

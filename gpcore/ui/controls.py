@@ -1,0 +1,69 @@
+"""Controls of the current model, shared by the pages."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from gpcore.analysis import editing
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.scale import duration_unit
+from gpcore.kernels import Parameter, Role, kernel_menu
+from gpcore.ui import state
+from gpcore.ui.live import Note, Slider
+from gpcore.ui.widgets import bound, choice
+
+
+def kernel_picker() -> None:
+    workspace, menu = state.workspace(), kernel_menu()
+    current = editing.plain_title(workspace.fit.model.kernel)
+
+    def change(title: str) -> None:
+        workspace.use(editing.with_kernel(workspace.fit, menu[title]))
+
+    st.selectbox("Kernel", list(menu | {current: None}), **bound("kernel", current, change))
+
+
+def move_parameter(name: str, value: float) -> None:
+    workspace = state.workspace()
+    workspace.use(editing.with_values(workspace.fit, {name: value}))
+
+
+def parameter_range(parameter: Parameter) -> tuple[float, float]:
+    workspace = state.workspace()
+    home = workspace.home.model.parameters
+    at_home = [
+        each.value for each in home if (each.name, each.role) == (parameter.name, parameter.role)
+    ]
+    return editing.usual_range(workspace.fit, parameter, *at_home)
+
+
+def parameter_slider(parameter: Parameter) -> Slider:
+    fit = state.workspace().fit
+    low, high = parameter_range(parameter)
+    label = editing.label_of(fit, parameter)
+    return Slider(
+        parameter.name, label, parameter.value or low, low, high, note=units_note(fit, parameter)
+    )
+
+
+def units_note(fit: Fit, parameter: Parameter) -> Note:
+    """A parameter in the data's own units."""
+    if parameter.role in (Role.VARIANCE, Role.NOISE):
+        target = fit.encoding.target
+        return Note(f"an sd of {{converted}} {target.units}", target.sd, power=0.5)
+    scale = editing.input_of(fit, parameter)
+    if parameter.role is Role.SHAPE or scale is None:
+        return Note("" if parameter.role is Role.SHAPE else "{value} SD of each input")
+    if scale.kind == "date" and scale.warp.is_identity:
+        unit, seconds = duration_unit(parameter.value * scale.sd)
+        return Note(f"{{value}} SD ({{converted}} {unit}s)", scale.sd / seconds)
+    return Note(f"{{value}} SD ({{converted}} {scale.units})", scale.sd)
+
+
+def along_picker(name: str, label: str = "Along", kinds: Sequence[str] = ("number", "date")) -> int:
+    """The position of one input; there is no widget if there is no choice."""
+    encoding = state.workspace().fit.encoding
+    names = [each.name for each in encoding.inputs if each.kind in kinds] or list(
+        encoding.dataset.x
+    )
+    return encoding.dataset.x.index(choice(label, names, name) if len(names) > 1 else names[0])

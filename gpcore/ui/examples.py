@@ -1,0 +1,32 @@
+"""The example data sets, and how each one opens."""
+
+from dataclasses import dataclass
+
+from gpcore.kernels import RBF
+from gpcore.model.gp import GP
+from gpcore.ui.paths import SITE
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    file: str
+    x: str
+    y: str
+    model: GP | None = None  # by default, the search chooses
+
+    @property
+    def content(self) -> bytes:
+        return (SITE / "data" / self.file).read_bytes()
+
+
+EXAMPLES = {
+    "auto": Example("Auto: fuel economy", "auto.csv", "horsepower", "mpg", GP(RBF(0.5), 0.25)),
+    "co2": Example("CO₂ at Mauna Loa", "co2_weekly.csv", "date", "co2_ppm"),
+    "nile": Example("Flow of the Nile", "nile.csv", "year", "volume"),
+    "sunspots": Example("Sunspots", "sunspots_yearly.csv", "year", "sunspots"),
+}
+
+# The coarse grid of the textbook exercise on the Auto data.
+TEXTBOOK_LENGTH_SCALES = (0.1, 0.2, 0.3, 0.5, 0.8, 1.2, 2.0)
+TEXTBOOK_NOISE_VARIANCES = (0.05, 0.1, 0.2, 0.4, 0.8)

@@ -1,0 +1,171 @@
+"""The current fit as a chart: one curve, or a slice along each input through a held point."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from gpcore.analysis import editing
+from gpcore.analysis.curve import Curve, Path, draws_along, path_along
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.scale import Scale
+from gpcore.analysis.slices import anchor
+from gpcore.arrays import Array
+from gpcore.figures import curves
+from gpcore.figures.base import Figure, Panel, Trace
+from gpcore.figures.cloud import MOST_MARKERS, Cloud, data_cloud
+from gpcore.ui import state
+from gpcore.ui.component import chart
+from gpcore.ui.live import Live, Slider, sliders
+from gpcore.ui.values import column_value, stored_column_value
+from gpcore.ui.widgets import remember
+
+MOST_SLICES = 12
+
+
+def held_numbers() -> list[float]:
+    """For each input, the number at which it is held while others vary."""
+    encoding = state.workspace().fit.encoding
+    return [
+        stored_column_value(scale, f"held {scale.name}", float(scale.restore(np.array(z))))
+        for scale, z in zip(encoding.inputs, anchor(encoding), strict=True)
+    ]
+
+
+def held_values() -> dict[str, Any]:
+    """As `held_numbers`, in the columns' own values, by name."""
+    pairs = zip(state.workspace().fit.encoding.inputs, held_numbers(), strict=True)
+    return {scale.name: scale.values(np.array([number]))[0] for scale, number in pairs}
+
+
+def held_point() -> Array:
+    scales = state.workspace().fit.encoding.inputs
+    return np.array(
+        [s.standardise(np.array(n)) for s, n in zip(scales, held_numbers(), strict=True)]
+    )
+
+
+def hold(scale: Scale, place: Any) -> None:
+    """Hold an input where the chart was clicked."""
+    number = place if scale.kind == "text" else scale.numbers([place])[0]
+    remember(f"held {scale.name}", float(number))
+
+
+def held_controls() -> None:
+    scales, numbers = state.workspace().fit.encoding.inputs, held_numbers()
+    specs = [
+        Slider(f"held {scale.name}", scale.name, number, scale.low, scale.high, log=False)
+        for scale, number in zip(scales, numbers, strict=True)
+        if scale.kind == "number"
+    ]
+    sliders("held", specs, remember)
+    with st.container(horizontal=True):
+        for scale, number in zip(scales, numbers, strict=True):
+            if scale.kind != "number":
+                column_value(scale.name, scale, f"held {scale.name}", number)
+
+
+def points_along(scale: Scale, window: dict | None = None, most: int = MOST_MARKERS) -> Cloud:
+    workspace = state.workspace()
+    dataset = workspace.fit.dataset
+    return workspace.memo(
+        f"cloud {scale.name} {most}",
+        (dataset, window),
+        lambda: data_cloud(dataset, scale, window, most),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class FitView:
+    """The choices behind a chart of the fit. `figure` draws any model under them."""
+
+    key: str
+    paths: dict[int, Path]  # by the position of their input
+    clouds: dict[int, Cloud]
+    held: list[float]
+    readings: bool
+    draws: int
+    beyond: bool
+    height: int
+
+    @classmethod
+    def of(
+        cls,
+        key: str,
+        positions: Sequence[int] | None = None,
+        readings: bool = False,
+        draws: int = 0,
+        beyond: bool = False,
+        height: int = 440,
+    ) -> "FitView":
+        fit, point = state.workspace().fit, held_point()
+        scales = fit.encoding.inputs
+        if positions is None:
+            positions = range(min(len(scales), MOST_SLICES))
+        window = _window(key, beyond) if len(scales) == 1 else {}
+        fewest, most = (300, 3000) if len(positions) == 1 else (50, 200)
+        paths = {
+            i: path_along(fit, i, point, beyond, window.get("x"), fewest, most) for i in positions
+        }
+        # Over a slice, the rows are a backdrop: a few markers, or an image.
+        markers = MOST_MARKERS // len(positions)
+        clouds = {i: points_along(scales[i], window, markers) for i in positions}
+        return cls(key, paths, clouds, held_numbers(), readings, draws, beyond, height)
+
+    def figure(self, fit: Fit, extra: Callable[[Path], list[Trace]] = lambda _: []) -> Figure:
+        target = fit.encoding.target
+        found = [Curve.of(fit, path) for path in self.paths.values()]
+        panels = [
+            self._panel(fit, curve, cloud, extra(curve.path))
+            for curve, cloud in zip(found, self.clouds.values(), strict=True)
+        ]
+        if len(panels) == 1:
+            return curves.fit_figure(panels[0], target, self.height)
+        return curves.slices_figure(
+            panels, found, target, [self.held[i] for i in self.paths], self.readings
+        )
+
+    def _panel(self, fit: Fit, curve: Curve, cloud: Cloud, extra: list[Trace]) -> Panel:
+        if self.draws:
+            extra = (
+                curves.draw_traces(curve.path.scale, *draws_along(fit, curve.path, self.draws))
+                + extra
+            )
+        return curves.curve_panel(curve, fit.encoding.target, cloud, self.readings, extra)
+
+    def live(self, fit: Fit, extra: Callable[[Path], list[Trace]] = lambda _: []) -> Live:
+        """For sliders of the model's parameters."""
+        form = fit.model.with_parameters({each.name: 1.0 for each in editing.adjustable(fit)})
+        grids = [(i, path.ends, len(path.x)) for i, path in self.paths.items()]
+        switches = self.readings, self.draws, len(self.held) > 1 and self.held
+        context = id(fit.encoding), form, fit.solver, grids, switches
+        return Live(
+            self.key, lambda values: self.figure(editing.with_values(fit, values), extra), context
+        )
+
+    def show(self, figure: Figure) -> None:
+        paths = list(self.paths.values())
+        handlers: dict[str, Any] = {"click": lambda at: hold(paths[at["panel"]].scale, at["x"])}
+        needs_detail = paths[0].is_coarse or any(each.images for each in self.clouds.values())
+        if len(self.held) == 1 and (needs_detail or _window(self.key, self.beyond)):
+            handlers["zoomed"] = lambda ranges: _set_window(self.key, self.beyond, ranges)
+        zoom = state.workspace().scratch(f"zoom {self.key}", self.beyond).get("ranges")
+        chart(self.key, figure, view=(self.beyond, list(self.paths)), zoom=zoom, **handlers)
+
+
+def _window(key: str, beyond: bool) -> dict[str, tuple[float, float]]:
+    """The part of a chart that is zoomed in on, in numbers, if it is redrawn in more detail."""
+    workspace = state.workspace()
+    ranges = workspace.scratch(f"zoom {key}", beyond).get("ranges", {})
+    scales = {"x": workspace.fit.encoding.inputs[0], "y": workspace.fit.encoding.target}
+    return {
+        name: tuple(sorted(scale.numbers(ranges[f"{name}axis"]).tolist()))
+        for name, scale in scales.items()
+        if f"{name}axis" in ranges and scale.kind != "text"
+    }
+
+
+def _set_window(key: str, beyond: bool, ranges: dict) -> None:
+    state.workspace().scratch(f"zoom {key}", beyond)["ranges"] = ranges

@@ -1,0 +1,45 @@
+"""The `gpcore` command."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from gpcore.ui.paths import SITE
+
+OPENING_FILE = "GPCORE_FILE"  # the environment variable that tells the dashboard what to open
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="gpcore", description="Open the dashboard.")
+    parser.add_argument("file", nargs="?", type=Path, help="a table, or a saved analysis (.gp)")
+    parser.add_argument("--port", type=int, help="by default, the first free one from 8501")
+    parser.add_argument(
+        "--host", help="this machine's name or address, to let other machines in (no login!)"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    arguments = parser.parse_args()
+
+    flags = ["--server.headless=true"] if arguments.no_browser else []
+    if arguments.port is not None:
+        if not 0 < arguments.port < 2**16:
+            parser.error("the port must be between 1 and 65535")
+        flags.append(f"--server.port={arguments.port}")
+    if arguments.host:
+        allowed = "*" if arguments.host in ("0.0.0.0", "::") else arguments.host
+        flags += [f"--server.address={arguments.host}", f"--server.allowedHosts={allowed}"]
+        # With an address to show, Streamlit does not ask the internet for one.
+        flags.append(f"--browser.serverAddress={'localhost' if allowed == '*' else allowed}")
+    if arguments.file:
+        if not arguments.file.is_file():
+            parser.error(f"there is no file {arguments.file}")
+        os.environ[OPENING_FILE] = str(arguments.file.resolve())
+
+    from streamlit.web import cli  # Slow to import, and --help does not need it.
+
+    sys.argv = ["streamlit", "run", str(SITE / "app.py"), *flags]
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+"""What the visitor must see on whichever page is open."""
+
+import streamlit as st
+
+from gpcore.tables import Assumption
+from gpcore.ui import state
+from gpcore.ui.text import literal
+from gpcore.ui.widgets import action, remember
+from gpcore.ui.workspace import Source
+
+
+def notices() -> None:
+    workspace = state.workspace()
+    for message in st.session_state.get("message"), workspace.search and workspace.search.error:
+        if message:
+            st.error(literal(message), icon=":material/error:")
+    for position, assumption in enumerate(workspace.table.assumptions):
+        accepted = f"table.accepted {assumption.text}"
+        if assumption.ambiguous and not workspace.view.get(accepted):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.warning(literal(assumption.text), icon=":material/help:")
+                other_reading(workspace.source, assumption, f"doubt {position}")
+                st.button("Keep", key=f"keep {position}", on_click=remember, args=(accepted, True))
+
+
+def other_reading(source: Source, assumption: Assumption, key: str) -> None:
+    if assumption.alternative and source.content:
+        reread = state.workspace().reread
+        action(
+            literal(assumption.alternative_label), reread, source, assumption.alternative, key=key
+        )

@@ -1,0 +1,103 @@
+"""Models page: sums and products of kernels, without code."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from gpcore.analysis import editing
+from gpcore.analysis.fit import Fit
+from gpcore.kernels import Kernel, Parameter, kernel_menu
+from gpcore.ui import controls, state
+from gpcore.ui.text import literal
+from gpcore.ui.widgets import action, bound
+
+
+def builder() -> None:
+    workspace = state.workspace()
+    fit = workspace.fit
+    terms, parameters = fit.model.kernel.terms, iter(fit.model.parameters)
+    for t, term in enumerate(terms):
+        with st.container(border=True, gap="small"):
+            for f, factor in enumerate(term.factors):
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    st.markdown(
+                        f"**{'×' if f else f'Part {t + 1}:'} {_title(factor)}**", width="content"
+                    )
+                    if len(terms) > 1 or len(term.factors) > 1:
+                        action(
+                            "Remove",
+                            _edit,
+                            editing.without_factor,
+                            t,
+                            f,
+                            key=f"remove {t} {f}",
+                            type="tertiary",
+                            icon=":material/close:",
+                        )
+                _fields([next(parameters) for _ in factor.parameters])
+    with st.container(border=True):
+        _fields(list(parameters))
+    _adder(len(terms))
+
+
+def _edit(change: Callable[..., Fit], *arguments: object) -> None:
+    workspace = state.workspace()
+    workspace.use(change(workspace.fit, *arguments))
+
+
+def _title(factor: Kernel) -> str:
+    names, inputs = state.workspace().fit.dataset.x, getattr(factor, "inputs", None)
+    on = f" on {', '.join(names[i] for i in inputs)}" if inputs and len(inputs) < len(names) else ""
+    return literal(factor.title + on)
+
+
+def _fields(parameters: list[Parameter]) -> None:
+    fit = state.workspace().fit
+    with st.container(horizontal=True, gap="medium"):
+        for each in parameters:
+            if each.redundant:
+                continue
+            with st.container(width=190, gap=None):
+                st.number_input(
+                    literal(editing.label_of(fit, each, with_part=False)),
+                    format="%.6g",
+                    step=each.value / 10 or 0.01,
+                    **bound(
+                        f"value {each.name}",
+                        each.value,
+                        partial(controls.move_parameter, each.name),
+                    ),
+                )
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    st.checkbox(
+                        "Fix",
+                        **bound(
+                            f"fixed {each.name}", each.name in fit.fixed, partial(_fix, each.name)
+                        ),
+                    )
+                    st.caption(literal(editing.in_own_units(fit, each)))
+
+
+def _fix(name: str, is_fixed: bool) -> None:
+    workspace = state.workspace()
+    fit = workspace.fit
+    workspace.use(replace(fit, fixed=fit.fixed | {name} if is_fixed else fit.fixed - {name}))
+
+
+def _adder(terms: int) -> None:
+    workspace, menu = state.workspace(), kernel_menu()
+    names = workspace.fit.dataset.x
+    places = {"as a new part (+)": None} | {f"times part {t + 1} (×)": t for t in range(terms)}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kernel = menu[st.selectbox("Add a kernel", menu, width=190)]
+        term = places[st.selectbox("How", places, width=190)]
+        chosen = (
+            st.multiselect("On", names, placeholder="All inputs", width=260)
+            if len(names) > 1
+            else []
+        )
+        inputs = [names.index(name) for name in chosen or names]
+        action("Add", _edit, editing.with_factor, kernel, inputs, term, icon=":material/add:")
+        action("Fit all that is not fixed", _edit, Fit.optimized, type="primary")

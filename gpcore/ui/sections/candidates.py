@@ -1,0 +1,78 @@
+"""Models page: the candidates that the search has tried."""
+
+import pandas as pd
+import streamlit as st
+
+from gpcore.analysis.search import Candidate, winner
+from gpcore.ui import state, widgets
+
+
+def candidates() -> None:
+    workspace = state.workspace()
+    search = workspace.search
+    if search and search.candidates:
+        _table(sorted(search.candidates, key=lambda each: -each.score))
+    else:
+        st.markdown("Let the search try kernels, cycles and transforms on this data.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        mean = widgets.segments(
+            "Mean",
+            ["constant", "linear"],
+            "mean",
+            help="What the curve returns to far from the data.",
+        )
+        label = "Search again" if search else "Search for a model"
+        widgets.action(
+            label,
+            workspace.search_again,
+            mean,
+            type="secondary" if search else "primary",
+            icon=":material/search:",
+        )
+
+
+def _table(ranked: list[Candidate]) -> None:
+    workspace = state.workspace()
+    fit, best = workspace.fit, ranked[0].score
+    table = pd.DataFrame(
+        {
+            "": "●" if (each.fit.model, each.fit.encoding) == (fit.model, fit.encoding) else "",
+            "Model": each.title + " (baseline)" * each.is_baseline,
+            "Score": each.score - best,
+            "Error": each.held_out.rmse,
+            "Log density": each.held_out.log_density,
+            "Coverage": 100 * each.held_out.coverage,
+        }
+        for each in ranked
+    )
+    number = st.column_config.NumberColumn
+    looks = {
+        "Score": number(
+            format="%.1f", help="Log evidence less a price for complexity, against the best."
+        ),
+        "Error": number(
+            format="%.4g", help="Root mean square error of each row, predicted from the others."
+        ),
+        "Log density": number(
+            format="%.3f", help="How probable each held-out row was; higher is better."
+        ),
+        "Coverage": number(format="%.0f%%", help="Held-out rows inside their 95% band."),
+    }
+    # A new key clears the selection once it has been acted on; the dot shows the current model.
+    key = f"candidates {id(fit)} {len(ranked)}"
+
+    def pick() -> None:
+        for row, _ in st.session_state[key].selection.cells:
+            state.later(lambda chosen: workspace.use(winner([chosen])), ranked[row])
+
+    st.dataframe(
+        table,
+        column_config=looks,
+        hide_index=True,
+        height=min(38 + 33 * len(ranked), 300),
+        key=key,
+        on_select=pick,
+        selection_mode="single-cell",
+        alt="The models tried, best first",
+    )
+    st.caption("Click a model to make it current (●).")

@@ -1,0 +1,66 @@
+"""Posterior page: inducing points chosen by hand, against the default solver."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from gpcore.analysis.curve import Curve, Path
+from gpcore.analysis.fit import Fit
+from gpcore.figures import curves
+from gpcore.figures.base import Trace
+from gpcore.solvers import Auto
+from gpcore.solvers.inducing import Inducing, InducingSolution
+from gpcore.ui import state
+from gpcore.ui.live import Slider, sliders
+from gpcore.ui.widgets import bound
+
+_MOST_POINTS = 200
+
+
+def _use(count: float | None) -> None:
+    workspace = state.workspace()
+    workspace.use(replace(workspace.fit, solver=Inducing(int(count)) if count else Auto()))
+
+
+def _chosen(fit: Fit) -> InducingSolution | None:
+    solution = fit.posterior.solution
+    is_chosen = isinstance(fit.solver, Inducing) and isinstance(solution, InducingSolution)
+    return solution if is_chosen else None  # type: ignore[return-value]
+
+
+def inducing_controls() -> None:
+    fit = state.workspace().fit
+    solution = _chosen(fit)
+    st.toggle(
+        "Summarise the data by a few inducing points",
+        **bound("inducing", solution is not None, lambda on: _use(6 if on else None)),
+    )
+    if solution is None or not isinstance(fit.solver, Inducing):
+        return
+    count = fit.solver.count or len(solution.points)
+    sliders(
+        "inducing",
+        [Slider("count", "Points", count, 1, _MOST_POINTS, whole=True)],
+        lambda _, n: _use(n),
+    )
+    lower, upper = solution.bounds
+    st.markdown(
+        f"The chart above marks the {len(solution.points)} points, and outlines the band without "
+        "them. The exact log marginal likelihood lies between "
+        f"**{lower:,.2f}** and **{upper:,.2f}**."
+    )
+
+
+def inducing_traces(path: Path) -> list[Trace]:
+    """Where the points sit, and the band that they approximate."""
+    workspace = state.workspace()
+    fit = workspace.fit
+    if (solution := _chosen(fit)) is None:
+        return []
+    exact = workspace.memo("without inducing", fit, lambda: replace(fit, solver=Auto()))
+    name = "Default solver's band" if exact.method.accuracy == "approximate" else "Exact band"
+    numbers = path.scale.restore(solution.points[:, fit.dataset.x.index(path.scale.name)])
+    return [
+        *curves.comparison_traces(Curve.of(exact, path), name),
+        curves.tick_marks(path.scale, numbers, fit.encoding.target.low, "Inducing points"),
+    ]

@@ -1,0 +1,157 @@
+"""Marginal likelihood page: what the map shows, computed from coarse to fine."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from gpcore.analysis import editing, landscape
+from gpcore.analysis.curve import Path
+from gpcore.analysis.scale import plain
+from gpcore.arrays import Array
+from gpcore.figures.base import Figure, Trace
+from gpcore.kernels import Parameter, Role
+from gpcore.model.gp import GP
+from gpcore.model.space import NOISE
+from gpcore.model.surface import Surface
+from gpcore.ui import state
+from gpcore.ui.controls import parameter_range
+from gpcore.ui.examples import TEXTBOOK_LENGTH_SCALES, TEXTBOOK_NOISE_VARIANCES
+from gpcore.ui.fit_view import FitView
+from gpcore.ui.live import Live, Slider, plane, sliders
+from gpcore.ui.widgets import choice, remember, stored_number
+
+_SIDES = (8, 20, 50)  # cells along each axis, pass by pass
+_QUICK = 0.8  # seconds that the finest pass may take before a coarser one is shown first
+
+
+@dataclass
+class Passes:
+    """The finest map so far."""
+
+    surface: Surface
+    rows: int  # how many of the rows it uses
+    side: int
+    seconds: float
+
+    @property
+    def is_finest(self) -> bool:
+        return self.side == _SIDES[-1]
+
+
+def choose_axes() -> dict[str, Array]:
+    """Controls for the two parameters and their ranges; gives each one's values."""
+    fit = state.workspace().fit
+    parameters = {each.name: each for each in editing.adjustable(fit)}
+
+    def label(name: str) -> str:
+        return editing.label_of(fit, parameters[name])
+
+    axes: dict[str, Array] = {}
+    defaults = {"Across": editing.main_parameter(fit).name, "Up": NOISE}
+    for column, (direction, default) in zip(st.columns(2), defaults.items(), strict=True):
+        with column:
+            names = [name for name in parameters if name not in axes]
+            default = default if default in names else names[0]
+            name = choice(direction, names, f"axis {direction}", default, format_func=label)
+            axes[name] = np.geomspace(*_choose_range(direction, parameters[name]), _SIDES[-1])
+    return axes
+
+
+def _choose_range(key: str, parameter: Parameter) -> tuple[float, float]:
+    low, high = parameter_range(parameter)
+    ends = [
+        Slider(name, label, stored_number(name, default), low / 100, high * 100)
+        for label, default in (("From", low), ("To", high))
+        for name in [f"range {parameter.name} {label}"]
+    ]
+    sliders(f"range-{key}", ends, remember)
+    start, stop = sorted(each.value for each in ends)
+    return start, max(stop, 1.01 * start)
+
+
+def textbook_axes() -> dict[str, Array]:
+    length = editing.main_parameter(state.workspace().fit).name
+    return {length: np.array(TEXTBOOK_LENGTH_SCALES), NOISE: np.array(TEXTBOOK_NOISE_VARIANCES)}
+
+
+def varies_variance(axes: dict[str, Array]) -> bool:
+    parameters = state.workspace().fit.model.parameters
+    return any(each.role is Role.VARIANCE and each.name in axes for each in parameters)
+
+
+def next_pass(axes: dict[str, Array], optimize_variance: bool) -> Passes:
+    """The map, one pass finer than on the last run. Quick maps are finished at once."""
+    workspace = state.workspace()
+    fit = workspace.fit
+    ranges = [(name, len(values), values[0], values[-1]) for name, values in axes.items()]
+    backdrop = landscape.backdrop(fit, tuple(axes), optimize_variance)
+    key = fit.encoding, fit.solver, backdrop, ranges, optimize_variance
+    done: list[Passes] = workspace.memo("map", key, list)
+    rows = workspace.memo("map rows", key, lambda: landscape.rows_to_map(fit, axes))
+
+    def compute(side: int) -> None:
+        grid = {
+            name: np.geomspace(values[0], values[-1], side) if side < len(values) else values
+            for name, values in axes.items()
+        }
+        start = time.perf_counter()
+        surface = landscape.landscape(fit, rows, grid, optimize_variance)
+        done[:] = [Passes(surface, len(rows), side, time.perf_counter() - start)]
+
+    if not done:
+        compute(_SIDES[0])
+        if done[0].seconds * _SIDES[-1] / _SIDES[0] < _QUICK:
+            compute(_SIDES[-1])
+    elif not done[0].is_finest and not st.session_state.get("was stopped"):
+        compute(_SIDES[_SIDES.index(done[0].side) + 1])
+    return done[0]
+
+
+def cell_model(surface: Surface, across: float, up: float) -> GP:
+    """The model of the cell that holds a point of the map."""
+    i = np.abs(np.log(surface.first.values / across)).argmin()
+    j = np.abs(np.log(surface.second.values / up)).argmin()
+    return surface.model_at(int(i), int(j))
+
+
+def pointer_sweep(
+    view: FitView, surface: Surface, extra: Callable[[Path], list[Trace]]
+) -> dict[str, str]:
+    """Lets the fit in `view` follow the pointer over the map."""
+    fit = state.workspace().fit
+    ranges = {a.names[0]: (a.values[0], a.values[-1]) for a in (surface.first, surface.second)}
+
+    def draw(values: dict[str, float]) -> Figure:
+        model = cell_model(surface, *values.values()).with_parameters(values)
+        return view.figure(fit.with_model(model), extra)
+
+    context = view.live(fit).context, surface.model, surface.scales.sum(), bool(fit.plausible)
+    return plane(Live(view.key, draw, context), ranges)
+
+
+def remarks(passes: Passes, best: tuple[int, int], optimize_variance: bool) -> str:
+    fit, surface = state.workspace().fit, passes.surface
+    names = surface.first.names + surface.second.names
+    at_best = [p for p in surface.model_at(*best).parameters if p.name in names]
+    variances = [
+        p for p in editing.adjustable(fit) if p.role is Role.VARIANCE and p.name not in names
+    ]
+    sentences = [
+        f"Best cell: {', '.join(editing.value_text(fit, each) for each in at_best)}, "
+        f"scoring {surface.scores[best]:,.2f}."
+    ]
+    if optimize_variance:
+        sentences.append("The signal variance is optimised for each cell.")
+    elif variances:
+        sentences.append(
+            f"The signal variance is held at {' and '.join(plain(p.value) for p in variances)}."
+        )
+    if passes.rows < len(fit.dataset):
+        sentences.append(
+            f"The map is of a sample of {passes.rows:,} rows, "
+            f"since all {len(fit.dataset):,} would take too long."
+        )
+    return " ".join(sentences + ([] if passes.is_finest else ["A finer map is on its way."]))

@@ -1,0 +1,167 @@
+"""Predict page: predictions on a range, past the end of a series, at typed values or for a file."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from gpcore.analysis.horizon import horizon
+from gpcore.analysis.predictions import input_range, predict_rows
+from gpcore.analysis.scale import Scale
+from gpcore.errors import InputError
+from gpcore.figures.answers import fit_panel, marked_figure, rows_figure
+from gpcore.tables import Table, read_table, to_csv
+from gpcore.ui import state, widgets
+from gpcore.ui.component import chart
+from gpcore.ui.controls import along_picker
+from gpcore.ui.fit_view import held_controls, held_numbers, held_values, points_along
+from gpcore.ui.text import literal
+from gpcore.ui.values import column_range
+
+_ROWS_SHOWN = 500
+
+
+def predictions(level: float) -> None:
+    fit = state.workspace().fit
+    sources: dict[str, Callable[[Scale], pd.DataFrame | None]] = {
+        "A range": _range,
+        "Forecast": _forecast,
+        "Typed values": _typed,
+        "A file": _file,
+    }
+    picture, side = st.columns([2.6, 1], gap="medium")
+    with side:
+        opening = "Forecast" if fit.encoding.inputs[0].kind == "date" else None
+        source = widgets.choice("Predict for", list(sources), "predict for", opening)
+        is_line = source in ("A range", "Forecast")
+        scale = fit.encoding.inputs[along_picker("predict along") if is_line else 0]
+        rows = sources[source](scale)
+    if rows is None or rows.empty:
+        names = ", ".join(map(literal, fit.dataset.x))
+        picture.info(f"Give one row for each prediction, with a value for {names}.")
+        return
+    with picture:
+        key = (
+            fit,
+            level,
+            rows.shape,
+            pd.util.hash_pandas_object(rows).to_numpy().tobytes(),
+            list(rows),
+        )
+        results = state.workspace().memo("predictions", key, lambda: predict_rows(fit, rows, level))
+        results_chart("predictions", results, "Predictions", level, scale if is_line else None)
+    if is_line and len(fit.dataset.x) > 1:
+        widgets.sections({"Held values": held_controls})
+    if flagged := int((results.iloc[:, -1] != "").sum()):
+        side.caption(f"{flagged:,} of {len(results):,} rows have a flag; see the last column.")
+    results_table(results, "predictions.csv", side)
+
+
+def results_chart(
+    key: str, results: pd.DataFrame, name: str, level: float, along: Scale | None
+) -> None:
+    """On the curve, where the rows lie along one input; otherwise row by row."""
+    fit = state.workspace().fit
+    along = fit.encoding.inputs[0] if len(fit.dataset.x) == 1 else along
+    if along is None:
+        chart(key, rows_figure(results, fit.encoding.target, name, level), view="rows")
+        return
+    predicted = results[results.iloc[:, -8].notna()]
+    panel = fit_panel(
+        fit, along.name, held_values(), level, predicted[along.name], points_along(along), True
+    )
+    chart(key, marked_figure(fit, panel, along.name, predicted, name), view=panel.x["range"])
+
+
+def results_table(results: pd.DataFrame, file_name: str, beside: Any) -> None:
+    beside.download_button(
+        "Download as CSV",
+        lambda: to_csv(results),
+        file_name,
+        type="primary",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+    st.dataframe(
+        results.head(_ROWS_SHOWN),
+        hide_index=True,
+        height=min(250, 38 + 35 * len(results)),
+        alt="The results",
+    )
+    shown = f"The first {_ROWS_SHOWN} rows are shown; the download has all. " * (
+        len(results) > _ROWS_SHOWN
+    )
+    st.caption(
+        f"{shown}The curve's limits are for the true average; a new reading's add the noise."
+    )
+
+
+def _range(scale: Scale) -> pd.DataFrame:
+    with st.container(horizontal=True):
+        start, stop = (None, None) if scale.kind == "text" else column_range(scale, "predict")
+        count = widgets.whole_number("Points", "predict points", 25, 1, 100_000, width=160)
+    return input_range(state.workspace().fit, scale.name, start, stop, count, held_values())
+
+
+def _forecast(scale: Scale) -> pd.DataFrame:
+    fit = state.workspace().fit
+    steps = widgets.whole_number(
+        "Steps ahead", "horizon", min(len(fit.dataset) // 10 + 1, 500), 1, 100_000
+    )
+    return horizon(fit, steps, scale.name, held_values())
+
+
+def _typed(_: Scale) -> pd.DataFrame | None:
+    """Typed text goes through the same reader as a file, so dates and decimal commas work."""
+    workspace = state.workspace()
+    scales = workspace.fit.encoding.inputs
+    example = "; ".join(
+        scale.text(number) for scale, number in zip(scales, held_numbers(), strict=True)
+    )
+    text = str(workspace.view.get("typed", example))
+    order = "; ".join(literal(scale.name) for scale in scales)
+    st.text_area(f"One row a line: {order}", height=150, **widgets.setting("typed", text))
+    if not text.strip():
+        return None
+    names = [f"column {i + 1}" for i in range(len(scales))]
+    texts = {
+        name: "text" for name, scale in zip(names, scales, strict=True) if scale.kind == "text"
+    }
+    table = read_table(text.encode(), separator=";", header_row=0, column_types=texts)
+    if list(table.frame) != names:
+        raise InputError(f"Each line needs {len(scales)} values, with semicolons between them.")
+    _show_notes(table, only_doubts=True)
+    return table.frame.set_axis([scale.name for scale in scales], axis=1)
+
+
+def _file(_: Scale) -> pd.DataFrame | None:
+    workspace = state.workspace()
+    kept = workspace.scratch("new inputs")  # The uploader forgets its file on another page.
+    if (file := st.file_uploader("A file of new inputs")) and file.file_id != kept.get("id"):
+        kept.update(id=file.file_id, name=file.name, content=file.getvalue(), options={})
+    if not kept:
+        return None
+    widgets.caption(kept["name"])
+    table = workspace.memo(
+        "new table",
+        (kept["id"], repr(kept["options"])),
+        lambda: read_table(kept["content"], **kept["options"]),
+    )
+    _show_notes(table, only_doubts=False, options=kept["options"])
+    return table.frame
+
+
+def _show_notes(table: Table, only_doubts: bool, options: dict[str, Any] | None = None) -> None:
+    for position, each in enumerate(table.assumptions):
+        if each.ambiguous:
+            st.warning(literal(each.text))
+        elif not only_doubts:
+            widgets.caption(each.text)
+        if each.alternative and options is not None:
+            st.button(
+                literal(each.alternative_label),
+                key=f"new note {position}",
+                on_click=options.update,
+                args=(each.alternative,),
+            )

@@ -1,0 +1,105 @@
+"""Data page: how a file was read, and the overrides."""
+
+from functools import partial
+from typing import Any, get_args
+
+import streamlit as st
+
+from gpcore.tables import Table, column_kind
+from gpcore.tables.options import DATE_ORDERS, FORGET_COLUMNS
+from gpcore.tables.table import Kind
+from gpcore.ui import state
+from gpcore.ui.notices import other_reading
+from gpcore.ui.text import literal
+from gpcore.ui.widgets import action, bound, choice
+from gpcore.ui.workspace import Source
+
+_ENCODINGS = (
+    *("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("mac-roman", "shift_jis", "euc-kr", "gb18030", "big5"),
+)
+_CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
+    "separator": (
+        "Separator",
+        {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "spaces"},
+    ),
+    "decimal": ("Decimal mark", {".": "point: 1.5", ",": "comma: 1,5"}),
+    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
+    "date_order": ("Date order", {order: order for order in DATE_ORDERS}),
+}
+
+
+def assumptions(source: Source, table: Table) -> None:
+    for position, assumption in enumerate(table.assumptions):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            icon = ":orange[:material/help:]" if assumption.ambiguous else ":gray[:material/check:]"
+            st.markdown(f"{icon} {literal(assumption.text)}", width="stretch")
+            other_reading(source, assumption, f"note {position}")
+
+
+def _override(source: Source, option: str, value: object) -> None:
+    renames_columns = option in ("separator", "header_row", "encoding", "sheet")
+    forgotten = dict.fromkeys(source.options) if option == "sheet" else FORGET_COLUMNS
+    state.workspace().reread(source, (forgotten if renames_columns else {}) | {option: value})
+
+
+def sheet_picker(source: Source, table: Table | None) -> None:
+    if table and len(table.sheets) > 1 and source.content:
+        change = partial(_override, source, "sheet")
+        st.selectbox("Sheet", table.sheets, **bound("sheet", table.options.get("sheet"), change))
+
+
+def overrides(source: Source, table: Table | None) -> None:
+    used = (table.options if table else {}) | source.options
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for option, (label, names) in _CHOICES.items():
+            value = used.get(option)
+            names = names if value is None else {value: str(value)} | names
+            change = partial(_override, source, option)
+            st.selectbox(
+                label,
+                names,
+                index=None,
+                format_func=partial(_named, names),
+                placeholder="automatic",
+                width=150,
+                **bound(f"reading {option}", value, change),
+            )
+        st.number_input(
+            "Header line (0: none)",
+            min_value=0,
+            value=None,
+            placeholder="automatic",
+            width=150,
+            **bound(
+                "reading header", used.get("header_row"), partial(_override, source, "header_row")
+            ),
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if table is not None and len(table.frame.columns):
+            _type_override(source, table)
+        if source.options:
+            action(
+                "Undo all overrides",
+                state.workspace().reread,
+                source,
+                dict.fromkeys(source.options),
+            )
+
+
+def _named(names: dict[Any, str], value: object) -> str:
+    return names.get(value, str(value))
+
+
+def _type_override(source: Source, table: Table) -> None:
+    name = choice("Column", list(table.frame), "table.column", width=315)
+
+    def change(kind: str) -> None:
+        _override(source, "column_types", source.options.get("column_types", {}) | {name: kind})
+
+    st.selectbox(
+        "Its type",
+        get_args(Kind),
+        width=150,
+        **bound("column type", column_kind(table.frame[name]), change),
+    )

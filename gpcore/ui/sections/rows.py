@@ -1,0 +1,77 @@
+"""Data page: the filter on rows, and the rows that were left out."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from gpcore.analysis.dataset import MOST_CATEGORIES
+from gpcore.analysis.scale import Scale
+from gpcore.tables import column_kind
+from gpcore.ui import state
+from gpcore.ui.text import literal
+from gpcore.ui.values import column_input
+from gpcore.ui.widgets import action, bound
+
+_ROWS_SHOWN = 200
+
+
+def _set_filter(name: str, wanted: list[Any] | None) -> None:
+    workspace = state.workspace()
+    filters = {k: v for k, v in (workspace.selection.filters | {name: wanted}).items() if v}
+    workspace.select(replace(workspace.selection, filters=filters))
+
+
+def row_filter() -> None:
+    workspace = state.workspace()
+    frame, filters = workspace.table.frame, workspace.selection.filters
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox(
+            "Keep rows by", list(frame), index=None, placeholder="Choose a column", width=220,
+            key=f"filter column {id(frame)}",
+        )  # fmt: skip
+        if name is not None:
+            editor = _texts_filter if column_kind(frame[name]) == "text" else _range_filter
+            editor(frame[name].dropna(), filters.get(name))
+    for position, (name, wanted) in enumerate(filters.items()):
+        joint = ", " if column_kind(frame[name]) == "text" else " to "
+        label = literal(f"{name}: {joint.join(map(str, wanted))}"[:120])
+        action(label, _set_filter, name, None, icon=":material/close:", key=f"unfilter {position}")
+
+
+def _texts_filter(column: pd.Series, wanted: list[Any] | None) -> None:
+    commonest = sorted(column.value_counts().index[:MOST_CATEGORIES])
+    change = partial(_set_filter, column.name)
+    st.multiselect(
+        "Values", commonest, placeholder="All", **bound("filter texts", wanted or [], change)
+    )
+
+
+def _range_filter(column: pd.Series, wanted: list[Any] | None) -> None:
+    scale = Scale(column.name, column_kind(column))
+    numbers = scale.numbers(column if wanted is None else wanted)
+    if not len(numbers := numbers[abs(numbers) < 1e150]):
+        return
+    ends = [float(numbers.min()), float(numbers.max())]
+
+    def change(end: int, number: float) -> None:
+        values = scale.values(np.array([number if i == end else ends[i] for i in (0, 1)]))
+        _set_filter(scale.name, (values.astype(str) if scale.kind == "date" else values).tolist())
+
+    for end, label in enumerate(("From", "To")):
+        column_input(label, scale, f"filter {end}", ends[end], partial(change, end))
+
+
+def left_out_rows() -> None:
+    workspace = state.workspace()
+    left_out = workspace.fit.dataset.left_out
+    if not left_out:
+        st.markdown("Every row is used.")
+    for reason, index in left_out.items():
+        shown = f" The first {_ROWS_SHOWN} are shown." if len(index) > _ROWS_SHOWN else ""
+        st.markdown(f"**{len(index):,}** left out: {literal(reason)}.{shown}")
+        rows = workspace.table.frame.loc[index[:_ROWS_SHOWN]]
+        st.dataframe(rows.set_axis(rows.index + 1), height=200, alt="Rows that were left out")

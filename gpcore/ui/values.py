@@ -1,0 +1,63 @@
+"""Fields for a value of a column: a number, a date or a category. Each gives its `Scale` number."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from gpcore.analysis.scale import Scale
+from gpcore.ui.text import literal
+from gpcore.ui.widgets import bound, remember, stored_number
+
+# Streamlit's date fields otherwise allow only ten years either side of their value.
+_FIRST_DATE, _LAST_DATE = datetime(100, 1, 1), datetime(9999, 1, 1)
+_LIMITS = {"number": (-1e100, 1e100), "date": (-5.9e10, 2.2e11)}
+
+
+def column_input(
+    label: str, scale: Scale, key: str, number: float, on_change: Callable[[float], object]
+) -> None:
+    def change(value: Any) -> None:
+        if value is not None:
+            on_change(float(scale.numbers([value])[0]))
+
+    label, key, (value,) = literal(label), f"{scale.kind} {key}", scale.values(np.array([number]))
+    if scale.kind == "text":
+        st.selectbox(label, scale.categories, width=200, **bound(key, value, change))
+    elif scale.kind == "date":
+        moment = pd.Timestamp(value).floor("min").to_pydatetime()
+        limits: dict[str, Any] = {"min_value": _FIRST_DATE, "max_value": _LAST_DATE}
+        st.datetime_input(
+            label, format="YYYY-MM-DD", width=200, **limits, **bound(key, moment, change)
+        )
+    else:
+        step = 10 ** np.floor(np.log10((scale.high - scale.low) / 20 or 1))
+        st.number_input(
+            label, step=float(step), format="%.10g", width=160, **bound(key, float(value), change)
+        )
+
+
+def stored_column_value(scale: Scale, name: str, default: float) -> float:
+    if scale.kind == "text":
+        return round(stored_number(name, default, -0.49, scale.high + 0.49))
+    return stored_number(name, default, *_LIMITS[scale.kind])
+
+
+def column_value(label: str, scale: Scale, name: str, default: float) -> float:
+    """A field whose number is a setting of the view."""
+    number = stored_column_value(scale, name, default)
+    column_input(label, scale, name, number, partial(remember, name))
+    return number
+
+
+def column_range(scale: Scale, name: str, prefix: str = "") -> tuple[Any, Any]:
+    """Fields for a range, by default the data's; gives its ends as the column's own values."""
+    ends = [
+        column_value(f"{prefix}{label}", scale, f"{name} {scale.name} {label}", default)
+        for label, default in (("From", scale.low), ("To", scale.high))
+    ]
+    return tuple(scale.values(np.sort(ends)))

@@ -1,0 +1,129 @@
+// A plotly chart that keeps its zoom, follows the theme, and reports where it is clicked.
+import { followPointer } from "./pointer.js";
+import { charts } from "./sweeps.js";
+
+await new Promise((onload, onerror) => {
+  const src = new URL("plotly.min.js", import.meta.url);
+  document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+});
+
+const NARROW = 560; // pixels; below this, panels are stacked
+
+class Chart {
+  constructor(parent) {
+    this.parent = parent;
+    this.plot = parent.appendChild(document.createElement("div"));
+    this.plot.className = "gp-chart";
+    this.plot.role = "img";
+    this.resizing = new ResizeObserver(() => this.width !== parent.clientWidth && this.draw());
+    this.resizing.observe(parent);
+  }
+
+  update({ data, setTriggerValue }) {
+    if (data.view !== this.data?.view) this.zoom = data.zoom;
+    this.data = data;
+    this.emit = setTriggerValue;
+    this.draw();
+  }
+
+  style(name) {
+    return getComputedStyle(this.parent).getPropertyValue(`--st-${name}`);
+  }
+
+  async draw() {
+    this.width = this.parent.clientWidth;
+    this.queued = null;
+    if (!this.width) return;
+    const { data, layout } = JSON.parse(this.data.figure);
+    if (this.held) Object.assign(data.find((trace) => trace.uid === "sketch"), this.held);
+    for (const [axis, range] of Object.entries(this.zoom)) {
+      layout[axis] = { ...layout[axis], range: [...range], autorange: false };
+    }
+    if (this.width < NARROW) stack(layout);
+    layout.width = this.width;
+    layout.font = { color: this.style("text-color"), family: this.style("font"), size: 13 };
+    layout.paper_bgcolor = layout.plot_bgcolor = this.style("background-color");
+    layout.hoverlabel = { bgcolor: layout.paper_bgcolor, font: layout.font };
+    this.plot.ariaLabel = layout.meta.alt;
+    const isNew = !this.plot.on;
+    await Plotly.react(this.plot, data, layout, this.config());
+    if (isNew) this.listen();
+    this.awaitingReply = false;
+    this.announce("gp-drawn");
+  }
+
+  config() {
+    const save = (format, icon) => ({
+      name: `Download as ${format.toUpperCase()}`,
+      icon,
+      click: (plot) => Plotly.downloadImage(plot, { format, filename: "chart", scale: 2 }),
+    });
+    const reset = { name: "Reset zoom", icon: Plotly.Icons.home, click: () => this.setZoom({}) };
+    this.settings ??= {
+      modeBarButtons: [[reset, save("png", Plotly.Icons.camera), save("svg", Plotly.Icons.disk)]],
+      displaylogo: false,
+      doubleClick: false,
+      showTips: false,
+    };
+    return this.settings;
+  }
+
+  listen() {
+    this.plot.on("plotly_doubleclick", () => this.setZoom({}));
+    this.plot.on("plotly_relayout", (change) => {
+      const zoomed = Object.keys(change).flatMap((key) => key.match(/^[xy]axis\d*(?=\.range)/) ?? []);
+      const ranges = zoomed.map((axis) => [axis, [...this.plot.layout[axis].range]]);
+      if (ranges.length) this.setZoom({ ...this.zoom, ...Object.fromEntries(ranges) });
+    });
+    followPointer(this);
+  }
+
+  setZoom(zoom) {
+    this.zoom = zoom;
+    this.draw();
+    if (this.data.events.includes("zoomed")) this.emit("zoomed", zoom);
+  }
+
+  // Show other values in some traces, dropping the frames that the screen cannot keep up with.
+  async preview(frame) {
+    this.queued = frame;
+    if (this.previewing) return;
+    this.previewing = true;
+    try {
+      while (this.queued) {
+        const next = this.queued;
+        this.queued = null;
+        const instantly = { duration: 0, redraw: false };
+        await Plotly.animate(this.plot, next, { frame: instantly, transition: instantly });
+        this.announce("gp-previewed");
+      }
+    } finally {
+      this.previewing = false;
+    }
+  }
+
+  announce(event) {
+    this.plot.dispatchEvent(new CustomEvent(event, { bubbles: true, detail: this.data.key }));
+  }
+
+  remove() {
+    this.resizing.disconnect();
+    Plotly.purge(this.plot);
+    if (charts.get(this.data.key) === this) charts.delete(this.data.key);
+  }
+}
+
+function stack(layout) {
+  const { rows, columns } = layout.grid ?? {};
+  layout.margin = { ...layout.margin, t: layout.margin.t + 20 };
+  if (!(columns > 1)) return;
+  layout.grid = { ...layout.grid, rows: layout.meta.panels, columns: 1, ygap: 0.36 };
+  layout.height = layout.meta.panels * Math.min(layout.height / rows, 270) + 40;
+}
+
+export function mountChart(component) {
+  const chart = (component.parentElement.chart ??= new Chart(component.parentElement));
+  charts.set(component.data.key, chart);
+  chart.update(component);
+  return () => chart.remove();
+}

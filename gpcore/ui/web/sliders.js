@@ -1,0 +1,92 @@
+// Sliders that move a chart while they are dragged, and tell Python on release.
+import { charts, showFrame } from "./sweeps.js";
+
+const STEPS = 400;
+const brief = (value) => Number(value.toPrecision(3));
+
+class Slider {
+  constructor(parent) {
+    this.row = parent.appendChild(document.createElement("div"));
+    this.row.className = "gp-slider";
+    this.row.innerHTML = `<span></span><input type="text" inputmode="decimal">
+      <input type="range" min="0" max="${STEPS}"><small></small>`;
+    [this.label, this.box, this.range, this.note] = this.row.children;
+
+    this.range.onpointerdown = () => (this.dragging = true);
+    this.range.onpointerup = this.range.onpointercancel = () => (this.dragging = false);
+    this.range.oninput = () => this.preview(this.valueAt(this.range.value));
+    this.range.onchange = () => this.commit(this.valueAt(this.range.value));
+    this.range.onkeydown = (event) => {
+      const direction = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
+      if (!direction) return;
+      event.preventDefault();
+      const moved = this.valueAt(Number(this.range.value) + (direction * STEPS) / 50);
+      const value = this.spec.whole && moved === this.value ? moved + direction : moved;
+      this.preview(this.within(value, [this.spec.low, this.spec.high]));
+      this.commit(this.value);
+    };
+    this.box.oninput = () => (this.typing = true);
+    this.box.onblur = () => (this.typing = false);
+    this.box.onchange = () => {
+      this.typing = false;
+      const typed = parseFloat(this.box.value.replace("−", "-").replace(/^([^.,]*),(\d*)$/, "$1.$2"));
+      this.commit(Number.isFinite(typed) ? this.within(typed, this.spec.limits) : this.spec.value);
+    };
+  }
+
+  within(value, [low, high]) {
+    return Math.min(Math.max(this.spec.whole ? Math.round(value) : value, low), high);
+  }
+
+  place(value) {
+    return this.spec.log ? Math.log(value) : value;
+  }
+
+  valueAt(step) {
+    const [low, high] = [this.place(this.spec.low), this.place(this.spec.high)];
+    const place = low + ((high - low) * step) / STEPS;
+    if (this.spec.log) return this.within(brief(Math.exp(place)), this.spec.limits);
+    const decimals = Math.max(0, Math.ceil(-Math.log10((high - low) / 200)));
+    return this.within(Number(place.toFixed(decimals)), this.spec.limits);
+  }
+
+  update(spec, emit) {
+    [this.spec, this.emit] = [spec, emit];
+    this.row.dataset.name = spec.name;
+    this.row.dataset.sweep = spec.token;
+    this.label.textContent = this.label.title = this.range.ariaLabel = spec.label;
+    this.box.ariaLabel = `${spec.label}, typed`;
+    if (!this.dragging) this.show(spec.value);
+  }
+
+  show(value) {
+    this.value = value;
+    const [low, high] = [this.place(this.spec.low), this.place(this.spec.high)];
+    if (!this.dragging) this.range.value = (STEPS * (this.place(value) - low)) / (high - low);
+    const shown = Number(value.toPrecision(this.spec.log ? 4 : 8));
+    if (!this.typing) this.box.value = shown && Math.abs(shown) < 1e-3 ? brief(shown).toExponential() : shown;
+    const { template, factor, power } = this.spec.note;
+    const converted = brief(factor * value ** power).toLocaleString("en", { maximumSignificantDigits: 3 });
+    this.note.textContent = template.replace("{value}", brief(value)).replace("{converted}", converted);
+    this.range.ariaValueText = this.note.textContent || String(shown);
+  }
+
+  preview(value) {
+    this.show(value);
+    showFrame(this.spec, [this.place(value)]);
+  }
+
+  commit(value) {
+    this.show(value);
+    if (value === this.spec.value) charts.get(this.spec.chart)?.draw();
+    this.emit("move", { name: this.spec.name, value });
+  }
+}
+
+export function mountSliders({ data, parentElement, setTriggerValue }) {
+  const create = () => Object.assign(document.createElement("div"), { className: "gp-sliders", sliders: [] });
+  const group = parentElement.querySelector(".gp-sliders") ?? parentElement.appendChild(create());
+  const { sliders } = group;
+  sliders.splice(data.sliders.length).forEach((slider) => slider.row.remove());
+  data.sliders.forEach((spec, i) => (sliders[i] ??= new Slider(group)).update(spec, setTriggerValue));
+}

@@ -1,0 +1,158 @@
+"""One visitor's data, model and settings. A change that fails leaves everything as it was."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from gpcore import progress
+from gpcore.analysis.encoding import Encoding
+from gpcore.analysis.fit import Fit
+from gpcore.analysis.selection import Selection, guess_selection
+from gpcore.errors import InputError
+from gpcore.kernels import RBF
+from gpcore.model.gp import GP
+from gpcore.tables import Table, read_table
+from gpcore.ui.background import Search
+from gpcore.ui.examples import EXAMPLES
+
+Result = TypeVar("Result")
+
+_MOST_UNDONE = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file, and how it was read."""
+
+    name: str
+    content: bytes | None  # absent from an analysis that was saved by a program
+    options: dict[str, Any] = field(default_factory=dict)  # the overrides alone
+    example: str | None = None
+
+    @classmethod
+    def of_example(cls, key: str) -> "Source":
+        return cls(EXAMPLES[key].file, EXAMPLES[key].content, example=key)
+
+
+@dataclass(frozen=True, eq=False)
+class Rejected:
+    """The last file that could not be used, kept so that its reading can be corrected."""
+
+    source: Source
+    table: Table | None
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Repair:
+    label: str
+    before: Fit
+    after: Fit
+
+
+class Workspace:
+    source: Source
+    table: Table
+    selection: Selection
+    fit: Fit
+    home: Fit  # what "Reset" returns to
+
+    def __init__(self) -> None:
+        self.view: dict[str, Any] = {}  # the pages' settings, as plain data
+        self.data_version = 0
+        self.search: Search | None = None
+        self.rejected: Rejected | None = None
+        self.repairs: list[Repair] = []
+        self._memo: dict[str, tuple[object, Any]] = {}
+        self.open_example("auto")
+
+    def __del__(self) -> None:
+        self.stop_search()
+
+    def memo(self, slot: str, key: object, build: Callable[[], Result]) -> Result:
+        """`build()`, remembered until `key` or the data changes. One value is kept a slot."""
+        memo = self._memo  # A newer run may replace it while this one builds.
+        if slot not in memo or memo[slot][0] != key:
+            memo[slot] = key, build()
+        return memo[slot][1]
+
+    def scratch(self, slot: str, key: object = ()) -> dict[str, Any]:
+        """A dictionary that lasts as a `memo` does, and is neither saved nor linked."""
+        return self.memo(slot, key, dict)
+
+    def open_example(self, key: str) -> None:
+        example = EXAMPLES[key]
+        table, selection = read_table(example.content), Selection((example.x,), example.y)
+        encoding = Encoding(selection.dataset(table.frame))
+        fit = Fit(encoding, example.model) if example.model else None
+        self.install(Source.of_example(key), table, selection, fit)
+
+    def open(self, source: Source, selection: Selection | None = None) -> None:
+        """Read a file and fit it: on `selection` if that still applies, else on a guess."""
+        table = None
+        try:
+            progress.report("Reading the file", 0.0)
+            table = read_table(source.content or b"", **source.options)
+            if not (selection and selection.applies_to(table.frame)):
+                selection = guess_selection(table.frame)
+            self.install(source, table, selection)
+        except InputError as error:
+            self.rejected = Rejected(source, table, str(error))
+            raise InputError(f"{source.name} was not opened. {error}") from None
+
+    def reread(self, source: Source, changes: dict[str, Any]) -> None:
+        options = {k: v for k, v in (source.options | changes).items() if v is not None}
+        selection = replace(self.selection, filters={}) if source is self.source else None
+        self.open(replace(source, options=options, example=None), selection)
+
+    def select(self, selection: Selection) -> None:
+        self.install(self.source, self.table, selection)
+
+    def install(
+        self, source: Source, table: Table, selection: Selection, fit: Fit | None = None
+    ) -> None:
+        """Make this the current data. Without a fit, the search for one starts."""
+        encoding = fit.encoding if fit else Encoding(selection.dataset(table.frame))
+        self.stop_search()
+        self.search = None if fit else Search(encoding.dataset)
+        # Settings that name columns, or are in their units, go with the data.
+        lasting = ("learn.", "open.") + ("table.",) * (bool(self.view) and table is self.table)
+        self.view = {name: value for name, value in self.view.items() if name.startswith(lasting)}
+        self.source, self.table, self.selection = source, table, selection
+        self.fit = self.home = fit or Fit(encoding, GP(encoding.spread(RBF(0.5)), 0.25))
+        self.rejected, self.repairs, self._memo = None, [], {}
+        self.data_version += 1
+
+    def use(self, fit: Fit) -> None:
+        """Make `fit` current, if it can be computed."""
+        fit.posteriors  # noqa: B018
+        self.fit = fit
+
+    def repair(self, label: str, mend: Callable[[Fit], Fit]) -> None:
+        before = self.fit
+        self.use(mend(before))
+        self.repairs = [*self.repairs[-_MOST_UNDONE + 1 :], Repair(label, before, self.fit)]
+
+    def undo_repair(self) -> None:
+        self.use(self.repairs[-1].before)
+        self.repairs = self.repairs[:-1]
+
+    def search_again(self, mean: str) -> None:
+        self.stop_search()
+        self.search, self.home = Search(self.fit.dataset, mean), self.fit
+
+    def stop_search(self) -> None:
+        if self.search:
+            self.search.stop()
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the search has a better fit than the one last taken from it."""
+        return bool(self.search and self.search.best and self.search.best is not self.home)
+
+    def follow_search(self) -> None:
+        """Take the search's best fit, unless the user has made a model of their own."""
+        if self.search and (best := self.search.best):
+            if self.fit is self.home:
+                self.fit = best
+            self.home = best

@@ -1,0 +1,79 @@
+"""Can I trust the fit, and what would mend it?"""
+
+import streamlit as st
+
+from gpcore.analysis.checks import check
+from gpcore.analysis.scale import plain
+from gpcore.analysis.search import held_out_scores
+from gpcore.figures.checks import forecast_figure, held_out_figure
+from gpcore.ui import controls, state, widgets
+from gpcore.ui.component import chart
+from gpcore.ui.text import literal
+
+workspace = state.workspace()
+fit = workspace.fit
+
+widgets.heading(
+    "Checks",
+    "Each row is predicted from all the others. In a sound fit the points follow the dashed "
+    "lines, and the residuals show no pattern.",
+)
+checks = workspace.memo("checks", fit, lambda: check(fit))
+picture, side = st.columns([2.1, 1], gap="medium")
+
+with picture:
+    canvas = st.container()
+    position = controls.along_picker(
+        "residuals along", "Residuals against", ("number", "date", "text")
+    )
+    with canvas:
+        chart("checks", held_out_figure(fit, checks, position), view=position)
+
+with side:
+    scores = workspace.memo("held out", fit, lambda: held_out_scores(fit))
+    repair = (
+        workspace.repairs[-1] if workspace.repairs and workspace.repairs[-1].after is fit else None
+    )
+    with st.container(horizontal=True):
+        st.metric("Error", plain(scores.rmse), help="Root mean square, in the target's units.")
+        st.metric(
+            "Log density",
+            f"{scores.log_density:.3f}",
+            help="How probable each row was; higher is better.",
+        )
+        st.metric(
+            "95% holds", f"{scores.coverage:.0%}", help="Rows inside their band for a new reading."
+        )
+    if repair:
+        earlier = repair.before
+        before = workspace.memo("before repair", earlier, lambda: held_out_scores(earlier))
+        with st.container(border=True):
+            st.markdown(
+                f"**Done: {repair.label.lower()}.** The log density went from "
+                f"{before.log_density:.3f} to {scores.log_density:.3f}, and the error from "
+                f"{plain(before.rmse)} to {plain(scores.rmse)}."
+            )
+            widgets.action("Undo", workspace.undo_repair, icon=":material/undo:")
+    for number, finding in enumerate(checks.findings):
+        with st.container(border=True):
+            title = f":orange[:material/warning:] **{literal(finding.title)}**"
+            st.markdown(f"{title}  \n{literal(finding.text)}")
+            if finding.repair and (label := finding.repair_label):
+                widgets.action(
+                    label,
+                    workspace.repair,
+                    label,
+                    finding.repair,
+                    type="primary",
+                    key=f"repair {number}",
+                )
+    if not checks.findings:
+        st.success("The checks found no fault.", icon=":material/check_circle:")
+
+if forecasts := forecast_figure(fit, checks):
+    st.subheader("Forecasts from earlier cut-offs", anchor=False)
+    st.markdown(
+        "Leaving one row out flatters a series, since its neighbours stay. Here each stretch is "
+        "forecast from the rows before it alone, with the current settings."
+    )
+    chart("forecasts", forecasts)

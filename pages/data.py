@@ -1,0 +1,98 @@
+"""Was my file read correctly, and which columns do I use?"""
+
+import streamlit as st
+
+from gpcore.figures.cloud import scatter_figure
+from gpcore.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES, Table
+from gpcore.ui import columns, controls, state, widgets
+from gpcore.ui.component import chart
+from gpcore.ui.fit_view import points_along
+from gpcore.ui.paths import SITE
+from gpcore.ui.sections import reading, rows
+from gpcore.ui.text import literal
+from gpcore.ui.workspace import Source
+
+PREVIEW_ROWS = 200
+
+workspace = state.workspace()
+rejected = workspace.rejected
+
+
+def preview(source: Source, table: Table | None) -> None:
+    reading.sheet_picker(source, table)
+    if table is not None:
+        reading.assumptions(source, table)
+    if source.content:
+        with st.expander("Read it differently", expanded=rejected is not None):
+            reading.overrides(source, table)
+    if table is not None:
+        first, summary = st.columns([1.2, 1])
+        head = table.frame.head(PREVIEW_ROWS)
+        first.dataframe(head.set_axis(head.index + 1), height=320, alt="The first rows")
+        described = workspace.memo("summary", table, table.summary)
+        summary.dataframe(
+            described, hide_index=True, height=320, alt="Each column's type and range"
+        )
+
+
+def choose_columns() -> None:
+    picture, side = st.columns([2.9, 1], gap="medium")
+    with side:
+        columns.target_picker("data")
+        columns.input_picker("data")
+        columns.more_inputs_picker("data")
+        columns.error_picker()
+    with picture:
+        canvas = st.container()
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            position = controls.along_picker("scatter along", "Across", ("number", "date", "text"))
+            if st.button("See the fit", type="primary", icon=":material/timeline:"):
+                st.switch_page(SITE / "pages" / "posterior.py")
+    with canvas:
+        encoding = workspace.fit.encoding
+        chart(
+            "scatter",
+            scatter_figure(
+                encoding.inputs[position], encoding.target, points_along(encoding.inputs[position])
+            ),
+            view=position,
+        )
+
+
+def paste() -> None:
+    with st.form("paste", border=False):
+        st.text_area("Cells copied from a spreadsheet", key="pasted")
+        st.form_submit_button(
+            "Use these",
+            on_click=lambda: state.later(
+                workspace.open, Source("pasted.txt", st.session_state["pasted"].encode())
+            ),
+        )
+
+
+if rejected:
+    widgets.heading(
+        "Data", f"**{literal(rejected.source.name)}** could not be used as it was read."
+    )
+    if not st.session_state.get("message"):
+        st.warning(literal(rejected.reason))
+    preview(rejected.source, rejected.table)
+    widgets.action(
+        f"Go back to {literal(workspace.source.name)}", setattr, workspace, "rejected", None
+    )
+else:
+    count, width = workspace.table.frame.shape
+    widgets.heading(
+        "Data",
+        f"**{literal(workspace.source.name)}** has {count:,} rows and {width:,} columns. "
+        "Check how it was read, and choose what to fit; each choice is fitted at once.",
+    )
+    choose_columns()
+    st.subheader("How it was read", anchor=False)
+    preview(workspace.source, workspace.table)
+    widgets.sections({"Filter the rows": rows.row_filter, "Rows left out": rows.left_out_rows})
+widgets.sections({"Paste from a spreadsheet": paste})
+st.caption(
+    f"A file may hold {MAX_BYTES / 1e6:,.0f} MB, {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns; "
+    f"a workbook may unpack to {MAX_UNPACKED_BYTES / 1e6:,.0f} MB."
+)

@@ -1,0 +1,34 @@
+"""Which kernel suits the data, and what is the signal made of?"""
+
+import streamlit as st
+
+from gpcore.analysis.describe import describe
+from gpcore.figures.parts import parts_of, relevance_figure
+from gpcore.ui import state, widgets
+from gpcore.ui.component import chart
+from gpcore.ui.fit_view import FitView
+from gpcore.ui.sections.builder import builder
+from gpcore.ui.sections.candidates import candidates
+from gpcore.ui.text import bullets
+
+workspace = state.workspace()
+fit = workspace.fit
+
+widgets.heading(
+    "Models", "What the current model says the data is made of, and how other models compare."
+)
+words, table = st.columns([1, 1.5], gap="medium")
+with table:
+    candidates()
+with words:
+    sentences = workspace.memo("description", fit, lambda: describe(fit))
+    st.markdown("**The current model**\n" + bullets([*sentences, *fit.notes]))
+    if shares := workspace.memo("relevance", fit, lambda: relevance_figure(fit)):
+        chart("relevance", shares)
+
+if parts := workspace.memo("parts", fit, lambda: parts_of(fit)):
+    chart("parts", parts, view=fit.model.kernel.title)
+elif not shares:
+    view = FitView.of("whole", height=280)
+    view.show(view.figure(fit))
+widgets.sections({"Build a model": builder})

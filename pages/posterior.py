@@ -1,0 +1,85 @@
+"""What does the data say, and how sure is it?"""
+
+import streamlit as st
+
+from gpcore.analysis.curve import curve_table
+from gpcore.analysis.editing import adjustable
+from gpcore.tables import to_csv
+from gpcore.ui import controls, state, widgets
+from gpcore.ui.fit_view import MOST_SLICES, FitView, held_controls
+from gpcore.ui.live import sliders
+from gpcore.ui.sections.inducing import inducing_controls, inducing_traces
+from gpcore.ui.sections.plane import map_of_two_inputs
+from gpcore.ui.sections.why import why_this_prediction
+
+workspace = state.workspace()
+fit = workspace.fit
+inputs = fit.dataset.x
+
+widgets.heading(
+    "Posterior",
+    "The line is the best guess at the curve, and the blue band is where the curve could be. "
+    + (
+        "Each panel varies one input and holds the others at the red marks; click to move one."
+        if len(inputs) > 1
+        else "Drag a slider to see what the model assumes."
+    ),
+)
+picture, side = st.columns([2.9, 1], gap="medium")
+
+with picture:
+    canvas = st.container()
+    with st.container(horizontal=True, gap="medium"):
+        readings = widgets.switch("Band of new readings", "readings")
+        draws = widgets.switch("Posterior draws", "draws")
+        beyond = widgets.switch("Beyond the data", "beyond")
+    first = 0
+    if len(inputs) > MOST_SLICES:
+        first = widgets.choice(
+            "Inputs from",
+            range(0, len(inputs), MOST_SLICES),
+            "slices",
+            format_func=inputs.__getitem__,
+        )
+    view = FitView.of(
+        "posterior", range(len(inputs))[first : first + MOST_SLICES], readings, 5 * draws, beyond
+    )
+
+with side:
+    controls.kernel_picker()
+    specs = [controls.parameter_slider(each) for each in adjustable(fit)]
+    with st.container(height=330 if len(specs) > 4 else "content", border=False):
+        sliders("model", specs, controls.move_parameter, view.live(fit, inducing_traces))
+    with st.container(horizontal=True):
+        widgets.action(
+            "Fit",
+            lambda: workspace.use(fit.optimized()),
+            type="primary",
+            width="stretch",
+            help="Find the settings of this kernel that the data support best.",
+        )
+        widgets.action("Reset", lambda: workspace.use(workspace.home), width="stretch")
+
+with canvas:
+    view.show(view.figure(fit, inducing_traces))
+
+side.metric(
+    "Log marginal likelihood",
+    f"{fit.posterior.log_marginal_likelihood:,.2f}",
+    help="Higher is better. It is for the standardised data.",
+)
+with picture, st.container(horizontal=True, vertical_alignment="center"):
+    averaged = f" Averaged over {len(fit.plausible)} plausible settings." if fit.plausible else ""
+    widgets.caption(" ".join([f"{fit.method}.{averaged}", *fit.notes]))
+    st.download_button(
+        "Curve as CSV",
+        lambda: to_csv(curve_table(fit, list(view.paths.values()))),
+        "curve.csv",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+
+sections = {"Why this prediction?": why_this_prediction, "Inducing points": inducing_controls}
+if len(inputs) > 1:
+    sections = {"Held values": held_controls, "Map over two inputs": map_of_two_inputs} | sections
+widgets.sections(sections)

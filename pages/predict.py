@@ -1,0 +1,33 @@
+"""What happens at new inputs, and what should I measure next?"""
+
+import streamlit as st
+
+from gpcore.ui import widgets
+from gpcore.ui.sections.ask import ask
+from gpcore.ui.sections.measure_next import measure_next
+from gpcore.ui.sections.predictions import predictions
+from gpcore.ui.sections.take_away import take_away
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container():
+        widgets.heading("Predict", "Numbers with their intervals, to take into a report.")
+    percent = float(widgets.stored_number("open.level", 95.0, 1.0, 99.99))
+    st.number_input(
+        "Interval level (%)",
+        1.0,
+        99.99,
+        step=1.0,
+        format="%g",
+        width=160,
+        **widgets.setting("open.level", percent),
+    )
+
+widgets.tabs(
+    "open.predict",
+    {
+        "Predictions": lambda: predictions(percent / 100),
+        "Ask": lambda: ask(percent / 100),
+        "Measure next": measure_next,
+        "Take it away": take_away,
+    },
+)

@@ -1,0 +1,147 @@
+"""Drives the dashboard in Chromium, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).parents[2]
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+
+
+@contextmanager
+def served(script=ROOT / "app.py"):
+    """The address of `streamlit run script`."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "streamlit", "run", script.name, f"--server.port={port}"]
+    command += ["--server.headless=true", "--server.address=localhost"]
+    server = subprocess.Popen(command, cwd=script.parent, stdout=subprocess.DEVNULL)
+    try:
+        for _ in range(300):
+            try:
+                urllib.request.urlopen(f"http://localhost:{port}/_stcore/health").close()
+                break
+            except OSError:
+                time.sleep(0.2)
+        yield f"http://localhost:{port}"
+    finally:
+        server.kill()
+        server.wait()
+
+
+class Dashboard:
+    def __init__(self, browser, address, **look):
+        self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | look)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(90_000)
+        self.errors, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(address)
+        self.page.wait_for_function("window.Plotly")
+        self.settle()
+
+    def settle(self):
+        """Wait until the script, and any search, has been at rest for a moment."""
+        self.page.evaluate("window.restingSince = performance.now()")
+        self.page.wait_for_function(
+            """() => {
+                const isBusy = !document.querySelector('[data-test-script-state=notRunning]')
+                    || document.querySelector('.st-key-searching');
+                if (isBusy) window.restingSince = performance.now();
+                return performance.now() - window.restingSince > 500;
+            }""",
+            polling=30,
+        )
+
+    def go(self, title):
+        self.page.get_by_test_id("stSidebarNavLink").filter(has_text=title).click()
+        self.page.get_by_role("heading", name=title, exact=True).wait_for()
+        self.settle()
+
+    def press(self, text):
+        self.page.get_by_text(text, exact=True).first.click()
+        self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.settle()
+
+    def upload(self, name, content, within="stSidebar"):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        field = self.page.get_by_test_id(within).locator("input[type=file]")
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            field.set_input_files(file if isinstance(content, bytes) else content)
+        self.settle()
+
+    def download(self, text):
+        with self.page.expect_download() as started:
+            self.page.get_by_text(text, exact=True).click()
+        return Path(started.value.path()).read_bytes()
+
+    @property
+    def text(self):
+        return self.page.locator("body").inner_text().replace("\u2060", "")
+
+    def chart(self, key):
+        return self.page.locator(f".st-key-chart-{key} .gp-chart")
+
+    def trace(self, key, name, axis="y"):
+        """The values that a chart is showing."""
+        read = "(plot, [name, axis]) => [...plot._fullData.find(t => t.name == name)[axis]]"
+        return np.array(self.chart(key).evaluate(read, [name, axis]))
+
+    def pixel(self, key, x, y):
+        """Where a point of a chart's first panel is on the screen."""
+        self.chart(key).scroll_into_view_if_needed()
+        return self.chart(key).evaluate(
+            """(plot, [x, y]) => {
+                const { left, top } = plot.getBoundingClientRect();
+                const { xaxis, yaxis } = plot._fullLayout;
+                return [left + xaxis._offset + xaxis.d2p(x), top + yaxis._offset + yaxis.d2p(y)];
+            }""",
+            [x, y],
+        )
+
+    def click_at(self, key, x, y):
+        self.page.mouse.click(*self.pixel(key, x, y))
+        self.settle()
+
+    def drag(self, start, end):
+        """Press at one pixel and move to another, without releasing."""
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=8)
+
+    def release(self):
+        self.page.mouse.up()
+        self.settle()
+
+    def slider(self, name):
+        return self.page.locator(f'.gp-slider[data-name="{name}"]')
+
+    def slider_value(self, name):
+        return float(self.slider(name).locator("[type=text]").input_value())
+
+    def slider_pixel(self, name, share):
+        box = self.slider(name).locator("[type=range]").bounding_box()
+        return box["x"] + share * box["width"], box["y"] + box["height"] / 2
+
+    def type_value(self, name, value):
+        box = self.slider(name).locator("[type=text]")
+        box.fill(str(value))
+        box.press("Enter")
+        self.settle()

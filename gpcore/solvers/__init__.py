@@ -5,14 +5,17 @@ from gpcore.solvers.auto import Auto
 from gpcore.solvers.base import Method, Problem, Solution, Solver
 from gpcore.solvers.compressed import Compressed
 from gpcore.solvers.dense import Dense
+from gpcore.solvers.inducing import Inducing
 from gpcore.solvers.observations import Observations
 from gpcore.solvers.score import Score
 from gpcore.solvers.state_space import StateSpace
+from gpcore.solvers.vecchia import Vecchia
 
 __all__ = [
     "Auto",
     "Compressed",
     "Dense",
+    "Inducing",
     "Method",
     "Observations",
     "Problem",
@@ -20,6 +23,7 @@ __all__ = [
     "Solution",
     "Solver",
     "StateSpace",
+    "Vecchia",
     "as_solver",
 ]
 
@@ -28,6 +32,8 @@ SOLVERS: dict[str, type[Solver]] = {
     "dense": Dense,
     "compressed": Compressed,
     "state-space": StateSpace,
+    "inducing": Inducing,
+    "vecchia": Vecchia,
 }
 
 

@@ -101,9 +101,11 @@ class Observations:
     def __len__(self) -> int:
         return len(self.y)
 
-    def noise(self, noise_variance: float) -> Array:
+    def noise(self, noise_variance: float, rows: slice = slice(None)) -> Array:
         """Each observation's noise variance."""
-        return (noise_variance + (0.0 if self.error is None else self.error)) / self.weight
+        return (noise_variance + (0.0 if self.error is None else self.error[rows])) / self.weight[
+            rows
+        ]
 
     def noise_gradient(self, by_diagonal: Array, noise_variance: float) -> float:
         """∂ score / ∂ log τ², from the derivatives in each observation's noise variance."""

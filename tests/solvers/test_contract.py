@@ -9,13 +9,25 @@ from numpy.testing import assert_allclose
 
 import gpcore as gp
 from gpcore import progress
-from gpcore.solvers import SOLVERS, Auto, Compressed, Dense, Observations, Problem, StateSpace
+from gpcore.solvers import (
+    SOLVERS,
+    Auto,
+    Compressed,
+    Dense,
+    Inducing,
+    Observations,
+    Problem,
+    StateSpace,
+    Vecchia,
+)
 
 # Each solver, with a number of rows at which it takes its own route.
 CONTESTANTS = {
     "auto": (Auto(), 800),
     "compressed": (Compressed(), 800),
     "state-space": (StateSpace(), 200),
+    "inducing": (Inducing(60), 60),
+    "vecchia": (Vecchia(100), 60),
 }
 KERNELS = {
     "smooth": gp.RBF(1.5, 0.8),

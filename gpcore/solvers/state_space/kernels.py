@@ -74,12 +74,16 @@ def _matern(kernel: Matern, origin: float, _: float) -> Form:
         time = (x - origin) * rate
         back = _MATERN_CELL * (np.rint(time) - time)  # s from x to the middle of its cell
         decay = np.exp(back)
-        h, g = np.outer(series, decay), np.empty((order, len(x)))
-        g[0] = 1 / decay
+        h, g = np.empty((2, order, len(x)))
+        np.divide(1.0, decay, out=g[0])
+        for k in range(order):
+            np.multiply(series[k], decay, out=h[k])
         for k in range(1, order):
-            g[k] = g[k - 1] * back / k
-            decay = decay * back / -k
-            h[:-k] += series[k:, None] * decay
+            step = back * (1 / k)
+            np.multiply(g[k - 1], step, out=g[k])
+            decay *= step
+            for j in range(order - k):
+                h[j] += (-1) ** k * series[j + k] * decay
         return _decaying(generator, time, h, g)
 
     return Form(order, features, (Transition(np.arange(order)[None], table, rate),))

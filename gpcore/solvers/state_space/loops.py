@@ -6,6 +6,7 @@ symmetric matrix, and below it the rows named here. Features have shape (states,
 
 from typing import Any
 
+import numpy as np
 from numba import njit
 
 from gpcore.arrays import Array
@@ -14,10 +15,9 @@ from gpcore.arrays import Array
 # and work space.
 _VECTOR, _LEFT, _RIGHT, _PROBE, _PRODUCT, EXTRA_ROWS = range(6)
 
-# `jumps` (transitions, rows): the cells crossed on reaching each row; `tables` (transitions,
-# jumps, 3, 3); `groups` (all groups, 3), where one of lower order starts with repeats of a
-# state; `edges`: where each transition's groups start.
-Moves = tuple[Any, Any, Any, Any]
+# x from the origin, starting at the row before the batch; and for the transitions, their `rates`,
+# `tables` padded to 3 × 3, `groups` padded with repeats of a state, and `edges` between those.
+Moves = tuple[Array, Array, Array, Any, Any]
 
 _OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
 _loop = njit(cache=True, nogil=True, **_OPTIONS)
@@ -27,12 +27,13 @@ _step = njit(forceinline=True, **_OPTIONS)
 @_step
 def _move(state: Array, moves: Moves, i: int, symmetric: bool) -> None:
     """Apply row i's transitions to each row of `state`, and if `symmetric` to each column."""
-    jumps, tables, groups, edges = moves
+    x, rates, tables, groups, edges = moves
     size = state.shape[1]
-    for j in range(len(jumps)):
-        jump = jumps[j, i]
-        if jump == 0:
+    for j in range(len(rates)):
+        cells = np.rint(rates[j] * x[i + 1]) - np.rint(rates[j] * x[i])
+        if cells == 0:
             continue
+        jump = int(min(cells, tables.shape[1] - 1))
         aa, ab, ac = tables[j, jump, 0, 0], tables[j, jump, 0, 1], tables[j, jump, 0, 2]
         ba, bb, bc = tables[j, jump, 1, 0], tables[j, jump, 1, 1], tables[j, jump, 1, 2]
         ca, cb, cc = tables[j, jump, 2, 0], tables[j, jump, 2, 1], tables[j, jump, 2, 2]
@@ -73,8 +74,8 @@ def forward(
 ) -> None:
     """The filter. Its matrix is the covariance of the states that earlier rows explain.
 
-    `u` receives each row's covariance with the states, and `out` the mean and variance of f
-    there, all given the earlier rows.
+    `u` receives each row's covariance with the states, and `out` the variance of f there
+    and the residual and precision of y, all given the earlier rows.
     """
     size = state.shape[1]
     for i in range(len(y)):
@@ -85,8 +86,8 @@ def forward(
             u[a, i] = state[size + _LEFT, a] = g[a, i] - state[size + _PRODUCT, a]
             mean += h[a, i] * state[size + _VECTOR, a]
             variance += h[a, i] * u[a, i]
-        out[0, i], out[1, i] = mean, variance
         precision = 1 / (variance + noise[i])
+        out[0, i], out[1, i], out[2, i] = variance, y[i] - mean, precision
         for a in range(size):
             state[size + _RIGHT, a] = 0.5 * precision * u[a, i]
             state[size + _VECTOR, a] += precision * (y[i] - mean) * u[a, i]

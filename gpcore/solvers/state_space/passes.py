@@ -12,7 +12,7 @@ from gpcore.linalg import matmul
 from gpcore.solvers.state_space import loops
 from gpcore.solvers.state_space.form import JUMPS, Form, Pullback
 
-_BATCH = 2**15  # features in a batch, so that it stays in the processor's cache
+_BATCH = 2**16  # features in a batch, so that it stays in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +24,8 @@ class Filtered:
     h: Array
     pullback: Pullback
     u: Array  # the covariance of f with the states
-    mean: Array
     variance: Array
-    residual: Array  # y − mean
+    residual: Array  # y less its mean
     precision: Array  # of the residual
 
 
@@ -65,8 +64,8 @@ class Chain:
         return np.zeros((self.form.size + loops.EXTRA_ROWS, self.form.size))
 
     @cached_property
-    def _packed(self) -> tuple[Array, Array, Array]:
-        """The tables, groups and edges of `loops.Moves`."""
+    def _packed(self) -> tuple[Array, Array, Array, Array]:
+        """The transitions, as `loops.Moves` holds them."""
         transitions = self.form.transitions
         tables = np.zeros((len(transitions), JUMPS, 3, 3))
         groups = [np.zeros((0, 3), dtype=np.intp)]
@@ -75,45 +74,36 @@ class Chain:
             table[:, spare:, spare:] = each.table
             groups.append(each.groups[:, [0] * spare + list(range(3 - spare))])
         edges = np.cumsum([len(each) for each in groups])
-        return tables, np.vstack(groups).astype(np.uintp), edges
-
-    def _moves(self, rows: slice) -> loops.Moves:
-        x = np.append(self.x[max(rows.start - 1, 0)], self.x[rows]) - self.origin
-        cells = np.rint(np.outer([each.rate for each in self.form.transitions], x))
-        return np.minimum(np.diff(cells), JUMPS - 1).astype(np.uint8), *self._packed
+        rates = np.array([each.rate for each in transitions], dtype=float)
+        return rates, tables, np.vstack(groups).astype(np.uintp), edges
 
     def filter(self, *noises: Callable[[slice], Array]) -> Iterator[Filtered]:
         """Each batch, once for each of `noises`."""
         states = [self._state() for _ in noises]
         for rows in blocks(len(self.x), self.form.size + 1, cells=_BATCH):
             progress.report("Filtering", rows.start / len(self.x))
-            moves, y = self._moves(rows), self.y[rows].copy()
+            x = np.concatenate([[self.x[max(rows.start - 1, 0)]], self.x[rows]]) - self.origin
+            moves, y = (x, *self._packed), self.y[rows].copy()
             h, g, pullback = self.form.features(self.x[rows])
             for state, noise_of in zip(states, noises, strict=True):
                 noise = noise_of(rows)
                 if self.shown is not None:
                     mask = np.where(np.isinf(noise), self.shown[:, None], 1.0)
                     h, g = mask * h, mask * g
-                u, out = np.empty_like(h), np.empty((2, len(y)))
+                u, out = np.empty_like(h), np.empty((3, len(y)))
                 loops.forward(state, moves, h, g, y, noise, u, out)
-                mean, variance = out
-                with np.errstate(divide="ignore"):
-                    precision = 1 / (variance + noise)
-                yield Filtered(rows, moves, h, pullback, u, mean, variance, y - mean, precision)
+                yield Filtered(rows, moves, h, pullback, u, *out)
 
     def smooth(self, batches: list[Filtered]) -> Iterator[Smoothed]:
         """The filtered batches from last to first, each dropped from the list as it is used."""
         state = self._state()
-        transposed = self._packed[0].swapaxes(2, 3).copy()
+        transposed = self._packed[1].swapaxes(2, 3).copy()
         while batches:
             batch = batches.pop()
             progress.report("Smoothing", 1 - batch.rows.stop / len(self.x))
-            moves = batch.moves[0], transposed, *batch.moves[2:]
-            r, w, out = (
-                np.empty_like(batch.u),
-                np.empty_like(batch.u),
-                np.empty((2, len(batch.mean))),
-            )
+            moves = *batch.moves[:2], transposed, *batch.moves[3:]
+            r, w = np.empty_like(batch.u), np.empty_like(batch.u)
+            out = np.empty((2, len(batch.residual)))
             loops.backward(
                 state, moves, batch.h, batch.u, batch.residual, batch.precision, r, w, out
             )
@@ -149,5 +139,5 @@ class Chain:
                 row = matmul(links[: point + 1], batch.h[:, i] - each.w[:, i])
                 covariance[point, : point + 1] = covariance[: point + 1, point] = row
                 state[:size], start, point = np.eye(size), i + 1, point + 1
-            loops.carry(*arguments, start, len(batch.mean))
+            loops.carry(*arguments, start, len(batch.residual))
         return covariance

@@ -68,7 +68,7 @@ class _Filter:
         self.chain = Chain(form, self.setting.origin, self.data.x[:, 0], self.data.y)
 
     def noise(self, noise_variance: float, jitter: float = 0.0) -> Noise:
-        return lambda rows: self.data.take(rows).noise(noise_variance) + jitter
+        return lambda rows: self.data.noise(noise_variance, rows) + jitter
 
     def batch_score(self, batch: "Filtered") -> Score:
         """Not a number if rounding has made the covariance indefinite."""
@@ -157,11 +157,11 @@ class StateSpaceSolution(Solution):
 
 
 def _at_points(smoothed: Iterable["Smoothed"]) -> Array:
-    """The mean and variance at the points of a chain, from its batches in reverse."""
+    """The mean and variance at the points of a chain, from its batches in reverse. Their y is 0."""
     parts = []
     for each in smoothed:
         batch, at = each.batch, np.flatnonzero(each.batch.precision == 0)
-        parts.append([batch.mean[at] + each.shift[at], batch.variance[at] - each.drop[at]])
+        parts.append([each.shift[at] - batch.residual[at], batch.variance[at] - each.drop[at]])
     return np.hstack(parts[::-1])
 
 

@@ -18,8 +18,9 @@ _LOW_ORDER = 4  # Harmonics up to this one are taken for part of their fundament
 @dataclass(frozen=True)
 class Peak:
     period: float
-    variance: float  # of its sinusoid
+    variance: float  # of its strongest sinusoid
     prominence: float  # over the frequencies around it; chance seldom gives more than 1
+    order: int = 1  # the harmonic in which the cycle is strongest
 
 
 def strongest_periods(x: Array, y: Array, count: int = 3) -> list[float]:
@@ -32,12 +33,12 @@ def strongest_peaks(x: Array, y: Array, count: int = 3) -> list[Peak]:
 
     Each cycle is subtracted before the next is sought, which takes its aliases with it.
     """
-    x, groups = np.unique(x, return_inverse=True)
-    y, gaps = np.bincount(groups, y) / np.bincount(groups), np.diff(x)
+    x, y = _merged(x, y)
+    gaps = np.diff(x)
     if len(gaps) < 7:
         return []
     span = float(gaps.sum())
-    position = (x - x.min()) / span
+    position = (x - x[0]) / span
     # Rounding must not decide the size of the grid, or x's units would.
     bins = int(min(8 * span / np.median(gaps), 64 * len(gaps), _MOST_BINS) + 0.25)
     residual = y - np.polynomial.Chebyshev.fit(position, y, 3)(position)
@@ -65,11 +66,19 @@ def strongest_peaks(x: Array, y: Array, count: int = 3) -> list[Peak]:
         order = _sideband_order(frequency, clear, found) or _order(frequency, clear * is_open)
         frequency /= order
         found.append(frequency)
-        peaks.append(Peak(span / frequency, float(power[top]), float(prominence)))
+        peaks.append(Peak(span / frequency, float(power[top]), float(prominence), order))
         harmonics = _harmonics(power, frequency, most=min(len(x) // 16, _HARMONICS))
         residual = _without_cycle(frequency * position, residual, harmonics)
         is_open &= ~_is_near_harmonic(len(power), frequency, max(harmonics, _LOW_ORDER * order))
     return peaks
+
+
+def _merged(x: Array, y: Array) -> tuple[Array, Array]:
+    """Sorted means of the rows at each x, or of neighbours too close for the bins to resolve."""
+    distinct, groups = np.unique(x, return_inverse=True)
+    groups //= 1 + 8 * len(distinct) // _MOST_BINS
+    counts = np.bincount(groups)
+    return np.bincount(groups, x - distinct[0]) / counts, np.bincount(groups, y) / counts
 
 
 def _power(position: Array, y: Array, bins: int) -> Array:
@@ -137,8 +146,9 @@ def _harmonics(power: Array, frequency: float, most: int) -> int:
     """How many harmonics belong to a cycle: one that towers over those before it does not."""
     step = frequency * _OVERSAMPLING
     heights = power[np.arange(step, len(power) - 0.5, step).round().astype(int)][: max(most, 1)]
+    heights = heights * np.arange(1, len(heights) + 1) ** 2  # Even a sawtooth's stay level then.
     for order in range(_LOW_ORDER, len(heights)):
-        if heights[order] > 10 * heights[order - 3 : order].max():
+        if heights[order] > 4 * heights[:order].max():
             return order
     return len(heights)
 

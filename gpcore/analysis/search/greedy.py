@@ -73,7 +73,6 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
         moves.added_slope,
         moves.without_a_term,
         moves.other_smoothness,
-        moves.added_slope,
         moves.target_transforms,
         moves.without_curve,
     ]

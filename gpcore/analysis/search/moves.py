@@ -24,6 +24,7 @@ from gpcore.model.periodogram import Peak, strongest_peaks
 from gpcore.model.space import NOISE
 
 _MOST_CYCLES = 3
+_MOST_CELLS = 100_000  # in which to look for them, over several inputs
 _MOST_INPUT_WARPS = 5
 
 
@@ -78,6 +79,8 @@ def input_transforms(fit: Fit, position: int) -> Iterator[Fit]:
 def likely_cycles(encoding: Encoding) -> list[tuple[int, Peak]]:
     """The strongest peaks that are worth a try, each with its input."""
     rows, numeric = encoding.observations, numeric_inputs(encoding)
+    if len(numeric) > 1:
+        rows = rows.take(slice(_MOST_CELLS // len(numeric)))
     # A short series is quick to try. Among several inputs, each one's effect is the others' noise.
     least = 2.0 if len(numeric) > 1 else min(0.4 + len(rows) / 1500, 1.0)
     found = [
@@ -93,7 +96,10 @@ def likely_cycles(encoding: Encoding) -> list[tuple[int, Peak]]:
 
 def cycle(encoding: Encoding, position: int, peak: Peak) -> Kernel:
     """A cycle whose shape drifts slowly."""
-    periodic, drift = Periodic(peak.period, 1.0, 2 * peak.variance), Matern(1.5, 10.0)
+    periodic, drift = (
+        Periodic(peak.period, min(2 / peak.order, 1.0), 2 * peak.variance),
+        Matern(1.5, 10.0),
+    )
     return reading(encoding, periodic, [position]) * reading(encoding, drift, [position])
 
 
@@ -142,7 +148,8 @@ def second_scale(fit: Fit) -> Iterator[Fit]:
     main, *others = fit.model.kernel.terms
     if not _is_curve(main) or any(map(_is_curve, others)):
         return
-    smooth, uneven = (_with_smoothness(main, Matern(nu)) for nu in (2.5, 1.5))
+    fine = Matern(0.5 if main.factors[0].title == Matern(0.5).title else 1.5)
+    smooth, uneven = _with_smoothness(main, Matern(2.5)), _with_smoothness(main, fine)
     noise = fit.model.noise_variance
     yield with_terms(fit, smooth, _stretched(uneven, 0.1, 2 * noise), *others)
     if len(fit.dataset.x) == 1:

@@ -33,7 +33,7 @@ def with_cycle(fit: Fit, period: float | None = None, position: int | None = Non
         known = cycles_of(fit.model.kernel)
         for at, peak in moves.likely_cycles(fit.encoding):
             is_new = all(i != at or abs(np.log(old / peak.period)) > 0.05 for i, old in known)
-            if peak.prominence > 1 and is_new and position in (None, at):
+            if peak.prominence > 1.5 and is_new and position in (None, at):
                 return _best_of(moves.added_cycle(fit, at, peak))
         return None
     if not (numeric := numeric_inputs(fit.encoding)) or position not in (None, *numeric):

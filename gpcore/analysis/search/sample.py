@@ -15,8 +15,10 @@ from gpcore.model.optimize import optimize, polish
 # Seconds of `Solver.cost` for one score.
 _TUNING_COST = 0.003
 _JUDGING_COST = (1000, 8000), (0.03, 0.2)  # by rows: a larger table is worth a longer wait
+_REFINING_COST = 0.15
 _FEWEST_ROWS = 300
 _MOST_ROWS = 64_000
+_SEED = 48_271_913  # Not a popular one: x drawn from the same stream would be sampled by its size.
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,8 @@ def on_rows(fit: Fit, rows: Indices) -> Fit:
 
 @dataclass(frozen=True, eq=False)
 class Sample:
+    """Positions of rows, in an order of which every beginning is a fair sample too."""
+
     tuning: Indices
     judging: Indices
 
@@ -56,21 +60,32 @@ class Sample:
         return fit.with_model(GP(best.kernel, best.noise_variance))
 
     def tuned(self, *starts: Fit) -> Fit:
-        """The best optimum near any of `starts`. Periods are held: they would slow every step."""
-        periods = {each.name for each in starts[0].model.parameters if each.role is Role.PERIOD}
-        fits = [_polished(fit, self.tuning, fit.fixed | periods) for fit in starts]
+        """The best optimum near any of `starts`, with their periods held."""
+        fits = [_polished(fit, self.tuning, _periods(fit), 1e-4) for fit in starts]
         if len(fits) == 1:
             return fits[0]
         return max(fits, key=lambda fit: on_rows(fit, self.judging).log_evidence)
 
     def refined(self, fit: Fit) -> Fit:
-        """`fit` at the nearest optimum on the judging rows."""
-        return _polished(fit, self.judging, fit.fixed)
+        """`fit` at the nearest optimum on as many of the judging rows as it can afford.
+
+        Periods move apart from the rest: their peaks are so narrow as to shorten every step.
+        """
+        rows = _affordable(fit, self.judging, _REFINING_COST)
+        tolerance = min(3e-5, 0.3 / len(rows))
+        if periods := _periods(fit):
+            others = {each.name for each in fit.model.parameters} - periods
+            fit = _polished(fit, rows, others, tolerance)
+        return _polished(fit, rows, periods, tolerance)
 
 
-def _polished(fit: Fit, rows: Indices, fixed: frozenset[str]) -> Fit:
+def _periods(fit: Fit) -> set[str]:
+    return {each.name for each in fit.model.parameters if each.role is Role.PERIOD}
+
+
+def _polished(fit: Fit, rows: Indices, held: set[str], tolerance: float) -> Fit:
     problem = fit.model.problem(on_rows(fit, rows).encoding.observations)
-    best = polish(problem, fit.solver, fixed, min(3e-5, 0.1 / len(rows)))
+    best = polish(problem, fit.solver, fit.fixed | held, tolerance)
     return fit.with_model(GP(best.kernel, best.noise_variance))
 
 
@@ -80,7 +95,7 @@ def _by_priority(encoding: Encoding) -> Indices:
     Scattered rows show the slow changes, and runs show the quick ones.
     """
     count = len(encoding.dataset)
-    priority = np.random.default_rng(0).random(count)
+    priority = np.random.default_rng(_SEED).random(count)
     scale, *others = encoding.inputs
     if not others and scale.kind != "text":
         order = np.argsort(scale.numbers(encoding.dataset.frame[scale.name]), kind="stable")
@@ -96,4 +111,4 @@ def _affordable(fit: Fit, rows: Indices, budget: float) -> Indices:
         if fit.solver.cost(fit.model.problem(observations.take(slice(count)))) <= budget:
             break
         count = count * 4 // 5
-    return np.sort(rows[:count])
+    return rows[:count]

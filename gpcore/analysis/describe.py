@@ -6,8 +6,9 @@ import pandas as pd
 from gpcore import progress
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.scale import plain
+from gpcore.analysis.search.forms import CURVES
 from gpcore.arrays import Array
-from gpcore.kernels import Category, Constant, Kernel, Linear, Matern, Parameter, Polynomial, Role
+from gpcore.kernels import Category, Constant, Kernel, Linear, Parameter, Polynomial, Role
 
 
 def describe(fit: Fit) -> list[str]:
@@ -90,14 +91,14 @@ def _title(fit: Fit, term: Kernel) -> str:
         shortest = min(each.value for each in lengths)
         if shortest > 1 and len(fit.model.kernel.terms) > 1:
             return "slow trend"
-        is_rough = any(isinstance(each, Matern) and each.nu < 1 for each in term.factors)
         if shortest < 0.1 and len(fit.model.kernel.terms) > 1:
             return "short-range variation"
-        return "rough curve" if is_rough else "smooth curve"
+        titles = {each.title for each in term.factors}
+        return next((name for name, curve in CURVES.items() if curve.title in titles), "curve")
     shapes = [each for each in term.factors if not isinstance(each, Category | Constant)]
     if not shapes:
         return "level" if _category_names(fit, term) else "constant level"
-    return "straight line" if len(shapes) == 1 and _is_line(shapes[0]) else f"{term.title} curve"
+    return "straight line" if len(shapes) == 1 and _is_line(shapes[0]) else f"curve ({term.title})"
 
 
 def _category_names(fit: Fit, term: Kernel) -> list[str]:
@@ -113,7 +114,8 @@ def _term_sentence(fit: Fit, term: Kernel, x: Array, part: Array) -> str:
     title, low, high = _title(fit, term), part.min(), part.max()
     if isinstance(term, Constant):
         return "A constant level."
-    text = _capital(title) if title.endswith("variation") else f"A {title}"
+    article = "" if title.endswith("variation") else "an " if title[0] in "aeiou" else "a "
+    text = _capital(article + title)
     is_cycle = bool(_with_role(term, Role.PERIOD))
     trend = np.diff(part[np.argsort(x[:, 0])]).sum() / ((high - low) or 1.0)
     if not is_cycle and x.shape[1] == 1 and abs(trend) > 0.9 and not _category_names(fit, term):

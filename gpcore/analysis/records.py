@@ -1,7 +1,7 @@
 """A fit as plain data. docs/file-format.md fixes these names, whatever the classes call them."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import fields, replace
 from typing import Any
 
 import pandas as pd
@@ -32,7 +32,7 @@ def fit_record(fit: Fit) -> Record:
         "noise_profile": profile and _profile_record(profile),
         "model": _model_record(fit.model),
         "plausible": [{"weight": weight, **_model_record(each)} for weight, each in fit.plausible],
-        "solver": solver_record(fit.solver),
+        "solver": _solver_record(fit.solver),
         "fixed": sorted(fit.fixed),
         "notes": fit.notes,
     }
@@ -55,18 +55,26 @@ def fit_from_record(record: Record, rows: pd.DataFrame) -> Fit:
     return replace(fit, fixed=fixed, notes=notes)
 
 
-def solver_record(solver: Any) -> Record:
+def _solver_record(solver: Any) -> Record:
     name = next((name for name, kind in SOLVERS.items() if type(solver) is kind), None)
     if name is None:
         raise InputError(f"The solver {solver!r} has no name. Use one of {list(SOLVERS)}.")
-    defaults = asdict(as_solver(name))  # type: ignore[call-overload]
-    options = {key: value for key, value in asdict(solver).items() if value != defaults[key]}
-    return {"name": name, "options": options}
+    return {"name": name, "options": {key: getattr(solver, key) for key in _option_names(solver)}}
 
 
 def _solver(record: Record) -> Solver:
-    options = {k: tuple(v) if isinstance(v, list) else v for k, v in record["options"].items()}
-    return type(as_solver(record["name"]))(**options)
+    default = as_solver(record["name"])
+    return type(default)(
+        **{
+            key: record["options"][key]
+            for key in _option_names(default)
+            if key in record["options"]
+        }
+    )
+
+
+def _option_names(solver: Any) -> list[str]:
+    return [each.name for each in fields(solver) if not each.name.startswith("_")]
 
 
 def _model_record(model: GP) -> Record:

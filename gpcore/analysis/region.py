@@ -33,10 +33,11 @@ def limits(scale: Scale, ends: Sequence[Any] | None) -> tuple[float, float]:
 
 def held_values(encoding: Encoding, at: Mapping[str, Any] | None) -> dict[str, Any]:
     """A value for every input: the one in `at`, or else a typical one."""
-    if not np.isfinite(anchor(encoding, at)).all():
-        raise InputError("An input is held at a missing or infinite value. Give it a real one.")
+    for scale, z in zip(encoding.inputs, anchor(encoding, at), strict=True):
+        if not abs(z) < 1e100 or (scale.kind == "text" and z < 0):
+            raise InputError(f"“{scale.name}” cannot be held at that value. Give one like its own.")
     typical = encoding.decode(anchor(encoding)[None])
-    return {name: (at or {}).get(name, column.iloc[0]) for name, column in typical.items()}
+    return {name: (at or {}).get(name, column.item()) for name, column in typical.items()}
 
 
 def _codes(scale: Scale, allowed: Sequence[Any] | None) -> Array:

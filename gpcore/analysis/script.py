@@ -13,6 +13,7 @@ from gpcore.analysis.fit import Fit
 from gpcore.analysis.records import fit_record
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel, Product, Sum
+from gpcore.solvers import as_solver
 from gpcore.tables import column_kind
 
 
@@ -99,7 +100,7 @@ def _fit_arguments(fit: Fit) -> Iterator[str]:
         )
         yield _block("plausible=[", settings, "]")
     name, options = record["solver"]["name"], record["solver"]["options"]
-    if options:
+    if fit.solver != as_solver(name):
         yield _block(f"solver=gp.solvers.SOLVERS[{name!r}](", _keywords(options), ")")
     elif name != "auto":
         yield f"solver={name!r}"

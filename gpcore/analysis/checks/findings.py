@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from gpcore.analysis.averaging import averaged
-from gpcore.analysis.checks.residuals import CHANCE, Residuals, Spread
+from gpcore.analysis.checks.residuals import CHANCE, FEWEST_ROWS, Residuals, Spread
 from gpcore.analysis.dataset import Dataset
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.questions.answer import value_text, values_of
@@ -17,7 +17,6 @@ from gpcore.arrays import Indices
 from gpcore.tables.table import counted
 
 OUTLIERS = "outliers"  # their reason in `Dataset.left_out`
-_FEWEST_ROWS = 10
 _MOST_CYCLIC_INPUTS = 5
 
 
@@ -32,17 +31,21 @@ class Finding:
 def findings(residuals: Residuals) -> tuple[Finding, ...]:
     """One cause shows in several tests, so a vaguer finding gives way to a more exact one."""
     found = [_too_few_rows(residuals.fit)]
-    if len(residuals) >= _FEWEST_ROWS and not residuals.is_negligible:
-        shape = _cycle(residuals) or _missed_structure(residuals)
-        scatter = _varying_noise(residuals) or _outliers(residuals)
-        found += [shape, scatter, None if shape or scatter else _bands(residuals)]
-        found.append(_nothing_explained(residuals))
+    if len(residuals) >= FEWEST_ROWS and not residuals.is_negligible:
+        found += [_outliers(residuals)] if residuals.outliers_dominate else _faults(residuals)
     return tuple(each for each in found if each)
+
+
+def _faults(residuals: Residuals) -> list[Finding | None]:
+    shape = _cycle(residuals) or _missed_structure(residuals)
+    scatter = _varying_noise(residuals) or _outliers(residuals)
+    bands = None if shape or scatter else _bands(residuals)
+    return [shape, scatter, bands, _nothing_explained(residuals)]
 
 
 def _too_few_rows(fit: Fit) -> Finding | None:
     settings = sum(not each.redundant for each in fit.model.parameters)
-    if len(fit.dataset) >= max(_FEWEST_ROWS, 2 * settings):
+    if len(fit.dataset) >= max(FEWEST_ROWS, 2 * settings):
         return None
     return Finding(
         "Too few rows",
@@ -52,13 +55,13 @@ def _too_few_rows(fit: Fit) -> Finding | None:
 
 
 def _nothing_explained(residuals: Residuals) -> Finding | None:
-    # Tuning on the rows themselves explains about two rows' worth of pure noise.
-    if residuals.explained > max(0.01, min(0.15, 4 / len(residuals))):
+    # Tuning on the rows themselves can explain a few rows' worth of pure noise.
+    if residuals.explained > max(0.01, min(0.15, 8 / len(residuals))):
         return None
     return Finding(
         "The fit explains next to nothing",
         f"It predicts left-out values of {residuals.fit.dataset.y} hardly better than their "
-        "average does. There may be no signal in these inputs; try others.",
+        "average does. Either these inputs hold no signal, or there are too few rows to see it.",
     )
 
 
@@ -83,7 +86,7 @@ def _with_cycle(fit: Fit, period: float, position: int) -> Fit:
 
 
 def _missed_structure(residuals: Residuals) -> Finding | None:
-    if not residuals.neighbours_agree():
+    if not residuals.neighbours_agree:
         return None
     return Finding(
         "The curve misses structure",
@@ -99,11 +102,12 @@ def _optimised(fit: Fit) -> Fit:
 
 
 def _varying_noise(residuals: Residuals) -> Finding | None:
+    if not residuals.is_noise:
+        return None
     encoding = residuals.fit.encoding
-    keys = [
-        *zip(encoding.inputs, residuals.x.T, strict=True),
-        (encoding.target, residuals.predicted),
-    ]
+    keys = list(zip(encoding.inputs, residuals.x.T, strict=True))
+    if residuals.explained > 0.2:
+        keys.append((encoding.target, residuals.levels))
     clear = [
         (scale, spread)
         for scale, key in keys

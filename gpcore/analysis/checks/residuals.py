@@ -10,13 +10,14 @@ from typing import Self
 
 import numpy as np
 from scipy.spatial import KDTree
-from scipy.special import bdtrc, chdtr, fdtrc, ndtri, stdtrit
+from scipy.special import betainc, chdtr, fdtrc, ndtri, stdtrit
 
 from gpcore.analysis.fit import Fit
 from gpcore.arrays import Array, Indices
 from gpcore.model.periodogram import Peak, strongest_peaks
 
 CHANCE = 0.001  # of a false alarm from one kind of test
+FEWEST_ROWS = 10  # in which a pattern can be seen
 _MOST_ROWS = 50_000  # that a test of spread looks at
 _MOST_NEIGHBOURS = 4000
 
@@ -68,6 +69,18 @@ class Residuals:
         total = np.average((y - np.average(y, weights=weights)) ** 2, weights=weights)
         return float(1 - np.average((y - self.predicted) ** 2, weights=weights) / total)
 
+    @property
+    def is_noise(self) -> bool:
+        """Whether the errors tell of the noise, and not only of gaps between rows or of misfit."""
+        noise = self.fit.encoding.observations.noise(self.fit.model.noise_variance)
+        return bool(np.median(noise / self.stds**2) > 0.1) and self._neighbours[0] < 0.7
+
+    @property
+    def levels(self) -> Array:
+        """The curve's height at each row: one for all repeats, or it would mirror their errors."""
+        groups = self.fit.encoding.observations.groups
+        return (np.bincount(groups, self.predicted) / np.bincount(groups))[groups]
+
     def coverage(self, level: float) -> float:
         return float(np.mean(np.abs(self.ranks - 0.5) <= level / 2))
 
@@ -80,7 +93,14 @@ class Residuals:
         reach = -typical * stdtrit(0.6 * len(self), CHANCE / len(self))
         # An outlier drags its neighbours' predictions; they are judged again once it has gone.
         is_outlier = sizes > max(reach, 3.0, sizes.max() / 3)
-        return is_outlier & (not self.is_negligible)
+        return is_outlier & (len(self) >= FEWEST_ROWS and not self.is_negligible)
+
+    @property
+    def outliers_dominate(self) -> bool:
+        """Whether a few rows hold most of the error, and so bend the fit and every other test."""
+        squares = self.scores**2
+        is_few = self.is_outlier.sum() <= max(3, len(self) / 1000)
+        return bool(is_few and squares[self.is_outlier].sum() > 0.6 * squares.sum())
 
     def _some(self, most: int) -> Indices:
         return np.random.default_rng(0).choice(len(self), min(most, len(self)), replace=False)
@@ -100,7 +120,9 @@ class Residuals:
             return None
         between = counts[kept] @ (means[kept] - np.average(means[kept], weights=counts[kept])) ** 2
         within = np.sum((sizes - means[groups]) ** 2) / (spare := len(key) - (counts > 0).sum())
-        chance = fdtrc(len(kept) - 1, spare, between / (len(kept) - 1) / (within + 1e-100))
+        chance = fdtrc(
+            len(kept) - 1, spare, between / (len(kept) - 1) / (within * self._redundancy + 1e-100)
+        )
         wide, narrow = kept[means[kept].argmax()], kept[means[kept].argmin()]
         places = (float(np.median(key[groups == each])) for each in (wide, narrow))
         return Spread(means[wide] / (means[narrow] + 1e-100), float(chance), *places)
@@ -110,12 +132,16 @@ class Residuals:
         power = np.mean((scores := self.scores.clip(-4, 4)) ** 2)
         distinct = len(np.unique(self.x[:, position]))
         by_chance = 2 / len(self) * np.log(distinct * self.x.shape[1] / CHANCE)
-        peaks = strongest_peaks(self.x[:, position], scores, 1)
-        is_large = peaks and peaks[0].variance > max(by_chance, 0.03) * power
-        return peaks[0] if is_large and peaks[0].prominence > 1.5 else None
+        by_chance *= min(4, (1 + self._opposition) / (1 - self._opposition))
+        for peak in strongest_peaks(self.x[:, position], scores, 1):
+            is_clear = peak.prominence > 1.5 and peak.variance > max(by_chance, 0.03) * power
+            if is_clear and 3 * peak.period < np.ptp(self.x[:, position]):
+                return peak
+        return None
 
-    def neighbours_agree(self) -> bool:
-        """Whether neighbours err the same way. Under a sound fit they do not, or even oppose."""
+    @cached_property
+    def _neighbours(self) -> tuple[float, int]:
+        """The correlation between neighbouring rows' residuals, and the number of such pairs."""
         scores = self.scores.clip(*np.quantile(self.scores, [0.02, 0.98]))
         if self.x.shape[1] == 1:
             order = np.argsort(self.x[:, 0], kind="stable")
@@ -123,18 +149,32 @@ class Residuals:
         else:
             rows = self._some(_MOST_NEIGHBOURS)
             nearest = KDTree(self.x[rows]).query(self.x[rows], k=2)[1]
-            # Among repeats, a row need not come first as its own neighbour.
             first, second = rows[np.unique(np.sort(nearest), axis=0).T]
-        correlation = np.mean(scores[first] * scores[second]) / (np.mean(scores**2) + 1e-100)
-        return bool(correlation > max(0.1, -ndtri(CHANCE) / np.sqrt(len(first))))
+        power = np.mean(scores[first] ** 2 + scores[second] ** 2) / 2 + 1e-100
+        return float(np.mean(scores[first] * scores[second]) / power), len(first)
+
+    @property
+    def _opposition(self) -> float:
+        """Where noise is low, neighbours predict each other and so err in opposite ways."""
+        return float(np.clip(-self._neighbours[0], 0, 0.9))
+
+    @property
+    def _redundancy(self) -> float:
+        """How many residuals then tell as much about their size as one independent one."""
+        return (1 + self._opposition**2) / (1 - self._opposition**2)
+
+    @property
+    def neighbours_agree(self) -> bool:
+        correlation, pairs = self._neighbours
+        return bool(correlation > max(0.1, -ndtri(CHANCE) / np.sqrt(pairs)))
 
     @property
     def is_too_narrow(self) -> bool:
-        misses = round(len(self) * (1 - self.coverage(0.95)))
-        return misses > 0.1 * len(self) and bdtrc(misses - 1, len(self), 0.05) < CHANCE
+        missed, count = 1 - self.coverage(0.95), len(self) / self._redundancy
+        # A binomial tail, for counts that need not be whole.
+        return missed > 0.1 and betainc(missed * count, (1 - missed) * count + 1, 0.05) < CHANCE
 
     @property
     def is_too_wide(self) -> bool:
-        # Neighbours' residuals are tied together, so they count as half as many.
-        power, count = float(np.mean(self.scores**2)), len(self) / 2
+        power, count = float(np.mean(self.scores**2)), len(self) / self._redundancy
         return power < 0.5 and chdtr(count, count * power) < CHANCE

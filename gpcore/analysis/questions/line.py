@@ -64,8 +64,8 @@ class Line:
 
     @property
     def detail(self) -> float:
-        """The shortest standardised distance over which the curve changes."""
-        return min(finest_detail(self.fit.model.kernel, self.position), self.width)
+        """The shortest standardised distance over which the curve changes; at most 1."""
+        return min(finest_detail(self.fit.model.kernel, self.position), 1.0)
 
     @property
     def z(self) -> Array:
@@ -89,7 +89,7 @@ class Line:
     @property
     def is_rough(self) -> bool:
         """Whether the curve has no slope: its squared change grows like a step, not its square."""
-        step = 1e-3 * min(finest_detail(self.fit.model.kernel, self.position), 1.0)
+        step = 1e-3 * self.detail
         x = self.points(np.array([0, step, 2 * step]))
         k = self.fit.model.kernel.matrix(x, x)
         _, one, two = k[0, 0] + k.diagonal() - 2 * k[0]

@@ -36,31 +36,22 @@ def slope(
     line = Line.of(fit, along, at, between)
     needed = int(4 * line.width / line.detail)
     line = line.cut(int(np.clip(needed, 100, JOINT_POINTS)))
-    hair = line.detail / 200
-    z = np.clip([line.z - hair, line.z + hair], *line.ends)
-    before, after = np.hsplit(fit.sample_at(line.points(z.ravel()), DRAWS), 2)
-    per, size = line.unit
-    left, right = line.scale.restore(z) / size
-
-    def slopes(reach: int) -> Array:
-        """Of each draw, from `reach` points before each point to as many after it."""
-        first, last = (line.ticks - reach).clip(0), (line.ticks + reach).clip(0, line.steps)
-        return (after[:, last] - before[:, first]) / (right[last] - left[first])
-
+    slopes = _slopes_of_draws(line)
     reach = _telling_reach(line, slopes)
-    window = 2 * reach * line.width / line.steps
+    window = 2 * reach / line.steps
     probabilities = sorted([0.5, *tail_probabilities(level)])
     lower, middle, upper = np.quantile(slopes(reach), probabilities, axis=0)
     overall = Estimate.of(slopes(line.steps)[:, 0], level)
     rising, falling = _stretches(line.numbers, lower > 0), _stretches(line.numbers, upper < 0)
 
-    unit = f"{fit.dataset.y} per {per}"
+    unit = f"{fit.dataset.y} per {line.unit[0]}"
     text = (
         f"the curve's average slope is {overall.text(level)} {unit}. It is credibly rising "
         f"{_stretches_text(line, rising)}, and credibly falling {_stretches_text(line, falling)}."
     )
     if window:
-        text += f" The curve is uneven, so each slope is over {line.scale.distance_text(window)}."
+        distance = line.scale.distance_text(window * line.width)
+        text += f" The curve is uneven, so each slope is over {distance}."
     if needed > 4 * JOINT_POINTS:
         text += " The curve has finer detail than this shows; a shorter range will show it."
     x = line.scale.values(line.numbers)
@@ -71,8 +62,28 @@ def slope(
         tuple(tuple(values_of(line.scale, ends)) for ends in rising),
         tuple(tuple(values_of(line.scale, ends)) for ends in falling),
         overall,
-        window / line.width,
+        window,
     )
+
+
+def _slopes_of_draws(line: Line) -> Callable[[int], Array]:
+    """Given a reach, each draw's slope from that many points before each point to as many after."""
+    z = line.z + np.array([[-1], [1]]) * line.detail / 500
+    before, after = np.hsplit(line.fit.sample_at(line.points(z.ravel()), DRAWS), 2)
+    heights, size = (before + after) / 2, line.unit[1]
+    left, right = line.scale.restore(z)
+
+    def slopes(reach: int) -> Array:
+        if reach == 0:
+            return size * (after - before) / (right - left)
+        first, last = (line.ticks - reach).clip(0), (line.ticks + reach).clip(0, line.steps)
+        return (
+            size
+            * (heights[:, last] - heights[:, first])
+            / (line.numbers[last] - line.numbers[first])
+        )
+
+    return slopes
 
 
 def _telling_reach(line: Line, slopes: Callable[[int], Array]) -> int:

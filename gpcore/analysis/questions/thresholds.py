@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.ndimage import maximum_filter1d
 
 from gpcore.analysis.fit import Fit
-from gpcore.analysis.questions.answer import Estimate, LineAnswer, chance_text
+from gpcore.analysis.questions.answer import Estimate, LineAnswer, chance_text, tail_probabilities
 from gpcore.analysis.questions.line import JOINT_POINTS, At, Between, Line
 from gpcore.arrays import Array, Indices, as_numbers
 from gpcore.errors import InputError
@@ -32,6 +32,7 @@ def threshold(
     """Probabilities above `limit`, and the first crossing, which reads a calibration backwards."""
     if as_numbers(limit, "The limit").ndim:
         raise InputError(f"The limit must be one number, not {limit!r}.")
+    tail_probabilities(level)  # Refuses a bad level even if there is no crossing.
     line, limit = Line.of(fit, along, at, between), float(limit)
     curve, reading = (1 - each.probability_below(np.array([limit])) for each in line.beliefs())
     x = line.scale.values(line.numbers)

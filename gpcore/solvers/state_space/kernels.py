@@ -127,7 +127,9 @@ def _rbf(kernel: RBF, origin: float, tolerance: float) -> Form:
 
 def _as_pairs(waves: Any) -> Array:
     """Each complex row as two real ones."""
-    return np.stack([waves.real, waves.imag], axis=1).reshape(2 * len(waves), -1)
+    pairs = np.empty((2 * len(waves), waves.shape[1]))
+    pairs[::2], pairs[1::2] = waves.real, waves.imag
+    return pairs
 
 
 def _periodic(kernel: Periodic, origin: float, tolerance: float) -> Form:

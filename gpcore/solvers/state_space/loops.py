@@ -2,6 +2,8 @@
 
 Each loop takes a batch of rows, and carries `state` on to the next batch. `state` holds a
 symmetric matrix, and below it the rows named here. Features have shape (states, rows).
+A row's change to the matrix waits for the next row's product with it, so one pass does both.
+The loops share one file because numba's cache does not notice a change in another.
 """
 
 from typing import Any
@@ -11,9 +13,8 @@ from numba import njit
 
 from gpcore.arrays import Array
 
-# Rows after the matrix: a vector, two whose symmetric product is yet to be added to the matrix,
-# and work space.
-_VECTOR, _LEFT, _RIGHT, _PROBE, _PRODUCT, EXTRA_ROWS = range(6)
+# Rows after the matrix: a vector, the two factors of the waiting change, and work space.
+_VECTOR, _LEFT, _RIGHT, _PROBE, _SPARE, EXTRA_ROWS = range(6)
 
 # x from the origin, starting at the row before the batch; and for the transitions, their `rates`,
 # `tables` padded to 3 × 3, `groups` padded with repeats of a state, and `edges` between those.
@@ -25,47 +26,57 @@ _step = njit(forceinline=True, **_OPTIONS)
 
 
 @_step
-def _move(state: Array, moves: Moves, i: int, symmetric: bool) -> None:
-    """Apply row i's transitions to each row of `state`, and if `symmetric` to each column."""
-    x, rates, tables, groups, edges = moves
-    size = state.shape[1]
-    for j in range(len(rates)):
-        cells = np.rint(rates[j] * x[i + 1]) - np.rint(rates[j] * x[i])
-        if cells == 0:
-            continue
-        jump = int(min(cells, tables.shape[1] - 1))
-        aa, ab, ac = tables[j, jump, 0, 0], tables[j, jump, 0, 1], tables[j, jump, 0, 2]
-        ba, bb, bc = tables[j, jump, 1, 0], tables[j, jump, 1, 1], tables[j, jump, 1, 2]
-        ca, cb, cc = tables[j, jump, 2, 0], tables[j, jump, 2, 1], tables[j, jump, 2, 2]
-        for row in range(size + _PROBE):
-            for k in range(edges[j], edges[j + 1]):
-                a, b, c = groups[k, 0], groups[k, 1], groups[k, 2]
-                p, q, r = state[row, a], state[row, b], state[row, c]
-                state[row, a] = aa * p + ab * q + ac * r
-                state[row, b] = ba * p + bb * q + bc * r
-                state[row, c] = ca * p + cb * q + cc * r
-        for k in range(edges[j], edges[j + symmetric]):
-            a, b, c = groups[k, 0], groups[k, 1], groups[k, 2]
-            for column in range(size):
-                p, q, r = state[a, column], state[b, column], state[c, column]
-                state[a, column] = aa * p + ab * q + ac * r
-                state[b, column] = ba * p + bb * q + bc * r
-                state[c, column] = ca * p + cb * q + cc * r
+def _jump(moves: Moves, j: int, i: int) -> int:
+    """The cells of transition j that are crossed on reaching row i."""
+    x, rates, tables = moves[0], moves[1], moves[2]
+    cells = np.rint(rates[j] * x[i + 1]) - np.rint(rates[j] * x[i])
+    return int(cells) if cells < tables.shape[1] else tables.shape[1] - 1
 
 
 @_step
-def _sweep(state: Array, probes: Array, i: int) -> None:
-    """Bring the matrix up to date and multiply it by `probes[:, i]`, in one pass over it."""
-    size = state.shape[1]
+def _mix(matrix: Array, moves: Moves, j: int, jump: int) -> None:
+    """Multiply `matrix` from the left by transition j."""
+    tables, groups, edges = moves[2], moves[3], moves[4]
+    aa, ab, ac = tables[j, jump, 0, 0], tables[j, jump, 0, 1], tables[j, jump, 0, 2]
+    ba, bb, bc = tables[j, jump, 1, 0], tables[j, jump, 1, 1], tables[j, jump, 1, 2]
+    ca, cb, cc = tables[j, jump, 2, 0], tables[j, jump, 2, 1], tables[j, jump, 2, 2]
+    for k in range(edges[j], edges[j + 1]):
+        a, b, c = groups[k, 0], groups[k, 1], groups[k, 2]
+        for column in range(matrix.shape[1]):
+            p, q, r = matrix[a, column], matrix[b, column], matrix[c, column]
+            matrix[a, column] = aa * p + ab * q + ac * r
+            matrix[b, column] = ba * p + bb * q + bc * r
+            matrix[c, column] = ca * p + cb * q + cc * r
+
+
+@_step
+def _move(state: Array, moves: Moves, i: int, symmetric: bool) -> None:
+    """Apply row i's transitions to each row of `state`, and if `symmetric` to each column."""
+    for j in range(len(moves[1])):
+        jump = _jump(moves, j, i)
+        if jump > 0:
+            _mix(state[: state.shape[1] + _PROBE].T, moves, j, jump)
+            if symmetric:
+                _mix(state, moves, j, jump)
+
+
+@_step
+def _subtract(state: Array, scale: float, probes: Array, i: int, start: Array, out: Array) -> float:
+    """out = start − matrix × probe in column i, after adding scale × left leftᵀ to the matrix.
+
+    Returns probe · out.
+    """
+    size, along = state.shape[1], 0.0
     for a in range(size):
         state[size + _PROBE, a] = probes[a, i]
     for a in range(size):
-        left, right, total = state[size + _LEFT, a], state[size + _RIGHT, a], 0.0
+        left, total = scale * state[size + _LEFT, a], start[a, i]
         for b in range(size):
-            value = state[a, b] + left * state[size + _RIGHT, b] + right * state[size + _LEFT, b]
-            state[a, b] = value
-            total += value * state[size + _PROBE, b]
-        state[size + _PRODUCT, a] = total
+            state[a, b] = value = state[a, b] + left * state[size + _LEFT, b]
+            total -= value * state[size + _PROBE, b]
+        out[a, i] = total
+        along += probes[a, i] * total
+    return along
 
 
 @_loop
@@ -78,19 +89,18 @@ def forward(
     and the residual and precision of y, all given the earlier rows.
     """
     size = state.shape[1]
+    precision = state[size + _SPARE, 0]
     for i in range(len(y)):
         _move(state, moves, i, True)
-        _sweep(state, h, i)
-        mean = variance = 0.0
+        variance, residual = _subtract(state, precision, h, i, g, u), y[i]
         for a in range(size):
-            u[a, i] = state[size + _LEFT, a] = g[a, i] - state[size + _PRODUCT, a]
-            mean += h[a, i] * state[size + _VECTOR, a]
-            variance += h[a, i] * u[a, i]
+            residual -= h[a, i] * state[size + _VECTOR, a]
         precision = 1 / (variance + noise[i])
-        out[0, i], out[1, i], out[2, i] = variance, y[i] - mean, precision
+        out[0, i], out[1, i], out[2, i] = variance, residual, precision
         for a in range(size):
-            state[size + _RIGHT, a] = 0.5 * precision * u[a, i]
-            state[size + _VECTOR, a] += precision * (y[i] - mean) * u[a, i]
+            state[size + _LEFT, a] = u[a, i]
+            state[size + _VECTOR, a] += precision * residual * u[a, i]
+    state[size + _SPARE, 0] = precision
 
 
 @_loop
@@ -112,10 +122,16 @@ def backward(
     """
     size = state.shape[1]
     for i in range(len(residual) - 1, -1, -1):
-        _sweep(state, u, i)
         shift = drop = 0.0
         for a in range(size):
-            r[a, i], w[a, i] = state[size + _VECTOR, a], state[size + _PRODUCT, a]
+            state[size + _PROBE, a] = u[a, i]
+        for a in range(size):
+            left, right, total = state[size + _LEFT, a], state[size + _RIGHT, a], 0.0
+            for b in range(size):
+                change = left * state[size + _RIGHT, b] + right * state[size + _LEFT, b]
+                state[a, b] = value = state[a, b] + change
+                total += value * state[size + _PROBE, b]
+            r[a, i], w[a, i] = state[size + _VECTOR, a], total
             shift += u[a, i] * r[a, i]
             drop += u[a, i] * w[a, i]
         out[0, i], out[1, i] = shift, drop
@@ -142,11 +158,11 @@ def replay(
     size = state.shape[1]
     for i in range(len(residual)):
         _move(state, moves, i, True)
-        _sweep(state, by_g, i)
+        _subtract(state, 1.0, by_g, i, by_h, by_h)
+        root = np.sqrt(precision[i])
         for a in range(size):
-            by_h[a, i] += alpha[i] * state[size + _VECTOR, a] - state[size + _PRODUCT, a]
-            state[size + _LEFT, a] = u[a, i]
-            state[size + _RIGHT, a] = 0.5 * precision[i] * u[a, i]
+            by_h[a, i] += alpha[i] * state[size + _VECTOR, a]
+            state[size + _LEFT, a] = root * u[a, i]
             state[size + _VECTOR, a] += precision[i] * residual[i] * u[a, i]
 
 
@@ -159,10 +175,58 @@ def carry(
     for i in range(start, stop):
         _move(state, moves, i, False)
         for a in range(size):
-            state[size + _PROBE, a], state[size + _PRODUCT, a] = h[a, i], precision[i] * u[a, i]
+            state[size + _PROBE, a], state[size + _SPARE, a] = h[a, i], precision[i] * u[a, i]
         for a in range(size):
             total = 0.0
             for b in range(size):
                 total += state[a, b] * state[size + _PROBE, b]
             for b in range(size):
-                state[a, b] -= total * state[size + _PRODUCT, b]
+                state[a, b] -= total * state[size + _SPARE, b]
+
+
+@_loop
+def scan(
+    state: Array,
+    moves: Moves,
+    h: Array,
+    g: Array,
+    y: Array,
+    noise: Array,
+    totals: Array,
+) -> None:
+    """`forward` with a last axis over τ², along which the processor works in parallel.
+
+    `state` is the matrix above the vector. `noise` has shape (rows, lanes), and is overwritten by
+    the precision of each residual. `totals` gathers their weighted squares.
+    """
+    size, lanes = state.shape[1], state.shape[2]
+    u, residual = np.empty((size, lanes)), np.empty(lanes)
+    for i in range(len(y)):
+        for j in range(len(moves[1])):
+            jump = _jump(moves, j, i)
+            if jump > 0:
+                _mix(state.reshape(size + 1, size * lanes), moves, j, jump)
+                for a in range(size + 1):
+                    _mix(state[a], moves, j, jump)
+        for k in range(lanes):
+            residual[k] = y[i]
+        for a in range(size):
+            own_g, own_h = g[a, i], h[a, i]
+            for k in range(lanes):
+                u[a, k] = own_g
+            for b in range(size):
+                probe = h[b, i]
+                for k in range(lanes):
+                    u[a, k] -= probe * state[a, b, k]
+            for k in range(lanes):
+                noise[i, k] += own_h * u[a, k]
+                residual[k] -= own_h * state[size, a, k]
+        for k in range(lanes):
+            noise[i, k] = 1 / noise[i, k]
+            totals[k] += noise[i, k] * residual[k] * residual[k]
+        for a in range(size):
+            for b in range(size):
+                for k in range(lanes):
+                    state[a, b, k] += noise[i, k] * u[a, k] * u[b, k]
+            for k in range(lanes):
+                state[size, a, k] += noise[i, k] * residual[k] * u[a, k]

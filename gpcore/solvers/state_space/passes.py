@@ -10,9 +10,8 @@ from gpcore import progress
 from gpcore.arrays import Array, blocks
 from gpcore.linalg import matmul
 from gpcore.solvers.state_space import loops
-from gpcore.solvers.state_space.form import JUMPS, Form, Pullback
-
-_BATCH = 2**16  # features in a batch, so that it stays in the processor's cache
+from gpcore.solvers.state_space.form import JUMPS, Features, Form, Pullback
+from gpcore.solvers.state_space.loops import Moves
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +19,7 @@ class Filtered:
     """A batch of rows, each given the rows before it."""
 
     rows: slice
-    moves: loops.Moves
+    moves: Moves
     h: Array
     pullback: Pullback
     u: Array  # the covariance of f with the states
@@ -65,7 +64,7 @@ class Chain:
 
     @cached_property
     def _packed(self) -> tuple[Array, Array, Array, Array]:
-        """The transitions, as `loops.Moves` holds them."""
+        """The transitions, as `Moves` holds them."""
         transitions = self.form.transitions
         tables = np.zeros((len(transitions), JUMPS, 3, 3))
         groups = [np.zeros((0, 3), dtype=np.intp)]
@@ -77,22 +76,31 @@ class Chain:
         rates = np.array([each.rate for each in transitions], dtype=float)
         return rates, tables, np.vstack(groups).astype(np.uintp), edges
 
-    def filter(self, *noises: Callable[[slice], Array]) -> Iterator[Filtered]:
-        """Each batch, once for each of `noises`."""
-        states = [self._state() for _ in noises]
-        for rows in blocks(len(self.x), self.form.size + 1, cells=_BATCH):
+    def _batches(self, width: int) -> Iterator[tuple[slice, Moves, Array, Features]]:
+        """The rows of each batch, and their moves, y and features."""
+        for rows in blocks(len(self.x), width + self.form.size):
             progress.report("Filtering", rows.start / len(self.x))
             x = np.concatenate([[self.x[max(rows.start - 1, 0)]], self.x[rows]]) - self.origin
-            moves, y = (x, *self._packed), self.y[rows].copy()
-            h, g, pullback = self.form.features(self.x[rows])
-            for state, noise_of in zip(states, noises, strict=True):
-                noise = noise_of(rows)
-                if self.shown is not None:
-                    mask = np.where(np.isinf(noise), self.shown[:, None], 1.0)
-                    h, g = mask * h, mask * g
-                u, out = np.empty_like(h), np.empty((3, len(y)))
-                loops.forward(state, moves, h, g, y, noise, u, out)
-                yield Filtered(rows, moves, h, pullback, u, *out)
+            yield rows, (x, *self._packed), self.y[rows].copy(), self.form.features(self.x[rows])
+
+    def filter(self, noise_of: Callable[[slice], Array]) -> Iterator[Filtered]:
+        state = self._state()
+        for rows, moves, y, (h, g, pullback) in self._batches(1):
+            noise = noise_of(rows)
+            if self.shown is not None:
+                mask = np.where(np.isinf(noise), self.shown[:, None], 1.0)
+                h, g = mask * h, mask * g
+            u, out = np.empty_like(h), np.empty((3, len(y)))
+            loops.forward(state, moves, h, g, y, noise, u, out)
+            yield Filtered(rows, moves, h, pullback, u, *out)
+
+    def scan(self, noise_of: Callable[[slice], Array], count: int) -> Iterator[tuple[Array, Array]]:
+        """For each batch and each of `count` noises: Σ precision × residual², and the precisions."""
+        state = np.zeros((self.form.size + 1, self.form.size, count))
+        for rows, moves, y, (h, g, _) in self._batches(count):
+            squares, precision = np.zeros(count), noise_of(rows)
+            loops.scan(state, moves, h, g, y, precision, squares)
+            yield squares, precision
 
     def smooth(self, batches: list[Filtered]) -> Iterator[Smoothed]:
         """The filtered batches from last to first, each dropped from the list as it is used."""

@@ -1,7 +1,7 @@
 """Kalman filtering and smoothing, behind the interface of a solver."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +10,7 @@ from gpcore import progress
 from gpcore.arrays import Array, Indices
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel
+from gpcore.kernels.basic import weighted_sum
 from gpcore.linalg import JITTERS, NotPositiveDefinite, gaussian_draws
 from gpcore.solvers.base import (
     MEMORY_LIMIT,
@@ -55,6 +56,11 @@ def _floats(form: Form, rows: float) -> float:
     return rows * (7 * form.size + 12)
 
 
+def _suits_lanes(form: Form, scores: int) -> bool:
+    """Whether filters for that many noise variances gain by running side by side."""
+    return scores >= 4 and scores * form.size**2 <= 2**17
+
+
 class _Filter:
     """A problem as a chain of rows."""
 
@@ -70,13 +76,12 @@ class _Filter:
     def noise(self, noise_variance: float, jitter: float = 0.0) -> Noise:
         return lambda rows: self.data.noise(noise_variance, rows) + jitter
 
-    def batch_score(self, batch: "Filtered") -> Score:
-        """Not a number if rounding has made the covariance indefinite."""
-        precision = batch.precision
-        if not 0 < precision.min() <= precision.max() < 1e15 / self.setting.variance:
-            return Score(np.nan, np.nan, 0)
-        data_fit = -0.5 * np.einsum("i,i,i->", batch.residual, batch.residual, precision)
-        return Score(data_fit, 0.5 * np.log(precision).sum(), len(precision))
+    def batch_score(self, squares: Array | float, precision: Array) -> Score:
+        """Not a number where rounding has made the covariance indefinite."""
+        with np.errstate(invalid="ignore", divide="ignore"):
+            complexity = 0.5 * np.log(precision).sum(axis=0)
+        is_sound = precision.max(axis=0) < 1e15 / self.setting.variance
+        return Score(-0.5 * squares, complexity + np.where(is_sound, 0.0, np.nan), len(precision))
 
     def score(
         self, noise_variance: float, kept: list["Filtered"] | None = None
@@ -85,8 +90,9 @@ class _Filter:
         for jitter in self.setting.variance * np.array(JITTERS):
             score = self.data.absorbed.score(noise_variance)
             for number, batch in enumerate(self.chain.filter(self.noise(noise_variance, jitter))):
-                score += self.batch_score(batch)
-                if np.isnan(score.data_fit):
+                squares = weighted_sum(batch.precision, batch.residual**2)
+                score += self.batch_score(squares, batch.precision)
+                if np.isnan(score.total):
                     break
                 if kept is not None:
                     kept[number:] = [batch]
@@ -201,12 +207,18 @@ class StateSpace(DirectSolver):
         return float(score.total), np.append(own.chain.kernel_gradient(smoothed), by_noise)
 
     def scan(self, problem: Problem, noise_variances: Array) -> Score:
-        """The features of each batch serve every τ²."""
         own = _Filter(problem.with_noise(noise_variances.min()), self.tolerance)
-        scores = [own.data.absorbed.score(each) for each in noise_variances]
-        for number, batch in enumerate(own.chain.filter(*map(own.noise, noise_variances))):
-            scores[number % len(scores)] += own.batch_score(batch)
-        return Score.stack(
-            own.score(noise)[0] if np.isnan(score.data_fit) else score
-            for noise, score in zip(noise_variances, scores, strict=True)
-        )
+        if not _suits_lanes(own.chain.form, len(noise_variances)):
+            return super().scan(problem, noise_variances)
+        data, count = own.data, len(noise_variances)
+        score = data.absorbed.score(noise_variances)
+
+        def noise(rows: slice) -> Array:
+            return data.noise(0.0, rows)[:, None] + np.outer(1 / data.weight[rows], noise_variances)
+
+        for squares, precision in own.chain.scan(noise, count):
+            score += own.batch_score(squares, precision)
+        parts = np.array([score.data_fit, score.complexity, score.count])
+        for failed in np.flatnonzero(np.isnan(score.total)):
+            parts[:, failed] = astuple(own.score(noise_variances[failed])[0])
+        return Score(*parts)

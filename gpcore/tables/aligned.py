@@ -13,7 +13,8 @@ from gpcore.tables.misfits import Misfits, insert_rows, is_prose
 
 def read_aligned(body: memoryview, layout: Layout, misfits: Misfits) -> pa.Table:
     width = len(layout.names)
-    lines = pc.split_pattern(pa.array([bytes(body)], pa.string()), "\n").flatten()
+    text = bytes(body).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    lines = pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
     bare = pc.ascii_trim_whitespace(lines)
     if layout.separator == GAPS:
         cells = pc.split_pattern_regex(bare, r"[ \t]{2,}|\t")

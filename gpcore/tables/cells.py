@@ -1,8 +1,9 @@
 """Small operations on a column of text cells, in which a blank is null."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,10 +19,21 @@ MISSING_VALUE = [
 ]
 
 
-def in_parallel(work: Callable, columns: Iterable) -> list:
+class Cells(NamedTuple):
+    """A column, as text unless it was parsed with its type, and a sample of it as text."""
+
+    values: pa.Array
+    sample: pa.Array
+
+
+def in_parallel(work: Callable, columns: Iterable) -> Iterator:
     """Arrow releases the interpreter's lock, so columns can be worked on side by side."""
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return list(pool.map(work, columns))
+        yield from pool.map(work, columns)
+
+
+def is_text(cells: pa.Array) -> bool:
+    return pa.types.is_string(cells.type)
 
 
 def trimmed(cells: pa.Array) -> pa.Array:
@@ -56,8 +68,13 @@ def blank_out(cells: pa.Array, words: list[str]) -> pa.Array:
     return pc.if_else(found, None, cells) if count(found) else cells
 
 
-def spread_sample(cells: pa.Array, size: int = 1000) -> pa.Array:
-    """Filled cells from the whole length of the column."""
+def sample_of_values(cells: pa.Array) -> pa.Array:
+    """Cells that are not missing, from the whole length of the column."""
+    sample = blank_out(_spread(cells), MISSING_VALUE).drop_null()
+    return sample if len(sample) > 100 else _spread(blank_out(cells, MISSING_VALUE))
+
+
+def _spread(cells: pa.Array, size: int = 1000) -> pa.Array:
     cells = cells.drop_null() if cells.null_count else cells
     if len(cells) <= size:
         return cells

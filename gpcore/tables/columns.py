@@ -1,6 +1,7 @@
 """From a column of text cells to numbers, dates or text."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,14 +12,15 @@ import pyarrow.compute as pc
 from gpcore.tables.cells import (
     MISSING_TEXT,
     MISSING_VALUE,
+    Cells,
     blank_out,
     count,
     is_filled,
+    is_text,
     matches,
-    spread_sample,
 )
 from gpcore.tables.dates import dates_from_numbers, parse_dates
-from gpcore.tables.numbers import parse_numbers, unit_signs
+from gpcore.tables.numbers import are_plain_numbers, parse_numbers, unit_signs
 from gpcore.tables.options import Options
 from gpcore.tables.spellings import is_date
 from gpcore.tables.table import Assumption, Kind, counted, quoted
@@ -34,10 +36,23 @@ class Column:
     date_order: str | None = None
 
 
-def read_column(name: str, cells: pa.Array, options: Options) -> Column:
+def plain_type(sample: pa.Array, decimal: str) -> pa.DataType:
+    """The type that a column can be parsed as directly, if all of it is like its sample."""
+    if len(sample) and not _are_compact_dates(sample):
+        if are_plain_numbers(sample, decimal):
+            return pa.float64()
+        with suppress(pa.ArrowInvalid):
+            return sample.cast(pa.timestamp("us")).type
+    return pa.string()
+
+
+def read_column(name: str, column_cells: Cells, options: Options) -> Column:
     """The column as the type given for it, or else as the type that its cells show."""
+    cells, sample = column_cells
+    if not is_text(cells):
+        notes = _number_notes(name, sample, options) if cells.type == pa.float64() else []
+        return Column(cells.to_numpy(zero_copy_only=False, writable=True), notes)
     given = options.column_types.get(name)
-    sample = _sample_of_values(cells)
     kind = given or _likely_kind(name, sample, options)
     if kind == "text":
         return _read_text(name, cells, options)
@@ -54,11 +69,6 @@ def read_column(name: str, cells: pa.Array, options: Options) -> Column:
         return replace(text, notes=[offer, *text.notes])
     notes = _marker_notes(name, cells, unmarked) + _stray_notes(name, cells, stray, kind, options)
     return replace(column, notes=column.notes + notes)
-
-
-def _sample_of_values(cells: pa.Array) -> pa.Array:
-    sample = blank_out(spread_sample(cells), MISSING_VALUE).drop_null()
-    return sample if len(sample) > 100 else spread_sample(blank_out(cells, MISSING_VALUE))
 
 
 def _likely_kind(name: str, sample: pa.Array, options: Options) -> Kind:
@@ -88,6 +98,12 @@ def _are_exceptions(stray: np.ndarray, cells: pa.Array) -> bool:
 
 
 def _read_numbers(name: str, cells: pa.Array, sample: pa.Array, options: Options) -> Column:
+    return Column(
+        parse_numbers(cells, options.decimal or "."), _number_notes(name, sample, options)
+    )
+
+
+def _number_notes(name: str, sample: pa.Array, options: Options) -> list[Assumption]:
     notes = []
     if signs := unit_signs(sample):
         text = f"The numbers in {quoted([name])} were read as written, without {quoted(signs)}."
@@ -95,7 +111,7 @@ def _read_numbers(name: str, cells: pa.Array, sample: pa.Array, options: Options
     if name not in options.column_types and (_DATE_NAME.search(name) or _are_compact_dates(sample)):
         text = f"{quoted([name])} was read as numbers, which may stand for dates."
         notes.append(Assumption(text, True, options.with_type(name, "date"), "Read it as dates"))
-    return Column(parse_numbers(cells, options.decimal or "."), notes)
+    return notes
 
 
 def _read_dates(name: str, cells: pa.Array, sample: pa.Array, options: Options) -> Column:

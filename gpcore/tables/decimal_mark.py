@@ -1,5 +1,7 @@
 """Whether 1,234 and 1.234 are near one or near a thousand, in columns that do not show it."""
 
+from typing import TypeVar
+
 import pyarrow as pa
 
 from gpcore.tables.cells import count, matches
@@ -8,33 +10,47 @@ from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, quoted
 
 _OTHER = {".": ",", ",": "."}
+_Key = TypeVar("_Key")
 
 
-def choose_decimal(samples: dict[str, pa.Array], options: Options) -> tuple[str, list[Assumption]]:
-    """The mark given; else the one that other columns show; else the likelier one."""
-    points = commas = 0
-    undecided = {}
-    for name, sample in samples.items():
-        point, comma, either = decimal_votes(sample)
-        points, commas = points + point, commas + comma
-        if len(either) and point == comma:
-            undecided[name] = either[0].as_py()
-    guesses = {name: _guess(cell, samples[name], options) for name, cell in undecided.items()}
-    guess = next((mark for mark in guesses.values() if mark), ".")
-    decimal = options.decimal or (guess if points == commas else ".,"[commas > points])
+def choose_decimal(samples: list[pa.Array], options: Options) -> str:
+    """The mark given; else the one that most cells show; else the likelier one."""
+    if options.decimal:
+        return options.decimal
+    shown, undecided = _votes(dict(enumerate(samples)))
+    if shown["."] != shown[","]:
+        return max(shown, key=shown.__getitem__)
+    guesses = (_guess(cell, samples[i], options) for i, cell in undecided.items())
+    return next((mark for mark in guesses if mark), ".")
+
+
+def decimal_notes(samples: dict[str, pa.Array], decimal: str, options: Options) -> list[Assumption]:
+    shown, undecided = _votes(samples)
     # Between commas, a cell such as "1,2" may be a list, and says little about other columns.
-    is_shown = bool(points) != bool(commas) and decimal != options.separator
-    is_settled = bool(options.decimal) or is_shown
-    notes = [Assumption("Commas in numbers were read as decimal marks.")] if commas else []
+    is_shown = shown[decimal] and not shown[_OTHER[decimal]] and decimal != options.separator
+    is_settled = bool(options.decimal or is_shown)
+    notes = [Assumption("Commas in numbers were read as decimal marks.")] if shown[","] else []
     for name, cell in undecided.items():
-        if decimal not in cell or (guesses[name] and not is_settled):
+        if decimal not in cell or (not is_settled and _guess(cell, samples[name], options)):
             taken, other = "a decimal mark", "a thousands separator"
             if decimal not in cell:
                 taken, other = other, taken
             text = f"In {quoted([name])}, the mark in {cell} was read as {taken}."
             alternative = {"decimal": _OTHER[decimal]}
             notes.append(Assumption(text, not is_settled, alternative, f"Read it as {other}"))
-    return decimal, notes
+    return notes
+
+
+def _votes(samples: dict[_Key, pa.Array]) -> tuple[dict[str, int], dict[_Key, str]]:
+    """How many cells need each mark, and a cell from each column that fits both."""
+    shown, undecided = {".": 0, ",": 0}, {}
+    for key, sample in samples.items():
+        point, comma, either = decimal_votes(sample)
+        shown["."] += point
+        shown[","] += comma
+        if len(either) and point == comma:
+            undecided[key] = either[0].as_py()
+    return shown, undecided
 
 
 def _guess(cell: str, sample: pa.Array, options: Options) -> str | None:

@@ -6,22 +6,25 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from gpcore import progress
 from gpcore.errors import InputError
-from gpcore.tables.cells import MISSING_VALUE, blank_out, in_parallel, spread_sample
+from gpcore.tables.cells import Cells, in_parallel
 from gpcore.tables.codes import find_codes
 from gpcore.tables.columns import read_column
 from gpcore.tables.dates import are_clocks, parse_clocks, zone_notes
-from gpcore.tables.decimal_mark import choose_decimal
+from gpcore.tables.decimal_mark import decimal_notes
 from gpcore.tables.header import unique_names
 from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, Table, column_kind, counted, quoted
 
 
-def build_table(cells: dict[str, pa.Array], options: Options) -> Table:
-    samples = {name: spread_sample(column, 300) for name, column in cells.items()}
-    decimal, notes = choose_decimal(samples, options)
+def build_table(cells: dict[str, Cells], decimal: str, options: Options) -> Table:
+    notes = decimal_notes({name: column.sample for name, column in cells.items()}, decimal, options)
     options = replace(options, decimal=decimal)
-    columns = dict(in_parallel(lambda name: (name, read_column(name, cells[name], options)), cells))
+    columns = {}
+    for name, column in in_parallel(lambda n: (n, read_column(n, cells[n], options)), cells):
+        progress.report("Reading the columns", len(columns) / len(cells))
+        columns[name] = column
     notes += [note for column in columns.values() for note in column.notes]
     values = {name: column.values for name, column in columns.items()}
     frame = pd.DataFrame(values, copy=False)
@@ -33,8 +36,8 @@ def build_table(cells: dict[str, pa.Array], options: Options) -> Table:
     )
     notes += _blank_codes(frame, options)
     for name, kind in used.column_types.items():
-        if kind == "text" and are_clocks(blank_out(samples[name], MISSING_VALUE).drop_null()):
-            notes += _add_time_column(frame, name, cells[name])
+        if kind == "text" and are_clocks(cells[name].sample):
+            notes += _add_time_column(frame, name, cells[name].values)
     if unknown := [n for n in (*options.column_types, *options.keep_codes) if n not in frame]:
         raise InputError(
             f"The options name the column {quoted(map(str, unknown))}, which the table does not "

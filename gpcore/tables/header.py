@@ -1,6 +1,7 @@
 """Which row names the columns, and what they are called."""
 
 import re
+import unicodedata
 from collections import Counter
 
 from gpcore.tables.dialect import COMMENT, TOKEN, Row, split_aligned
@@ -92,6 +93,7 @@ def as_names(row: Row, shape: Shape, separator: str) -> Row:
 
 def unique_names(names: list[str]) -> list[str]:
     """Blank names numbered by position, and repeats as "y (2)"."""
+    names = [unicodedata.normalize("NFC", name) for name in names]
     names = [" ".join(name.split()) or f"column {i}" for i, name in enumerate(names, 1)]
     taken, repeats, unique = set(names), Counter[str](), []
     for name in names:

@@ -18,6 +18,11 @@ class Misfits:
     long: list[str] = field(default_factory=list)
     annotations: list[str] = field(default_factory=list)
     short: int = 0
+    blank: int = 0
+
+    @property
+    def left_out(self) -> int:
+        return self.blank + len(self.remarks) + len(self.long)
 
     def notes(self, layout: Layout) -> list[Assumption]:
         notes = []
@@ -42,6 +47,7 @@ class Misfits:
         """The cells cut or padded to the table's width, or None if the line is no row of it."""
         width = len(layout.names)
         if not any(cells):
+            self.blank += 1
             return None
         is_lone = len(cells) != width and (len(cells) == 1 or layout.separator in TOKEN)
         if COMMENT.match(text) or (is_lone and is_prose(cells, layout)):

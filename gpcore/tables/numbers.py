@@ -40,6 +40,11 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
+def are_plain_numbers(cells: pa.Array, decimal: str) -> bool:
+    plain = rf"[-+]?(?:\d+[{decimal}]?\d*|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    return count(matches(cells, plain)) == len(cells)
+
+
 def parse_numbers(cells: pa.Array, decimal: str) -> np.ndarray:
     """Floats, with NaN for what is no number.
 

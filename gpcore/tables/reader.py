@@ -5,19 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
+from gpcore import progress
 from gpcore.errors import InputError
-from gpcore.tables.body import split_body
+from gpcore.tables.body import sample_columns, split_body
+from gpcore.tables.columns import plain_type
+from gpcore.tables.decimal_mark import choose_decimal
 from gpcore.tables.dialect import choose_separator
 from gpcore.tables.frame import build_table
 from gpcore.tables.layout import find_layout
+from gpcore.tables.lines import first_lines
 from gpcore.tables.options import FORGET_COLUMNS, Options, parse_options
 from gpcore.tables.source import decode, load_bytes
 from gpcore.tables.table import Assumption, Table, quoted
-from gpcore.tables.tidy import tidy
+from gpcore.tables.tidy import name_columns, tidy
 from gpcore.tables.workbook import is_workbook, open_workbook, sheet_names, sheet_text
 
-_SAMPLE_LINES = 2000
-_SAMPLE_BYTES = 1 << 20
+_TASK = "Reading the file"
 
 
 def read_table(source: str | Path | bytes, **options: Any) -> Table:
@@ -39,28 +44,26 @@ def read_table(source: str | Path | bytes, **options: Any) -> Table:
     return _with_notes(table, [Assumption(note)])
 
 
-def _read_text(text: bytes, options: Options) -> Table:
+def _read_text(text: memoryview, options: Options) -> Table:
     if not re.search(rb'[^\s,;|"]', text):
         raise InputError("The file is empty. Check that the export finished, and try again.")
-    lines = _sample(text, options.header_row or 0)
+    head = first_lines(text, options.header_row or 0)
+    lines = [line.rstrip(b"\r\n").decode(errors="ignore") for line in head]
     layout = find_layout(lines, choose_separator(lines, options.separator), options.header_row)
-    start = sum(len(line.encode()) + 1 for line in lines[: layout.first_line - 1])
-    columns, body_notes = split_body(memoryview(text)[start:], layout)
-    cells, tidy_notes = tidy(columns, layout)
-    del columns
-    table = build_table(
-        cells, replace(options, separator=layout.separator[0], header_row=layout.header_row)
-    )
-    return _with_notes(table, layout.notes + body_notes + tidy_notes)
-
-
-def _sample(text: bytes, header_row: int) -> list[str]:
-    """The first whole lines, reaching well past a header row that was given."""
-    size = _SAMPLE_BYTES + 200 * min(header_row, 100_000)
-    lines = text[:size].split(b"\n", min(_SAMPLE_LINES + header_row, size))
-    if len(lines) > 1 and (len(text) > size or b"\n" in lines[-1]):
-        lines.pop()
-    return [line.decode(errors="ignore") for line in lines]
+    body = text[sum(map(len, head[: layout.first_line - 1])) :]
+    options = replace(options, separator=layout.separator[0], header_row=layout.header_row)
+    samples = sample_columns(body, layout)
+    decimal = choose_decimal(samples, options)
+    # A column that the user has typed may need its text.
+    types = [pa.string() if options.column_types else plain_type(s, decimal) for s in samples]
+    progress.report(_TASK, 0.1)
+    columns, body_notes = split_body(body, layout, types, decimal)
+    progress.report(_TASK, 0.5)
+    columns, tidy_notes = tidy(columns, layout)
+    cells, name_notes = name_columns(columns, samples, layout.names)
+    with progress.stage(_TASK, 0.6, 1):
+        table = build_table(cells, decimal, options)
+    return _with_notes(table, layout.notes + body_notes + tidy_notes + name_notes)
 
 
 def _read_workbook(data: bytes, options: Options) -> Table:
@@ -73,7 +76,7 @@ def _read_workbook(data: bytes, options: Options) -> Table:
     for sheet in sheets if options.sheet is None else [options.sheet]:
         chosen = replace(options, sheet=sheet, separator="\t", encoding=None)
         try:
-            tables.append(_read_text(sheet_text(workbook, sheet), chosen))
+            tables.append(_read_text(memoryview(sheet_text(workbook, sheet)), chosen))
         except InputError as error:
             errors.append(f"Sheet {quoted([sheet])}: {error}")
             continue

@@ -1,11 +1,10 @@
 """From a path or bytes to text, refusing what is not a table."""
 
+import codecs
 import re
-import unicodedata
 from pathlib import Path
 
 import charset_normalizer
-import numpy as np
 
 from gpcore.errors import InputError
 from gpcore.tables.limits import MAX_BYTES, check_limit
@@ -44,29 +43,21 @@ def _read_file(path: str | Path) -> bytes:
         ) from None
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8 with "\\n" line ends, and the encoding that it came in."""
-    if encoding in (None, "utf-8") and data.isascii() and b"\0" not in data:
-        text, encoding = data, "utf-8"  # Copying a large file would take as long as parsing it.
-    else:
-        encoding = encoding or _detect_encoding(data)
-        text = _to_utf8(data, encoding)
+def decode(data: bytes, given: str | None) -> tuple[memoryview, str]:
+    """The text as UTF-8 without a byte-order mark, and the encoding that it came in."""
+    encoding = given or _encoding_of(data[:1000] if data.isascii() else data)
+    try:
+        text = data if encoding == "utf-8" and not given else data.decode(encoding).encode()
+    except (LookupError, ValueError):
+        raise InputError(f"The file is not in {encoding!r}. Choose another encoding.") from None
     head = text[:10_000]
     if len(re.findall(rb"[\0-\x08\x0e-\x19]", head)) > 2 + len(head) / 10:
         raise InputError(f"The file holds binary data, not text. {_REMEDY}")
-    if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return text if text is data else text.replace(b"\0", b""), encoding
+    start = len(codecs.BOM_UTF8) if text.startswith(codecs.BOM_UTF8) else 0
+    return memoryview(text.replace(b"\0", b""))[start:], encoding  # Loggers pad with zero bytes.
 
 
-def _to_utf8(data: bytes, encoding: str) -> bytes:
-    try:
-        return unicodedata.normalize("NFC", data.decode(encoding).removeprefix("\ufeff")).encode()
-    except (LookupError, ValueError):
-        raise InputError(f"The file is not in {encoding!r}. Choose another encoding.") from None
-
-
-def _detect_encoding(data: bytes) -> str:
+def _encoding_of(data: bytes) -> str:
     # The library judges by prose, which a table is not. So it is told to accept any amount of
     # punctuation, is offered bare UTF-16 only for text full of zero bytes, and UTF-8 wins a tie.
     allowed = _WIDE if data[:1000].count(0) > len(data[:1000]) / 4 else _NARROW
@@ -79,14 +70,3 @@ def _detect_encoding(data: bytes) -> str:
             "Windows-1252. Choose its encoding, or save it as CSV in UTF-8."
         )
     return min(matches, key=lambda match: match.encoding != "utf_8").encoding.replace("_", "-")
-
-
-def count_byte(text: memoryview, character: str) -> int:
-    """Several times quicker than `bytes.count`."""
-    codes, step = np.frombuffer(text, np.uint8), 1 << 18
-    pieces = (codes[start : start + step] for start in range(0, len(codes), step))
-    return sum(int(np.count_nonzero(piece == ord(character))) for piece in pieces)
-
-
-def count_lines(text: memoryview) -> int:
-    return count_byte(text, "\n") + (text[-1:] != b"\n")

@@ -8,10 +8,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gpcore.errors import InputError
-from gpcore.tables.cells import as_mask, bytes_of, count, is_filled, matches
+from gpcore.tables.cells import (
+    Cells,
+    as_mask,
+    bytes_of,
+    count,
+    is_filled,
+    is_text,
+    matches,
+    sample_of_values,
+)
 from gpcore.tables.dialect import TOKEN
 from gpcore.tables.header import unique_names
 from gpcore.tables.layout import Layout
+from gpcore.tables.numbers import is_number
 from gpcore.tables.shape import Shape
 from gpcore.tables.table import Assumption, counted, quoted
 
@@ -21,7 +31,7 @@ _TOTAL = re.compile(
 )
 
 
-def tidy(columns: list[pa.Array], layout: Layout) -> tuple[dict[str, pa.Array], list[Assumption]]:
+def tidy(columns: list[pa.Array], layout: Layout) -> tuple[list[pa.Array], list[Assumption]]:
     columns = _rejoin_moments(columns, layout)
     keep = reduce(np.logical_or, map(is_filled, columns))
     notes = []
@@ -37,8 +47,7 @@ def tidy(columns: list[pa.Array], layout: Layout) -> tuple[dict[str, pa.Array], 
         notes.append(Assumption(f"Left out {counted(len(footer), 'row')} below the data: {texts}."))
     if not keep.all():
         columns = [column.filter(keep) for column in columns]
-    named, name_notes = _name_columns(columns, layout.names)
-    return named, notes + name_notes
+    return columns, notes
 
 
 def _rejoin_moments(columns: list[pa.Array], layout: Layout) -> list[pa.Array]:
@@ -53,17 +62,20 @@ def _rejoin_moments(columns: list[pa.Array], layout: Layout) -> list[pa.Array]:
 
 def _comments(columns: list[pa.Array], layout: Layout) -> np.ndarray:
     """Rows that were commented out, where the first column is not text."""
-    if 0 not in layout.shape.kinds or not (bytes_of(columns[0]) == ord("#")).any():
-        return np.zeros(len(columns[0]), bool)
-    return as_mask(matches(columns[0], r"#[ \d-].*"))
+    first = columns[0]
+    if not (0 in layout.shape.kinds and is_text(first) and (bytes_of(first) == ord("#")).any()):
+        return np.zeros(len(first), bool)
+    return as_mask(matches(first, r"#[ \d-].*"))
 
 
 def _header_repeats(columns: list[pa.Array], layout: Layout) -> np.ndarray:
     """Files that were joined end to end repeat their header."""
-    same = np.full(len(columns[0]), bool(layout.header_row and layout.shape.kinds))
-    for column, name in zip(columns, layout.names, strict=True):
-        if name and same.any():
-            same &= as_mask(pc.equal(column, name))
+    named = [(column, name) for column, name in zip(columns, layout.names, strict=True) if name]
+    is_possible = all(is_text(column) or is_number(name) for column, name in named)
+    same = np.full(len(columns[0]), bool(named and layout.shape.kinds and is_possible))
+    for column, name in named:
+        if same.any():
+            same &= as_mask(pc.equal(column.cast(pa.string()), name))
     return same
 
 
@@ -71,7 +83,7 @@ def _footer(columns: list[pa.Array], rows: np.ndarray, layout: Layout) -> dict[i
     """The text of the last rows, by position, as far up as they are remarks or totals."""
     last, footer = rows[-_LONGEST_FOOTER:], {}
     for i in last[:0:-1] if layout.shape.kinds else ():
-        cells = [column[i].as_py() or "" for column in columns]
+        cells = [column[i].cast(pa.string()).as_py() or "" for column in columns]
         position, label = next((j, cell) for j, cell in enumerate(cells) if cell)
         is_total = _TOTAL.fullmatch(label) and count(pc.equal(columns[position], label)) == 1
         follows_gap = i - last[0] > np.searchsorted(last, i)
@@ -92,9 +104,9 @@ def _is_remark(cells: list[str], follows_gap: bool, shape: Shape) -> bool:
     return not values and (follows_gap or (is_sentence and stands_alone))
 
 
-def _name_columns(
-    columns: list[pa.Array], names: list[str]
-) -> tuple[dict[str, pa.Array], list[Assumption]]:
+def name_columns(
+    columns: list[pa.Array], samples: list[pa.Array], names: list[str]
+) -> tuple[dict[str, Cells], list[Assumption]]:
     is_empty = [column.null_count == len(column) for column in columns]
     kept = [i for i, empty in enumerate(is_empty) if not empty]
     unique = unique_names([names[i] for i in kept])
@@ -106,4 +118,8 @@ def _name_columns(
     pairs = list(zip(kept, unique, strict=True))
     if renamed := [name for i, name in pairs if names[i] and name.split() != names[i].split()]:
         notes.append(Assumption(f"Repeated column names were numbered: {quoted(renamed)}."))
-    return {name: columns[i] for i, name in pairs}, notes
+    cells = {
+        name: Cells(columns[i], sample_of_values(columns[i]) if is_text(columns[i]) else samples[i])
+        for i, name in pairs
+    }
+    return cells, notes

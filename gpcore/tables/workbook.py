@@ -4,7 +4,6 @@ import csv
 import io
 import math
 import re
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -62,7 +61,7 @@ def sheet_text(workbook: CalamineWorkbook, name: str) -> bytes:
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
         map(_spell, row) for row in rows
     )
-    return unicodedata.normalize("NFC", text.getvalue()).encode()
+    return text.getvalue().encode()
 
 
 def _spell(cell: object) -> str:

@@ -186,21 +186,17 @@ def carry(
 
 @_loop
 def scan(
-    state: Array,
-    moves: Moves,
-    h: Array,
-    g: Array,
-    y: Array,
-    noise: Array,
-    totals: Array,
+    state: Array, moves: Moves, h: Array, g: Array, y: Array, noise: Any, totals: Array
 ) -> None:
     """`forward` with a last axis over τ², along which the processor works in parallel.
 
-    `state` is the matrix above the vector. `noise` has shape (rows, lanes), and is overwritten by
-    the precision of each residual. `totals` gathers their weighted squares.
+    `state` is the matrix above the vector. A row's noise is floor + share × τ², and `noise` holds
+    those three. `totals` gathers the data fit and the complexity, and the highest precision.
     """
     size, lanes = state.shape[1], state.shape[2]
-    u, residual = np.empty((size, lanes)), np.empty(lanes)
+    u, work = np.empty((size, lanes)), np.empty((4, lanes))
+    variance, precision, residual, product = work[0], work[1], work[2], work[3]
+    floor, share, noise_variances = noise
     for i in range(len(y)):
         for j in range(len(moves[1])):
             jump = _jump(moves, j, i)
@@ -209,24 +205,30 @@ def scan(
                 for a in range(size + 1):
                     _mix(state[a], moves, j, jump)
         for k in range(lanes):
-            residual[k] = y[i]
+            variance[k], residual[k] = floor[i] + share[i] * noise_variances[k], y[i]
         for a in range(size):
-            own_g, own_h = g[a, i], h[a, i]
             for k in range(lanes):
-                u[a, k] = own_g
+                u[a, k] = g[a, i]
             for b in range(size):
                 probe = h[b, i]
                 for k in range(lanes):
                     u[a, k] -= probe * state[a, b, k]
+            probe = h[a, i]
             for k in range(lanes):
-                noise[i, k] += own_h * u[a, k]
-                residual[k] -= own_h * state[size, a, k]
+                variance[k] += probe * u[a, k]
+                residual[k] -= probe * state[size, a, k]
         for k in range(lanes):
-            noise[i, k] = 1 / noise[i, k]
-            totals[k] += noise[i, k] * residual[k] * residual[k]
+            precision[k] = 1 / max(variance[k], 0.0)
+            product[k] = precision[k] * (product[k] if i % 8 else 1.0)
+        for k in range(lanes):
+            totals[0, k] -= 0.5 * precision[k] * residual[k] * residual[k]
+            totals[2, k] = max(totals[2, k], precision[k])
+        if i % 8 == 7 or i == len(y) - 1:  # A logarithm costs more than all the rest of a row.
+            for k in range(lanes):
+                totals[1, k] += 0.5 * np.log(product[k])
         for a in range(size):
             for b in range(size):
                 for k in range(lanes):
-                    state[a, b, k] += noise[i, k] * u[a, k] * u[b, k]
+                    state[a, b, k] += precision[k] * u[a, k] * u[b, k]
             for k in range(lanes):
-                state[size, a, k] += noise[i, k] * residual[k] * u[a, k]
+                state[size, a, k] += precision[k] * residual[k] * u[a, k]

@@ -76,16 +76,16 @@ class Chain:
         rates = np.array([each.rate for each in transitions], dtype=float)
         return rates, tables, np.vstack(groups).astype(np.uintp), edges
 
-    def _batches(self, width: int) -> Iterator[tuple[slice, Moves, Array, Features]]:
+    def _batches(self) -> Iterator[tuple[slice, Moves, Array, Features]]:
         """The rows of each batch, and their moves, y and features."""
-        for rows in blocks(len(self.x), width + self.form.size):
+        for rows in blocks(len(self.x), 1 + self.form.size):
             progress.report("Filtering", rows.start / len(self.x))
             x = np.concatenate([[self.x[max(rows.start - 1, 0)]], self.x[rows]]) - self.origin
             yield rows, (x, *self._packed), self.y[rows].copy(), self.form.features(self.x[rows])
 
     def filter(self, noise_of: Callable[[slice], Array]) -> Iterator[Filtered]:
         state = self._state()
-        for rows, moves, y, (h, g, pullback) in self._batches(1):
+        for rows, moves, y, (h, g, pullback) in self._batches():
             noise = noise_of(rows)
             if self.shown is not None:
                 mask = np.where(np.isinf(noise), self.shown[:, None], 1.0)
@@ -94,13 +94,14 @@ class Chain:
             loops.forward(state, moves, h, g, y, noise, u, out)
             yield Filtered(rows, moves, h, pullback, u, *out)
 
-    def scan(self, noise_of: Callable[[slice], Array], count: int) -> Iterator[tuple[Array, Array]]:
-        """For each batch and each of `count` noises: Σ precision × residual², and the precisions."""
-        state = np.zeros((self.form.size + 1, self.form.size, count))
-        for rows, moves, y, (h, g, _) in self._batches(count):
-            squares, precision = np.zeros(count), noise_of(rows)
-            loops.scan(state, moves, h, g, y, precision, squares)
-            yield squares, precision
+    def scan(self, floor: Array, share: Array, noise_variances: Array) -> Array:
+        """The data fit, complexity and highest precision at each noise of floor + share × τ²."""
+        state = np.zeros((self.form.size + 1, self.form.size, len(noise_variances)))
+        totals = np.zeros((3, len(noise_variances)))
+        for rows, moves, y, (h, g, _) in self._batches():
+            noise = floor[rows], share[rows], noise_variances.astype(float)
+            loops.scan(state, moves, h, g, y, noise, totals)
+        return totals
 
     def smooth(self, batches: list[Filtered]) -> Iterator[Smoothed]:
         """The filtered batches from last to first, each dropped from the list as it is used."""

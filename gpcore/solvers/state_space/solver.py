@@ -1,7 +1,7 @@
 """Kalman filtering and smoothing, behind the interface of a solver."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -76,12 +76,10 @@ class _Filter:
     def noise(self, noise_variance: float, jitter: float = 0.0) -> Noise:
         return lambda rows: self.data.noise(noise_variance, rows) + jitter
 
-    def batch_score(self, squares: Array | float, precision: Array) -> Score:
-        """Not a number where rounding has made the covariance indefinite."""
-        with np.errstate(invalid="ignore", divide="ignore"):
-            complexity = 0.5 * np.log(precision).sum(axis=0)
-        is_sound = precision.max(axis=0) < 1e15 / self.setting.variance
-        return Score(-0.5 * squares, complexity + np.where(is_sound, 0.0, np.nan), len(precision))
+    @property
+    def highest_precision(self) -> float:
+        """Above this, as below zero, a precision is made of rounding error."""
+        return 1e15 / self.setting.variance
 
     def score(
         self, noise_variance: float, kept: list["Filtered"] | None = None
@@ -90,10 +88,11 @@ class _Filter:
         for jitter in self.setting.variance * np.array(JITTERS):
             score = self.data.absorbed.score(noise_variance)
             for number, batch in enumerate(self.chain.filter(self.noise(noise_variance, jitter))):
-                squares = weighted_sum(batch.precision, batch.residual**2)
-                score += self.batch_score(squares, batch.precision)
-                if np.isnan(score.total):
+                precision = batch.precision
+                if not 0 < precision.min() <= precision.max() < self.highest_precision:
                     break
+                data_fit = -0.5 * weighted_sum(precision, batch.residual**2)
+                score += Score(data_fit, 0.5 * np.log(precision).sum(), len(precision))
                 if kept is not None:
                     kept[number:] = [batch]
             else:
@@ -190,8 +189,10 @@ class StateSpace(DirectSolver):
             return np.inf
         if 8 * _floats(form, size) > MEMORY_LIMIT:
             return np.inf
-        step = 1e-8 + 5e-9 * form.size + 2.5e-10 * form.size**2
-        return 3e-4 + 1e-8 * size * form.size + scores * (4e-5 + size * step)
+        features = 1e-8 * form.size + 3e-8 * len(form.transitions) * (not form.is_exact)
+        if _suits_lanes(form, scores):
+            return 1e-3 + size * (features + scores * (3e-9 + 5e-10 * form.size**2))
+        return scores * (4e-4 + size * (features + 1e-8 + 2.3e-10 * form.size**2))
 
     def condition(self, problem: Problem) -> StateSpaceSolution:
         return StateSpaceSolution(problem, self.tolerance)
@@ -210,15 +211,14 @@ class StateSpace(DirectSolver):
         own = _Filter(problem.with_noise(noise_variances.min()), self.tolerance)
         if not _suits_lanes(own.chain.form, len(noise_variances)):
             return super().scan(problem, noise_variances)
-        data, count = own.data, len(noise_variances)
-        score = data.absorbed.score(noise_variances)
-
-        def noise(rows: slice) -> Array:
-            return data.noise(0.0, rows)[:, None] + np.outer(1 / data.weight[rows], noise_variances)
-
-        for squares, precision in own.chain.scan(noise, count):
-            score += own.batch_score(squares, precision)
-        parts = np.array([score.data_fit, score.complexity, score.count])
-        for failed in np.flatnonzero(np.isnan(score.total)):
-            parts[:, failed] = astuple(own.score(noise_variances[failed])[0])
-        return Score(*parts)
+        data = own.data
+        *parts, highest = own.chain.scan(data.noise(0.0), 1 / data.weight, noise_variances)
+        is_sound = (highest < own.highest_precision) & np.isfinite(parts).all(axis=0)
+        return Score.stack(
+            Score(data_fit, complexity, len(data)) + data.absorbed.score(noise)
+            if sound
+            else own.score(noise)[0]
+            for noise, sound, data_fit, complexity in zip(
+                noise_variances, is_sound, *parts, strict=True
+            )
+        )

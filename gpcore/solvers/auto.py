@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gpcore.arrays import Array
 from gpcore.solvers.approximate import choose_approximation
-from gpcore.solvers.base import Problem, Solution, Solver
+from gpcore.solvers.base import NEGLIGIBLE, Problem, Solution, Solver
 from gpcore.solvers.compressed import Compressed
 from gpcore.solvers.dense import Dense
 from gpcore.solvers.score import Score
@@ -13,7 +13,7 @@ from gpcore.solvers.state_space import StateSpace
 SMALL = 600  # distinct rows up to which nothing is worth loading compiled code for
 EXACT_BUDGET = 0.7  # seconds; an exact route that costs more gives way to an approximation
 # Each looser tolerance is tried only if the best route so far takes longer than these seconds.
-_TOLERANCES = {1e-9: 0.0, 1e-6: 0.005, 1e-4: EXACT_BUDGET}
+_TOLERANCES = {1e-9: NEGLIGIBLE, 1e-6: 0.005, 1e-4: EXACT_BUDGET}
 
 
 def _exact_route(problem: Problem, scores: int = 1) -> Solver | None:
@@ -22,9 +22,9 @@ def _exact_route(problem: Problem, scores: int = 1) -> Solver | None:
         return Dense()
     costs: dict[Solver, float] = {Dense(): Dense().scan_cost(problem, scores)}
     for tolerance, patience in _TOLERANCES.items():
-        if min(costs.values()) > patience:
-            routes = StateSpace(tolerance), Compressed(tolerance)
-            costs |= {route: route.scan_cost(problem, scores) for route in routes}
+        for route in Compressed(tolerance), StateSpace(tolerance):
+            if min(costs.values()) > patience:
+                costs[route] = route.scan_cost(problem, scores)
     best = min(costs, key=costs.__getitem__)
     if costs[best] <= EXACT_BUDGET or (cost := best.cost(problem)) <= EXACT_BUDGET:
         return best

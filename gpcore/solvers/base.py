@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -14,6 +15,7 @@ from gpcore.solvers.observations import Observations
 from gpcore.solvers.score import Score
 
 MEMORY_LIMIT = 4 * 2**30  # bytes that one computation may allocate
+NEGLIGIBLE = 1e-3  # seconds of cost that are not worth the search for a cheaper solver
 
 
 def require_memory(floats: float, task: str, remedy: str) -> None:
@@ -52,7 +54,14 @@ class Problem:
     def with_noise(self, noise_variance: float) -> "Problem":
         return Problem(self.kernel, float(noise_variance), self.observations)
 
-    @property
+    @cached_property
+    def typical_variance(self) -> float:
+        """The prior variance of f, in the middle of its range over the rows."""
+        x = self.observations.sample.x
+        variances = np.sort(self.kernel.diagonal(x[:: 1 + len(x) // 32]))
+        return float(variances[len(variances) // 2]) or 1.0
+
+    @cached_property
     def typical_noise(self) -> float:
         """The harmonic mean of the rows' noise variances, against which tolerances are set."""
         noise = self.observations.sample.noise(self.noise_variance)

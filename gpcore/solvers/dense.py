@@ -127,7 +127,7 @@ class Dense(DirectSolver):
         if 16 * size**2 > MEMORY_LIMIT:
             return np.inf
         filling = 1.5e-9 * size**2 * (len(problem.kernel.parameters) + 2) ** 0.5
-        return min(scores, 4) * (1e-4 + filling + 8e-12 * size**3)
+        return min(scores, 8) * (1e-4 + filling + 8e-12 * size**3)
 
     def condition(self, problem: Problem) -> DenseSolution:
         return DenseSolution(problem)

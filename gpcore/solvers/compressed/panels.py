@@ -1,13 +1,15 @@
 """Panels: cells of width 2^level, counted from the least x, on which f is a polynomial."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from gpcore.arrays import Array
+from gpcore.arrays import Array, Indices
 from gpcore.kernels import Kernel
+from gpcore.linalg import matmul
 from gpcore.solvers.observations import Observations
 
 NODES = 16  # observations that a panel keeps; its polynomial has as many coefficients
@@ -25,12 +27,25 @@ def _misfit() -> Array:
     return np.eye(len(_PROBES)) - basis @ np.linalg.pinv(basis)
 
 
+def _errors(kernel: Kernel, place: float, levels: Indices) -> Array:
+    """How far k(place, ·) is from a polynomial, beyond rounding, on a panel of each level."""
+    offsets = np.outer(np.ldexp(1.0, levels), _PROBES)
+    values = kernel.matrix(np.array([[place]]), place + offsets.reshape(-1, 1))
+    values = values.reshape(offsets.shape)
+    errors = np.abs(matmul(values - values[:, :1], _misfit())).max(axis=1)
+    # Probes that are closer than x's own rounding say nothing.
+    is_resolved = np.ldexp(1.0, levels - 11) >= np.spacing(abs(place))
+    return np.where(is_resolved, errors - 2e-15 * np.abs(values).max(axis=1), 0.0)
+
+
 @dataclass(frozen=True, eq=False)
 class Layout:
     """Where the rows lie, known without sorting them all."""
 
     marks: Array  # a sorted sample of x, from the least to the greatest
     rows: int
+    # The kernel that was probed last, and its errors: one solve asks about it several times.
+    _latest: list[Any] = field(default_factory=lambda: [(None, None)], repr=False)
 
     @classmethod
     def of(cls, rows: Observations) -> "Layout":
@@ -55,20 +70,14 @@ class Layout:
         return NODES + float(np.minimum(nodes, self.rows / len(nodes)).sum())
 
     def widest_level(self, kernel: Kernel, allowed: float) -> int | None:
-        """The highest level at which polynomials match `kernel` to within `allowed`, if any.
-
-        The kernel is probed at both ends of the data and at its quartiles.
-        """
+        """The highest level at which polynomials match `kernel` to within `allowed`, if any."""
         levels = np.arange(self.top_level - _HALVINGS, self.top_level + 1)
-        offsets = np.ldexp(_PROBES, levels[:, None])
-        fits = np.ones(len(levels), dtype=bool)
-        for place in self.marks[np.linspace(0, len(self.marks) - 1, 5).astype(int)]:
-            values = kernel.matrix(np.array([[place]]), place + offsets.reshape(-1, 1))
-            values = values.reshape(offsets.shape)
-            error = np.abs((values - values[:, :1]) @ _misfit()).max(axis=1)
-            # Probes that are closer than x's own rounding say nothing.
-            is_resolved = np.ldexp(1.0, levels - 11) >= np.spacing(abs(place))
-            fits &= (error <= allowed + 2e-15 * np.abs(values).max(axis=1)) | ~is_resolved
+        latest, errors = self._latest[0]
+        if latest != kernel:
+            # At both ends of the data and at its quartiles, as a kernel may change with x.
+            places = self.marks[np.arange(5) * (len(self.marks) - 1) // 4]
+            errors = np.max([_errors(kernel, place, levels) for place in places], axis=0)
+            self._latest[0] = kernel, errors
         # Count from the narrowest, as a wide panel can hit a cycle at one phase only.
-        passed = int(np.cumprod(fits).sum())
+        passed = int(np.cumprod(errors <= allowed).sum())
         return int(levels[passed - 1]) if passed else None

@@ -7,7 +7,7 @@ from numpy.polynomial import chebyshev
 
 from gpcore.arrays import Array, blocks
 from gpcore.errors import InputError
-from gpcore.solvers.base import DirectSolver, Method, Problem, Solution, Solver
+from gpcore.solvers.base import NEGLIGIBLE, DirectSolver, Method, Problem, Solution, Solver
 from gpcore.solvers.compressed.panels import NODES, Layout
 from gpcore.solvers.compressed.reduction import compress
 from gpcore.solvers.dense import Dense
@@ -23,7 +23,7 @@ class CompressedSolution(Solution):
             f"Compression and {inner.method.name[0].lower()}{inner.method.name[1:]}",
             "tolerance",
             "{:,} rows as {:,} weighted observations".format(*sizes),
-            max(tolerance, inner.method.tolerance),
+            tolerance,
         )
 
     def predict(self, x: Array, term: int | None = None) -> tuple[Array, Array]:
@@ -75,9 +75,11 @@ class Compressed(Solver):
 
     def _inner(self, problem: Problem, size: float, scores: int) -> tuple[DirectSolver, float]:
         """The cheapest solver for `size` observations, and its cost."""
-        solvers = Dense(), StateSpace(self.tolerance)
-        costs = [(solver, solver.cost_at(problem, size, scores)) for solver in solvers]
-        return min(costs, key=lambda each: each[1])
+        dense, state_space = Dense(), StateSpace(self.tolerance)
+        cost = dense.cost_at(problem, size, scores)
+        if cost > NEGLIGIBLE and (other := state_space.cost_at(problem, size, scores)) < cost:
+            return state_space, other
+        return dense, cost
 
     def _plan(self, problem: Problem, scores: int = 1) -> tuple[Solver, Problem, int | None]:
         """The inner solver, its problem, and the level of the panels."""

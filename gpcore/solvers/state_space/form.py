@@ -11,13 +11,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gpcore.arrays import Array, Indices
+from gpcore.errors import InputError
+from gpcore.kernels import Kernel
 
+MOST_STATES = 2000
+CELL = 2.0  # the width of a cell, in distances over which its states decay by a factor of e
 JUMPS = 26  # entries in a table of transitions; across that many cells, no state survives
 
 # ∂L/∂h and ∂L/∂g to ∂L/∂log θ, for each parameter of the kernel.
 Pullback = Callable[[Array, Array], Array]
 # h and g, each of shape (states, len(x)), and their pullback.
 Features = tuple[Array, Array, Pullback]
+
+
+class NoForm(InputError):
+    def __init__(self, kernel: Kernel) -> None:
+        super().__init__(
+            f"The kernel {kernel.title} has no state-space form of at most {MOST_STATES} states. "
+            "Leave the choice of solver to gpcore."
+        )
 
 
 @dataclass(frozen=True, eq=False)

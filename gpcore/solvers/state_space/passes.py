@@ -48,6 +48,11 @@ class Smoothed:
         """The diagonal of C⁻¹."""
         return self.batch.precision * (1 + self.batch.precision * self.drop)
 
+    @cached_property
+    def by_diagonal(self) -> Array:
+        """The derivative of the score in each diagonal entry of C."""
+        return 0.5 * (self.alpha**2 - self.inverse_diagonal)
+
 
 @dataclass(frozen=True, eq=False)
 class Chain:
@@ -124,9 +129,8 @@ class Chain:
         for each in smoothed:
             batch = each.batch
             progress.report("Differentiating", batch.rows.start / len(self.x))
-            by_diagonal = 0.5 * (each.alpha**2 - each.inverse_diagonal)
-            by_g = each.alpha * each.r + batch.precision * each.w + by_diagonal * batch.h
-            by_h = by_diagonal * batch.u
+            by_g = each.alpha * each.r + batch.precision * each.w + each.by_diagonal * batch.h
+            by_h = each.by_diagonal * batch.u
             loops.replay(
                 state, batch.moves, batch.u, batch.residual, batch.precision, each.alpha, by_g, by_h
             )

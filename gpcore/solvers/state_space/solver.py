@@ -1,8 +1,8 @@
 """Kalman filtering and smoothing, behind the interface of a solver."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -22,33 +22,33 @@ from gpcore.solvers.base import (
 )
 from gpcore.solvers.dense import held_out, require_joint_memory
 from gpcore.solvers.score import Score
-from gpcore.solvers.state_space.form import Form
-from gpcore.solvers.state_space.kernels import NoForm, form_of
+from gpcore.solvers.state_space.form import Form, NoForm
+from gpcore.solvers.state_space.kernels import form_of
 
 if TYPE_CHECKING:
     from gpcore.solvers.state_space.passes import Chain, Filtered, Smoothed
 
+Kept = TypeVar("Kept")
 Noise = Callable[[slice], Array]
 
+_FINEST = 1e-12  # the least error of a series, as a share of the kernel's variance
 
-@dataclass(frozen=True, eq=False)
-class _Setting:
-    """What the form of a problem's kernel, or of one of its terms, depends on."""
 
-    origin: float  # amid the data, so that a large offset costs no digits
-    variance: float  # of the prior, where it is typical
-    tolerance: float  # as a share of `variance`
+def _form(problem: Problem, kernel: Kernel, tolerance: float) -> Form:
+    """The form of the problem's kernel, or of one of its terms."""
+    share = tolerance * problem.typical_noise / problem.typical_variance
+    return form_of(kernel, _origin(problem), min(max(share, _FINEST), tolerance))
 
-    @classmethod
-    def of(cls, problem: Problem, tolerance: float) -> "_Setting":
-        x = problem.observations.sample.x
-        x = x[:: 1 + len(x) // 32]
-        variance = float(np.median(problem.kernel.diagonal(x))) or 1.0
-        share = np.clip(tolerance * problem.typical_noise / variance, 1e-14, tolerance)
-        return cls(float(np.median(x)), variance, share)
 
-    def form(self, kernel: Kernel) -> Form:
-        return form_of(kernel, self.origin, self.tolerance)
+def _origin(problem: Problem) -> float:
+    """A point amid the data, from which a large offset costs no digits."""
+    rows = problem.observations
+    return rows.derived("middle", lambda: float(np.median(rows.sample.x)))
+
+
+def _finest_tolerance(problem: Problem) -> float:
+    """The best that a series can do, as a share of the noise."""
+    return _FINEST * problem.typical_variance / (problem.typical_noise or 1e-100)
 
 
 def _floats(form: Form, rows: float) -> float:
@@ -69,23 +69,20 @@ class _Filter:
 
         if problem.observations.x.shape[1] > 1:
             raise InputError("State space needs one input. Leave the choice of solver to gpcore.")
-        self.data, self.setting = problem.observations.distinct, _Setting.of(problem, tolerance)
-        form = self.setting.form(problem.kernel)
-        self.chain = Chain(form, self.setting.origin, self.data.x[:, 0], self.data.y)
+        self.data, self.variance = problem.observations.distinct, problem.typical_variance
+        form = _form(problem, problem.kernel, tolerance)
+        self.chain = Chain(form, _origin(problem), self.data.x[:, 0], self.data.y)
+        # Above this, as below zero, a precision is made of rounding error.
+        self.highest_precision = 1e15 / self.variance
 
     def noise(self, noise_variance: float, jitter: float = 0.0) -> Noise:
         return lambda rows: self.data.noise(noise_variance, rows) + jitter
-
-    @property
-    def highest_precision(self) -> float:
-        """Above this, as below zero, a precision is made of rounding error."""
-        return 1e15 / self.setting.variance
 
     def score(
         self, noise_variance: float, kept: list["Filtered"] | None = None
     ) -> tuple[Score, float]:
         """The score, and the smallest jitter that allowed it. `kept` receives the batches."""
-        for jitter in self.setting.variance * np.array(JITTERS):
+        for jitter in self.variance * np.array(JITTERS):
             score = self.data.absorbed.score(noise_variance)
             for number, batch in enumerate(self.chain.filter(self.noise(noise_variance, jitter))):
                 precision = batch.precision
@@ -105,30 +102,40 @@ def _require_memory(chain: "Chain") -> None:
     require_memory(_floats(chain.form, len(chain.x)), task, "Use fewer, or a simpler kernel.")
 
 
-def _smoothed(chain: "Chain", noise: Noise) -> Iterable["Smoothed"]:
-    """The batches from last to first."""
+def _smoothed(chain: "Chain", noise: Noise, keep: Callable[["Smoothed"], Kept]) -> list[Kept]:
+    """What `keep` takes from each batch, in order."""
     _require_memory(chain)
     with progress.stage("Smoothing", 0.0, 0.5):
         batches = list(chain.filter(noise))
-    return chain.smooth(batches)
+    with progress.stage("Smoothing", 0.5, 1.0):
+        return list(map(keep, chain.smooth(batches)))[::-1]
+
+
+def _at_points(each: "Smoothed") -> Array:
+    """The mean and variance at the points of a batch. Their y is 0."""
+    batch, at = each.batch, np.flatnonzero(each.batch.precision == 0)
+    return np.array([each.shift[at] - batch.residual[at], batch.variance[at] - each.drop[at]])
 
 
 class StateSpaceSolution(Solution):
     """Keeps nothing but the score: each question takes one more pass each way."""
 
     def __init__(self, problem: Problem, tolerance: float) -> None:
-        self.problem, self.filter = problem, _Filter(problem, tolerance)
+        self.problem, self.tolerance = problem, tolerance
+        self.filter = _Filter(problem, tolerance)
         self.score, jitter = self.filter.score(problem.noise_variance)
         self.noise = self.filter.noise(problem.noise_variance, jitter)
         form = self.filter.chain.form
         detail = f"{len(self.filter.data):,} distinct inputs, {form.size} states"
         if jitter:
             detail += f", with a jitter of {jitter:.0e}"
-        self.method = (
-            Method("State space", "exact", detail)
-            if form.is_exact
-            else Method("State space", "tolerance", detail, tolerance)
-        )
+        tolerance = max(tolerance, _finest_tolerance(problem))
+        if form.is_exact:
+            self.method = Method("State space", "exact", detail)
+        elif tolerance < 1e-2:
+            self.method = Method("State space", "tolerance", detail, tolerance)
+        else:
+            self.method = Method("State space", "approximate", detail)
 
     def _with_points(self, x: Array, term: int | None = None) -> tuple["Chain", Noise, Indices]:
         """The chain with x among its rows, its noise, and for each x its rank."""
@@ -139,43 +146,36 @@ class StateSpaceSolution(Solution):
             chain, x=np.insert(chain.x, places, x[order, 0]), y=np.insert(chain.y, places, 0.0)
         )
         if term is not None:
-            sizes = [self.filter.setting.form(each).size for each in self.problem.kernel.terms]
+            sizes = [_form(self.problem, k, self.tolerance).size for k in self.problem.kernel.terms]
             chain = replace(chain, shown=np.repeat(np.eye(len(sizes))[term], sizes))
         return chain, noise.__getitem__, np.argsort(order)
 
     def predict(self, x: Array, term: int | None = None) -> tuple[Array, Array]:
         chain, noise, rank = self._with_points(x, term)
-        mean, variance = _at_points(_smoothed(chain, noise))
+        mean, variance = np.hstack(_smoothed(chain, noise, _at_points))
         return mean[rank], variance[rank].clip(0)
 
     def sample(self, x: Array, count: int, rng: np.random.Generator) -> Array:
         require_joint_memory(len(x))
         chain, noise, rank = self._with_points(x)
-        smoothed = list(_smoothed(chain, noise))
-        covariance = chain.covariance(smoothed[::-1], len(x))[np.ix_(rank, rank)]
-        return _at_points(smoothed)[0][rank] + gaussian_draws(covariance, count, rng)
+        with progress.stage("Drawing", 0.0, 0.7):
+            smoothed = _smoothed(chain, noise, lambda each: each)
+        with progress.stage("Drawing", 0.7, 1.0):
+            covariance = chain.covariance(smoothed, len(x))[np.ix_(rank, rank)]
+        mean = np.hstack([_at_points(each)[0] for each in smoothed])[rank]
+        return mean + gaussian_draws(covariance, count, rng)
 
     def leave_one_out(self) -> tuple[Array, Array]:
-        parts = [(s.alpha, s.inverse_diagonal) for s in _smoothed(self.filter.chain, self.noise)]
-        alpha, inverse_diagonal = np.hstack(parts[::-1])
-        return held_out(self.problem, alpha, inverse_diagonal)
-
-
-def _at_points(smoothed: Iterable["Smoothed"]) -> Array:
-    """The mean and variance at the points of a chain, from its batches in reverse. Their y is 0."""
-    parts = []
-    for each in smoothed:
-        batch, at = each.batch, np.flatnonzero(each.batch.precision == 0)
-        parts.append([each.shift[at] - batch.residual[at], batch.variance[at] - each.drop[at]])
-    return np.hstack(parts[::-1])
+        parts = _smoothed(self.filter.chain, self.noise, lambda s: (s.alpha, s.inverse_diagonal))
+        return held_out(self.problem, *np.hstack(parts))
 
 
 @dataclass(frozen=True)
 class StateSpace(DirectSolver):
     """For one input, in O(m s²) for m distinct x and s states.
 
-    Matérn kernels and trends are exact. Periodic and RBF kernels become series, which match them
-    to `tolerance` times a row's noise variance.
+    Matérn kernels and trends are exact. Periodic and smooth kernels become series, which match
+    them to `tolerance` times a row's noise variance.
     """
 
     tolerance: float = 1e-9
@@ -184,12 +184,13 @@ class StateSpace(DirectSolver):
         if problem.observations.x.shape[1] > 1:
             return np.inf
         try:
-            form = _Setting.of(problem, self.tolerance).form(problem.kernel)
+            form = _form(problem, problem.kernel, self.tolerance)
         except NoForm:
             return np.inf
-        if 8 * _floats(form, size) > MEMORY_LIMIT:
+        falls_short = not form.is_exact and _finest_tolerance(problem) > self.tolerance
+        if falls_short or 8 * _floats(form, size) > MEMORY_LIMIT:
             return np.inf
-        features = 1e-8 * form.size + 3e-8 * len(form.transitions) * (not form.is_exact)
+        features = 1e-8 * form.size + 1e-8 * len(form.transitions) * (not form.is_exact)
         if _suits_lanes(form, scores):
             return 1e-3 + size * (features + scores * (3e-9 + 5e-10 * form.size**2))
         return scores * (4e-4 + size * (features + 1e-8 + 2.3e-10 * form.size**2))
@@ -201,11 +202,15 @@ class StateSpace(DirectSolver):
         own = _Filter(problem, self.tolerance)
         _require_memory(own.chain)
         batches: list[Filtered] = []
-        score, _ = own.score(problem.noise_variance, batches)
-        smoothed = list(own.chain.smooth(batches))[::-1]
-        by_diagonal = np.hstack([0.5 * (s.alpha**2 - s.inverse_diagonal) for s in smoothed])
+        with progress.stage("Differentiating", 0.0, 0.3):
+            score, _ = own.score(problem.noise_variance, batches)
+        with progress.stage("Differentiating", 0.3, 0.6):
+            smoothed = list(own.chain.smooth(batches))[::-1]
+        with progress.stage("Differentiating", 0.6, 1.0):
+            by_kernel = own.chain.kernel_gradient(smoothed)
+        by_diagonal = np.hstack([each.by_diagonal for each in smoothed])
         by_noise = own.data.noise_gradient(by_diagonal, problem.noise_variance)
-        return float(score.total), np.append(own.chain.kernel_gradient(smoothed), by_noise)
+        return float(score.total), np.append(by_kernel, by_noise)
 
     def scan(self, problem: Problem, noise_variances: Array) -> Score:
         own = _Filter(problem.with_noise(noise_variances.min()), self.tolerance)

@@ -1,0 +1,61 @@
+"""The rule that picks a solver."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import gpcore as gp
+from gpcore.solvers import Compressed, Dense, Inducing, Observations, Problem, StateSpace, Vecchia
+from gpcore.solvers.auto import choose
+
+SEASONS = gp.Matern(1.5, 0.002) + gp.Matern(1.5, 0.1) * gp.Periodic(0.0014)
+
+
+def uniform(rows, inputs=1):
+    x = np.random.default_rng(0).uniform(size=(rows, inputs))
+    return Observations.of(x, x[:, 0])
+
+
+@pytest.mark.parametrize(
+    ("kernel", "noise", "shape", "expected"),
+    [
+        (gp.RBF(0.1), 0.1, (500,), Dense),
+        (gp.RBF(0.1), 0.1, (2000,), Compressed),
+        (gp.RBF(0.1), 0.0, (2000,), Dense),
+        (gp.Matern(1.5, 0.3), 0.1, (300_000,), Compressed),
+        (gp.Matern(1.5, 1e-4), 0.1, (300_000,), StateSpace),
+        (gp.RBF(2e-5), 0.1, (100_000,), StateSpace),
+        (gp.RationalQuadratic(1.0, 1e-4), 0.1, (30_000,), StateSpace),
+        (SEASONS, 0.1, (17_000,), StateSpace),
+        (gp.Category() * gp.RBF(1e-3), 0.1, (20_000,), Inducing | Vecchia),
+        (gp.RBF(0.5), 0.1, (4000, 3), Dense),
+        (gp.RBF(0.5), 0.1, (20_000, 3), Inducing | Vecchia),
+    ],
+)
+def test_choice(kernel, noise, shape, expected):
+    assert isinstance(choose(Problem(kernel, noise, uniform(*shape))), expected)
+
+
+def test_many_distinct_rows_are_not_sorted(monkeypatch):
+    rows = uniform(200_000)
+    merge = Observations._merged.func
+    sizes = []
+    monkeypatch.setattr(
+        Observations, "_merged", property(lambda self: sizes.append(len(self)) or merge(self))
+    )
+    problem = Problem(gp.RBF(0.1), 0.1, rows)
+    choose(problem).condition(problem)
+    assert max(sizes) < 20_000
+
+
+def test_few_distinct_rows_load_no_compiled_code():
+    script = """
+import sys, numpy as np, gpcore as gp
+x = np.arange(20_000.0) % 150
+best = gp.GP(gp.Matern(), 0.1).optimize(x, np.sin(x / 9) + np.cos(np.arange(20_000.0)))
+best.condition(x, x).leave_one_out()
+assert "numba" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

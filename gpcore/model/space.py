@@ -78,6 +78,18 @@ class Space:
     def free(self) -> list[Parameter]:
         return [each for each, free in zip(self.parameters, self.is_free, strict=True) if free]
 
+    def of_role(self, role: Role) -> list[Parameter]:
+        return [each for each in self.free if each.role is role]
+
+    @cached_property
+    def can_scale(self) -> bool:
+        """Whether the whole covariance may be multiplied by any factor."""
+        return self.problem.observations.error is None and all(
+            free or each.redundant or each.value == 0
+            for each, free in zip(self.parameters, self.is_free, strict=True)
+            if each.role in (Role.VARIANCE, Role.NOISE)
+        )
+
     @cached_property
     def extent(self) -> Extent:
         return Extent.of(self.problem.observations)
@@ -103,6 +115,14 @@ class Space:
         term = terms[int(parameter.name.partition(".")[0])] if len(terms) > 1 else terms[0]
         typical = parameter.value * self.extent.matching(term)
         return 1e-9 * typical, 1e6 * typical
+
+    def strides(self, point: Array) -> Array:
+        """A moderate step in each log: 1, but for a period, a tenth of a cycle over the span."""
+        strides = np.ones(len(point))
+        for i, each in enumerate(self.free):
+            if each.role is Role.PERIOD:
+                strides[i] = 0.1 * min(np.exp(point[i]) / self.extent.gap_and_span(each)[1], 1)
+        return strides
 
     def point(self, problem: Problem) -> Array:
         """Where `problem`, which has the same form, lies within the bounds."""

@@ -1,106 +1,126 @@
 """Where to start the optimiser: a cheap survey over the scales that the data could support."""
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
 from gpcore import progress
 from gpcore.arrays import Array
-from gpcore.kernels import Parameter, Role
+from gpcore.kernels import Parameter, Role, Sum
+from gpcore.model.ascent import TRIAL
 from gpcore.model.periodogram import strongest_periods
 from gpcore.model.space import Space
 from gpcore.solvers import Observations, Problem, Solver
 
-_NOISE_SHARES = (1e-4, 1e-2, 0.3)
+Guess = dict[str, float]  # values of length scales and periods, by name
+
+_NOISE_SHARES = np.geomspace(1e-6, 10, 8)  # τ², as a multiple of the kernel's variance
+_USUAL_SHARE = np.array([0.1])
 
 
-def survey(space: Space, solver: Solver, data: Observations) -> list[Array]:
-    """Starts at each peak of the score along the length scale, the most promising first."""
-    peaks: list[tuple[float, Array]] = []
-    for periods in _period_guesses(space):
-        row = progress.each(
-            "Surveying length scales",
-            lambda guess: _with_best_noise(space, solver, data, guess),
-            [lengths | periods for lengths in _length_guesses(space)],
-        )
-        scores = np.pad([score for score, _ in row], 1, constant_values=-np.inf)
-        is_peak = (scores[1:-1] > scores[:-2]) & (scores[1:-1] >= scores[2:])
-        peaks += [row[i] for i in np.flatnonzero(is_peak)]
-    return [point for _, point in sorted(peaks, key=lambda peak: -peak[0])]
+def guessed(space: Space, guess: Guess, share: float = 0.1) -> Array:
+    """The point at `guess`, with the data's own variance and `share` of that as noise."""
+    kernel = space.problem.kernel.with_parameters(guess)
+    terms = tuple(t.scaled(space.extent.matching(t) / 2**i) for i, t in enumerate(kernel.terms))
+    kernel = Sum(terms) if len(terms) > 1 else terms[0]
+    kernel = kernel.scaled(space.extent.matching(kernel))
+    return space.point(Problem(kernel, share * space.extent.power, space.problem.observations))
 
 
-def scattered(space: Space, centre: Array, count: int) -> list[Array]:
-    """Starts whose length scales differ from each other, for optima that the survey cannot see."""
-    rng = np.random.default_rng(0)
-    spread = np.array([each.role is not Role.PERIOD for each in space.free])
-    points = centre + spread * rng.normal(0, 1.2, (count, len(centre)))
-    return list(points.clip(*space.bounds.T))
-
-
-def _length_guesses(space: Space) -> Iterator[dict[str, float]]:
+def length_guesses(space: Space) -> list[Guess]:
     """Every free length scale together, from the data's resolution to its span."""
-    lengths = [each for each in space.free if each.role is Role.LENGTH]
+    lengths = space.of_role(Role.LENGTH)
     if not lengths:
-        yield {}
-        return
+        return [{}]
     gap, span = np.transpose([space.extent.gap_and_span(each) for each in lengths])
     rows, inputs = space.problem.observations.x.shape
     shortest = gap if inputs == 1 else 0.3 * span / rows ** (1 / inputs)
     steps = int(np.clip(1.2 * np.log(span / shortest).max(), 3, 12)) + 2
-    for values in np.geomspace(shortest, 2 * span, steps):
-        yield {
-            # Equal terms of a sum would stay equal, so each later one starts shorter.
-            each.name: value / 5 ** _term(each)
-            for each, value in zip(lengths, values, strict=True)
-        }
+    # Equal terms of a sum would stay equal, so each later one starts shorter.
+    spread = 5.0 ** _ranks(lengths)
+    values = np.geomspace(shortest * spread.max() ** 0.5, 2 * span, steps) / spread
+    return [{p.name: value for p, value in zip(lengths, row, strict=True)} for row in values]
 
 
-def _term(parameter: Parameter) -> int:
-    position, dot, _ = parameter.name.partition(".")
-    return int(position) if dot else 0
+def _ranks(parameters: list[Parameter]) -> Array:
+    """For each, how many earlier ones act on the same inputs."""
+    inputs = [each.inputs for each in parameters]
+    return np.array([inputs[:i].count(own) for i, own in enumerate(inputs)])
 
 
-def _period_guesses(space: Space) -> list[dict[str, float]]:
-    """The periods as given, and as the periodogram suggests."""
-    periods = [each for each in space.free if each.role is Role.PERIOD]
-    if not periods:
-        return [{}]
-    rows = space.problem.observations
-    peaks = [strongest_periods(rows.x[:, (each.inputs or [0])[0]], rows.y) for each in periods]
-    # The strongest peak may be the second harmonic of the true period.
-    choices = [[*found, 2 * found[0]] for found in peaks if found]
-    ranked = sorted(product(range(4), repeat=min(len(choices), 4)), key=sum)[:8]
-    guesses = [
-        {
-            each.name: found[rank % len(found)]
-            for each, found, rank in zip(periods, choices, ranks, strict=False)
-        }
-        for ranks in ranked
-    ]
-    return [{}, *guesses]
+@dataclass(frozen=True, eq=False)
+class Survey:
+    space: Space
+    solver: Solver
+    rows: Observations
 
+    def starts(self) -> list[Array]:
+        """Points from which to climb, the most promising first."""
+        lengths = length_guesses(self.space)
+        periods = self._periods(lengths[-2:][0])
+        peaks = [peak for each in periods for peak in self._peaks(lengths, each)]
+        peaks.sort(key=lambda peak: -peak[0])
+        points = [point for _, point in peaks[: 2 + len(periods)]]
+        if len(self.space.of_role(Role.LENGTH)) > 1:
+            points += self._lopsided(lengths[-1] | periods[0]) + self._scattered(points[0])
+        return points
 
-def _with_best_noise(
-    space: Space, solver: Solver, data: Observations, guess: dict[str, float]
-) -> tuple[float, Array]:
-    """The best score of `guess` over a few noise levels, and its point."""
-    amplitudes = [each for each in space.parameters if each.role in (Role.VARIANCE, Role.NOISE)]
-    can_scale = data.error is None and all(
-        each in space.free or each.redundant or each.value == 0 for each in amplitudes
-    )
-    kernel = space.problem.kernel.with_parameters(guess)
-    kernel = kernel.scaled(space.extent.matching(kernel))
-    found = []
-    for share in _NOISE_SHARES if space.is_free[-1] else (1.0,):
-        point = space.point(Problem(kernel, share * space.extent.power, data))
-        problem = space.at(point, data)
-        score = solver.score(problem)
-        if can_scale:
-            scale = float(score.best_scale)
-            score = score.scaled(scale)
-            point = space.point(
-                Problem(problem.kernel.scaled(scale), problem.noise_variance * scale, data)
-            )
-        found.append((float(score.total), point))
-    return max(found, key=lambda each: each[0])
+    def _rated(self, guess: Guess, shares: Array) -> tuple[float, Array]:
+        """The best score of `guess` over those noise levels, and its point."""
+        progress.report(TRIAL, 0.0)
+        space = self.space
+        problem = space.at(guessed(space, guess), self.rows)
+        if space.is_free[-1]:
+            noises = shares * space.extent.power
+        else:
+            noises = np.array([problem.noise_variance])
+        scores, scales = self.solver.scan(problem, noises), np.ones(len(noises))
+        if space.can_scale:
+            scales = scores.best_scale
+        totals = scores.scaled(scales).total
+        best = totals.argmax()
+        kernel = problem.kernel.scaled(scales[best])
+        return totals[best], space.point(Problem(kernel, noises[best] * scales[best], self.rows))
+
+    def _best(self, guesses: Iterable[Guess], count: int) -> list[Guess]:
+        return sorted(guesses, key=lambda each: -self._rated(each, _USUAL_SHARE)[0])[:count]
+
+    def _peaks(self, lengths: list[Guess], periods: Guess) -> list[tuple[float, Array]]:
+        """The score and point of each peak along the length scale."""
+        line = [self._rated(each | periods, _NOISE_SHARES) for each in lengths]
+        scores = np.pad([score for score, _ in line], 1, constant_values=-np.inf)
+        is_peak = (scores[1:-1] > scores[:-2]) & (scores[1:-1] >= scores[2:])
+        return [line[i] for i in np.flatnonzero(is_peak)]
+
+    def _periods(self, lengths: Guess) -> list[Guess]:
+        """The two likeliest settings of the periods, chosen one period at a time."""
+        periods = self.space.of_role(Role.PERIOD)
+        options = [self._period_options(each) for each in periods]
+        ranked = zip(periods, options, _ranks(periods), strict=True)
+        best = [{each.name: found[rank % len(found)] for each, found, rank in ranked}]
+        for each, found in zip(periods, options, strict=True):
+            best = self._best((lengths | best[0] | {each.name: value} for value in found), 2)
+        return [{each.name: guess[each.name] for each in periods} for guess in best]
+
+    def _period_options(self, period: Parameter) -> list[float]:
+        x, y = self.space.problem.observations.x, self.space.problem.observations.y
+        column = (period.inputs or [0])[0]
+        found = strongest_periods(x[:, column], y, 4)
+        # The strongest peak may be a harmonic, and a product of cycles leaves no peak at all.
+        found += [2 * each for each in found[:1]] + [3 * each for each in found[:1]]
+        cycles = np.arange(1, 16, 0.25) if x.shape[1] > 1 or not found else np.array([1.0])
+        return [*found, *(self.space.extent.span[column] / cycles)]
+
+    def _lopsided(self, longest: Guess) -> list[Array]:
+        """Starts at which one length scale is far shorter than the rest."""
+        names = [each.name for each in self.space.of_role(Role.LENGTH)]
+        guesses = (longest | {name: longest[name] / by} for name in names for by in (12, 60))
+        return [self._rated(each, _NOISE_SHARES)[1] for each in self._best(guesses, 2)]
+
+    def _scattered(self, centre: Array) -> list[Array]:
+        """Starts around `centre`, for optima that lie on no surveyed line."""
+        rng = np.random.default_rng(0)
+        spread = np.array([1.2 * (each.role is not Role.PERIOD) for each in self.space.free])
+        points = centre + spread * rng.normal(size=(4, len(centre)))
+        return list(points.clip(*self.space.bounds.T))

@@ -2,13 +2,25 @@
 
 from gpcore.solvers.base import Problem, Solver
 from gpcore.solvers.inducing import Inducing
-from gpcore.solvers.placement import missed_share
+from gpcore.solvers.placement import missed_share, place
 from gpcore.solvers.vecchia import Vecchia
 
 # An error variance, as a multiple of the noise. A few dozen noisy neighbours leave about as much.
 _TOLERATED = 0.05
+_FEW_POINTS = 250
+
+
+class _InducingOnceFitted(Inducing):
+    """Climbing a loose lower bound would smooth the function until the points suffice.
+
+    So an optimiser gets the points only where a few capture everything; else the neighbours.
+    """
+
+    def pinned(self, problem: Problem) -> Solver:
+        is_few = len(place(problem, None)) <= _FEW_POINTS
+        return (Inducing() if is_few else Vecchia()).pinned(problem)
 
 
 def choose_approximation(problem: Problem) -> Solver:
     """Inducing points where they capture the function, else nearest neighbours."""
-    return Inducing() if missed_share(problem) <= _TOLERATED else Vecchia()
+    return _InducingOnceFitted() if missed_share(problem) <= _TOLERATED else Vecchia()

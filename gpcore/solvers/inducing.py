@@ -185,7 +185,10 @@ class Inducing(Solver):
     def cost(self, problem: Problem) -> float:
         n = len(problem.observations.distinct)
         m = min(n, self.count or len(self._placed(problem)))
-        return 1e-3 + n * m * (2e-9 * len(problem.kernel.parameters) ** 0.5 + 2.5e-11 * m)
+        return 1e-3 + n * m * (2e-9 * len(problem.kernel.parameters) ** 0.5 + 3.5e-11 * m)
+
+    def scan_cost(self, problem: Problem, scores: int) -> float:
+        return self.cost(problem) * (1 if problem.observations.error is None else scores)
 
     def condition(self, problem: Problem) -> InducingSolution:
         return InducingSolution(problem, self._placed(problem))
@@ -205,6 +208,6 @@ class Inducing(Solver):
         summary = Summary.of(basis, data, data.noise(1.0))
         return summary.lower_bound(noise_variances) + data.absorbed.score(noise_variances)
 
-    def pinned(self, problem: Problem) -> "Inducing":
+    def pinned(self, problem: Problem) -> Solver:
         # Spare points leave the optimiser room to shorten a length scale or lower the noise.
         return replace(self, _points=self._placed(problem.with_noise(problem.noise_variance / 10)))

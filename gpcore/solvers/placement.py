@@ -98,7 +98,7 @@ def _pools(x: Array) -> tuple[Array, Indices, Array]:
 
 
 def _rank(x: Array, order: Indices, probes: Array, kernel: Kernel, most: int) -> Ranking:
-    candidates = x[np.sort(order[: 2 * max(most, MOST_POINTS)])]
+    candidates = x[np.sort(order[: 3 * max(most, MOST_POINTS) // 2])]
     require_memory(3 * len(candidates) ** 2, f"{most:,} inducing points", "Use fewer points.")
     basis = Basis.of(kernel, candidates, most)
     remainder = basis.remainder(probes, basis.features(probes)).mean()

@@ -25,7 +25,7 @@ X = np.random.default_rng(0).random((30_000, 2))
 )
 def test_inducing_points_are_chosen_where_they_capture_the_function(kernel, noise, expected):
     problem = gp.GP(kernel, noise).problem(Observations.of(X, X[:, 0]))
-    assert type(choose_approximation(problem)) is expected
+    assert isinstance(choose_approximation(problem), expected)
 
 
 @pytest.mark.parametrize(("waves", "name"), [(1, "Inducing"), (25, "Vecchia")])

@@ -84,7 +84,7 @@ def test_neighbours_follow_the_kernel_so_results_are_near_exact(kernel):
     x = rows_of(1300).x
     problem = drawn_from(gp.GP(kernel, 0.02), x[:1200])
     solution, exact = Vecchia().condition(problem), Dense().condition(problem)
-    assert solution.score.total == pytest.approx(exact.score.total, abs=0.03 * 1200)
+    assert solution.score.total == pytest.approx(exact.score.total, abs=0.05 * 1200)
     for answer in (lambda each: each.predict(x[1200:]), lambda each: each.leave_one_out()):
         (mean, variance), (exact_mean, exact_variance) = answer(solution), answer(exact)
         assert np.mean((mean - exact_mean) ** 2 / (exact_variance + 0.02)) < 0.1

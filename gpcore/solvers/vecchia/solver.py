@@ -17,7 +17,7 @@ from gpcore.solvers.vecchia.metric import Metric
 from gpcore.solvers.vecchia.neighbours import NO_ROW, Neighbours
 from gpcore.solvers.vecchia.sets import Factors, SetPairs, diagonal
 
-_WIDER = 3  # Predictions are fewer than rows, so each can afford this many times the neighbours.
+_WIDER = 4  # Predictions are fewer than rows, so each can afford this many times the neighbours.
 _ROWS_FOR_DRAWS = 1200
 _FEWEST_SETS = 48  # in a chunk; with fewer, calls to numpy cost more than their work
 
@@ -118,7 +118,7 @@ class VecchiaSolution(Solution):
 
     def leave_one_out(self) -> tuple[Array, Array]:
         mean, variance = np.empty((2, len(self.data)))
-        count = min(3 * self.count // 2, len(self.data) - 1)
+        count = min(2 * self.count, len(self.data) - 1)
         for chunk in _chunks(len(self.data), count, "Predicting each row from the others"):
             own = self.neighbours.tree.indices[chunk]
             rows = self.neighbours.others(own, count)
@@ -134,7 +134,7 @@ def _score(factors: Factors) -> Score:
 class Vecchia(Solver):
     """For rough functions, in O(n × neighbours³). With all rows as neighbours it is exact."""
 
-    neighbours: int = 24
+    neighbours: int = 20
     _metric: Metric | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -145,11 +145,14 @@ class Vecchia(Solver):
         return self._metric or Metric.of(problem.kernel, problem.observations.distinct.x)
 
     def cost(self, problem: Problem) -> float:
+        return self.scan_cost(problem, 1)
+
+    def scan_cost(self, problem: Problem, scores: int) -> float:
         n, inputs = problem.observations.distinct.x.shape
         size = min(self.neighbours + 1, n)
         search = 1e-7 * min(inputs, 10) * size
         kernel = 2e-9 * len(problem.kernel.parameters) ** 0.5 * size**2
-        return 1e-3 + n * (search + kernel + 1e-10 * size**3)
+        return 1e-3 + n * (search + kernel + 2e-10 * scores * size**3)
 
     def condition(self, problem: Problem) -> VecchiaSolution:
         return VecchiaSolution(problem, self._metric_for(problem), self.neighbours)

@@ -50,5 +50,5 @@ def split_body(
 
 
 def _joined(chunks: pa.ChunkedArray) -> pa.Array:
-    column = chunks.combine_chunks()
-    return trimmed(column) if is_text(column) else column
+    """Text in one piece. Values are copied only once, into the frame."""
+    return trimmed(chunks.combine_chunks()) if is_text(chunks) else chunks

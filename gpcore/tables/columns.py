@@ -19,7 +19,7 @@ from gpcore.tables.cells import (
     is_text,
     matches,
 )
-from gpcore.tables.dates import dates_from_numbers, parse_dates
+from gpcore.tables.dates import dates_from_numbers, parse_dates, zone_note
 from gpcore.tables.numbers import are_plain_numbers, parse_numbers, unit_signs
 from gpcore.tables.options import Options
 from gpcore.tables.spellings import is_date
@@ -27,6 +27,7 @@ from gpcore.tables.table import Assumption, Kind, counted, quoted
 
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|datetime|timestamp|yyyymmdd)(?![a-z])")
 _COMPACT_DATE = r"(1[6-9]|2[01])\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([0-2]\d([0-5]\d){0,2})?"
+_ZONED = pa.timestamp("us", "UTC")
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,9 @@ def plain_type(sample: pa.Array, decimal: str) -> pa.DataType:
     if len(sample) and not _are_compact_dates(sample):
         if are_plain_numbers(sample, decimal):
             return pa.float64()
-        with suppress(pa.ArrowInvalid):
-            return sample.cast(pa.timestamp("us")).type
+        for moment in (pa.timestamp("us"), _ZONED):
+            with suppress(pa.ArrowInvalid):
+                return sample.cast(moment).type
     return pa.string()
 
 
@@ -50,8 +52,7 @@ def read_column(name: str, column_cells: Cells, options: Options) -> Column:
     """The column as the type given for it, or else as the type that its cells show."""
     cells, sample = column_cells
     if not is_text(cells):
-        notes = _number_notes(name, sample, options) if cells.type == pa.float64() else []
-        return Column(cells.to_numpy(zero_copy_only=False, writable=True), notes)
+        return _read_plain(name, cells, sample, options)
     given = options.column_types.get(name)
     kind = given or _likely_kind(name, sample, options)
     if kind == "text":
@@ -95,6 +96,13 @@ def _are_exceptions(stray: np.ndarray, cells: pa.Array) -> bool:
         return True
     words = len(cells.filter(stray).unique())
     return words <= 3 and len(cells.filter(values).unique()) > words
+
+
+def _read_plain(name: str, cells: pa.ChunkedArray, sample: pa.Array, options: Options) -> Column:
+    values = np.require(cells.to_numpy(), requirements="W")
+    if cells.type == pa.float64():
+        return Column(values, _number_notes(name, sample, options))
+    return Column(values, [zone_note(name, all_zoned=True)] if cells.type == _ZONED else [])
 
 
 def _read_numbers(name: str, cells: pa.Array, sample: pa.Array, options: Options) -> Column:

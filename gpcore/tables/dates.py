@@ -67,11 +67,12 @@ def parse_clocks(cells: pa.Array) -> np.ndarray:
 
 def zone_notes(name: str, clocks: pa.Array) -> list[Assumption]:
     zoned = [names_a_zone(clock) for clock in clocks.drop_null().unique().to_pylist() if clock]
-    if not any(zoned):
-        return []
-    rest = "" if all(zoned) else " Those without a zone were taken to be in UTC."
-    text = f"The times in {quoted([name])} were converted to UTC.{rest}"
-    return [Assumption(text, ambiguous=not all(zoned))]
+    return [zone_note(name, all(zoned))] if any(zoned) else []
+
+
+def zone_note(name: str, all_zoned: bool) -> Assumption:
+    rest = "" if all_zoned else " Those without a zone were taken to be in UTC."
+    return Assumption(f"The times in {quoted([name])} were converted to UTC.{rest}", not all_zoned)
 
 
 def are_clocks(sample: pa.Array) -> bool:

@@ -10,7 +10,7 @@ from gpcore import progress
 from gpcore.errors import InputError
 from gpcore.tables.cells import Cells, in_parallel
 from gpcore.tables.codes import find_codes
-from gpcore.tables.columns import read_column
+from gpcore.tables.columns import Column, read_column
 from gpcore.tables.dates import are_clocks, parse_clocks, zone_notes
 from gpcore.tables.decimal_mark import decimal_notes
 from gpcore.tables.header import unique_names
@@ -21,7 +21,7 @@ from gpcore.tables.table import Assumption, Table, column_kind, counted, quoted
 def build_table(cells: dict[str, Cells], decimal: str, options: Options) -> Table:
     notes = decimal_notes({name: column.sample for name, column in cells.items()}, decimal, options)
     options = replace(options, decimal=decimal)
-    columns = {}
+    columns: dict[str, Column] = {}
     for name, column in in_parallel(lambda n: (n, read_column(n, cells[n], options)), cells):
         progress.report("Reading the columns", len(columns) / len(cells))
         columns[name] = column

@@ -33,12 +33,12 @@ def spread_lines(text: memoryview) -> list[str]:
 
 def count_lines(text: memoryview) -> int:
     """Several times quicker than `bytes.count`."""
-    codes, step = np.frombuffer(text, np.uint8), 1 << 17
+    codes, step = np.frombuffer(text, np.uint8), 1 << 18
     count = int(len(codes) > 0)
     for start in range(0, len(codes), step):
         piece = codes[start : start + step + 1]
-        is_feed, is_return = piece == _LF, piece[:-1] == _CR
+        is_feed = piece == _LF
         count += int(np.count_nonzero(is_feed[:-1]))
-        if is_return.any():
-            count += int(np.count_nonzero(is_return > is_feed[1:]))
+        if _CR in piece.tobytes():
+            count += int(np.count_nonzero((piece[:-1] == _CR) > is_feed[1:]))
     return count

@@ -14,10 +14,8 @@ from gpcore.kernels import Category, Constant, Kernel, Linear, Parameter, Polyno
 def describe(fit: Fit) -> list[str]:
     """A sentence for each of `kernel.terms`, in order; then the noise, transforms and averaging."""
     x = _some_rows(fit, 1000)
-    parts = [
-        _term_sentence(fit, term, x, fit.posterior.predict(x, position).mean)
-        for position, term in enumerate(fit.model.kernel.terms)
-    ]
+    terms = range(len(fit.model.kernel.terms))
+    parts = progress.each("Describing the model", lambda at: _term_sentence(fit, at, x), terms)
     sentences = [*parts, _noise_sentence(fit, x)]
     for scale in (fit.encoding.target, *fit.encoding.inputs):
         if not scale.warp.is_identity:
@@ -41,15 +39,12 @@ def term_titles(fit: Fit) -> list[str]:
 
 def relevance(fit: Fit) -> pd.Series:
     """Each input's share of the curve's squared change when it alone takes another row's value."""
-    x = _some_rows(fit, 1000)
-    x = np.resize(x, (1000, x.shape[1]))
-    others, mean = np.random.default_rng(0).permutation(x), fit.posterior.mean(x)
-
-    def effect(position: int) -> float:
-        moved = np.where(np.arange(x.shape[1]) == position, others, x)
-        return float(np.mean((fit.posterior.mean(moved) - mean) ** 2))
-
-    effects = np.array(progress.each("Weighing the inputs", effect, range(x.shape[1])))
+    inputs = len(fit.dataset.x)
+    x = np.resize(_some_rows(fit, 1000), (1000, inputs))
+    others = np.random.default_rng(0).permutation(x)
+    moved = [np.where(is_moved, others, x) for is_moved in np.eye(inputs, dtype=bool)]
+    means = fit.posterior.mean(np.vstack([x, *moved])).reshape(1 + inputs, -1)
+    effects = np.mean((means[1:] - means[0]) ** 2, axis=1)
     return pd.Series(effects / (effects.sum() or 1.0), list(fit.dataset.x), name="relevance")
 
 
@@ -110,14 +105,17 @@ def _category_names(fit: Fit, term: Kernel) -> list[str]:
     ]
 
 
-def _term_sentence(fit: Fit, term: Kernel, x: Array, part: Array) -> str:
+def _term_sentence(fit: Fit, position: int, x: Array) -> str:
+    term, part = fit.model.kernel.terms[position], fit.posterior.predict(x, position).mean
     title, low, high = _title(fit, term), part.min(), part.max()
     if isinstance(term, Constant):
         return "A constant level."
     article = "" if title.endswith("variation") else "an " if title[0] in "aeiou" else "a "
     text = _capital(article + title)
+    if high - low < 1e-4:
+        return f"{text}, too small to matter."
     is_cycle = bool(_with_role(term, Role.PERIOD))
-    trend = np.diff(part[np.argsort(x[:, 0])]).sum() / ((high - low) or 1.0)
+    trend = np.diff(part[np.argsort(x[:, 0])]).sum() / (high - low)
     if not is_cycle and x.shape[1] == 1 and abs(trend) > 0.9 and not _category_names(fit, term):
         text += f" that {'rises' if trend > 0 else 'falls'} by about {_size(fit, low, high)}"
     else:

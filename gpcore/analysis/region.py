@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from gpcore import progress
 from gpcore.analysis.encoding import Encoding
 from gpcore.analysis.scale import Scale
 from gpcore.analysis.slices import anchor, input_position
@@ -99,10 +100,15 @@ class Region:
         x = np.vstack([starts, self.random(1000, rng)])
         scores = score(x)
         kept = [x[np.argsort(-scores)[:200]]]
-        for reach in np.geomspace(0.25, 0.001, 10):
+        # Few large rounds: some solvers pass over all the rows for each, however small.
+        reaches = np.geomspace(0.2, 0.002, min(1 + 2 * x.shape[1], 10))
+        for done, reach in enumerate(reaches):
             best = np.argsort(-scores)[:10]
-            tried = self.near(x[best].repeat(20, axis=0), reach, rng)
-            x, scores = np.vstack([x[best], tried]), np.append(scores[best], score(tried))
+            tried = self.near(x[best].repeat(30, axis=0), reach, rng)
+            with progress.stage(
+                "Searching the inputs", done / len(reaches), (done + 1) / len(reaches)
+            ):
+                x, scores = np.vstack([x[best], tried]), np.append(scores[best], score(tried))
             kept.append(x[np.argsort(-scores)[:10]])
         return np.unique(np.vstack(kept), axis=0)
 

@@ -1,7 +1,7 @@
 """Where to measure next."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,6 @@ from gpcore.linalg import matmul
 
 Goal = Literal["maximise", "minimise", "learn"]
 MOST_SUGGESTIONS = 100
-_SIGNS = {"maximise": 1, "minimise": -1, "learn": 0}
 _TASK = "Choosing where to measure"
 
 
@@ -29,8 +28,8 @@ def suggest(
     To maximise or minimise is to seek the greatest expected improvement; to learn is to shrink
     the curve's variance most, over the whole region.
     """
-    if goal not in _SIGNS:
-        raise InputError(f"goal must be one of {list(_SIGNS)}, not {goal!r}.")
+    if goal not in get_args(Goal):
+        raise InputError(f"goal must be one of {get_args(Goal)}, not {goal!r}.")
     if not isinstance(count, int | np.integer) or not 1 <= count <= MOST_SUGGESTIONS:
         raise InputError(f"Ask for 1 to {MOST_SUGGESTIONS} suggestions, not {count!r}.")
     region, rng = Region.of(fit.encoding, bounds), np.random.default_rng(seed)
@@ -38,7 +37,7 @@ def suggest(
         if goal == "learn":
             x = _to_learn(fit, region, count, rng)
         else:
-            x = _to_improve(fit, region, _SIGNS[goal], count, rng)
+            x = _to_improve(fit, region, 1 if goal == "maximise" else -1, count, rng)
     return predict_rows(fit, region.rows(x))
 
 
@@ -65,14 +64,14 @@ def _to_improve(fit: Fit, region: Region, sign: int, count: int, rng: np.random.
     x = np.unique(
         np.vstack([region.promising(improvement, starts, rng), region.random(100, rng)]), axis=0
     )
-    mean = moments(x)[0]
+    mean, std = moments(x)
 
     # Each choice is taken to come out as predicted, so the next must promise more than that.
     def score(covariance: Array, chosen: list[int]) -> Array:
-        std = np.sqrt(covariance.diagonal().clip(0))
-        return log_expected_improvement(mean - mean[chosen].max(initial=best), std)
+        gain = mean - mean[chosen].max(initial=best)
+        return log_expected_improvement(gain, np.sqrt(covariance.diagonal().clip(0)))
 
-    return x[_batch(_covariance(fit, x, rng), np.zeros(len(x)), score, count)]
+    return x[_batch(_covariance(fit, x, std, rng), np.zeros(len(x)), score, count)]
 
 
 def _to_learn(fit: Fit, region: Region, count: int, rng: np.random.Generator) -> Array:
@@ -84,13 +83,13 @@ def _to_learn(fit: Fit, region: Region, count: int, rng: np.random.Generator) ->
     def score(covariance: Array, _: list[int]) -> Array:
         return (covariance**2).sum(axis=0) / np.maximum(covariance.diagonal() + noise, 1e-24)
 
-    return x[_batch(_covariance(fit, x, rng), noise, score, count)]
-
-
-def _covariance(fit: Fit, x: Array, rng: np.random.Generator) -> Array:
-    """Of the standardised curve: exact variances, and correlations from joint draws."""
-    draws = fit.posterior.sample(x, 2000, int(rng.integers(2**31)))
     std = fit.beliefs_at(x)[0].standardised_moments()[1]
+    return x[_batch(_covariance(fit, x, std, rng), noise, score, count)]
+
+
+def _covariance(fit: Fit, x: Array, std: Array, rng: np.random.Generator) -> Array:
+    """Of the standardised curve: its exact `std`, with correlations from joint draws."""
+    draws = fit.posterior.sample(x, 2000, int(rng.integers(2**31)))
     draws = (draws - draws.mean(axis=0)) * std / np.maximum(draws.std(axis=0), 1e-12)
     return matmul(draws.T, draws) / len(draws)
 

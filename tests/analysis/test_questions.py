@@ -35,6 +35,7 @@ def test_peak_and_trough(sine):
     assert_holds(bottom.location, 3 * np.pi / 2, 0.1)
     assert_holds(bottom.height, 8, 0.1)
     assert (top.along, top.between, top.chance_at_end) == ("x", (0, 6), 0)
+    assert overall_peak(sine, bounds={"x": (2, 6)}).point == {"x": 2}
 
 
 def test_a_peak_at_the_end_says_so(sine):
@@ -55,7 +56,7 @@ def test_slope(sine):
 
 def test_a_rough_curve_has_its_slope_over_a_window(sine):
     answer = slope(sine.with_model(gp.GP(gp.Matern(0.5, 5.0), 0.001)))
-    assert answer.window > 0 and "each slope is over" in answer.sentence
+    assert answer.window > 0 and "Each slope is taken over" in answer.sentence
     assert any(start < np.pi < stop for start, stop in answer.falling)
 
 

@@ -19,7 +19,7 @@ At = Mapping[str, Any] | None
 Between = Sequence[Any] | None
 
 JOINT_POINTS = 400  # Joint draws cost the cube of this.
-_FEWEST_STEPS, _MOST_STEPS = 160, 10_000
+_FEWEST_STEPS = 160
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,8 @@ class Line:
         # A rough curve turns at every reading, however long its length scale.
         turns = min(2 * len(fit.dataset), 4000) if line.is_rough and not held else 0
         fewest = max(_FEWEST_STEPS, turns)
-        return line.cut(points_needed(fit.model.kernel, position, line.width, fewest, _MOST_STEPS))
+        most = int(np.clip(4 * len(fit.dataset), 10_000, 100_000))
+        return line.cut(points_needed(fit.model.kernel, position, line.width, fewest, most))
 
     @property
     def scale(self) -> Scale:

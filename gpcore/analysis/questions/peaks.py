@@ -48,14 +48,17 @@ def peak(
         line, draws = closer, closer.draws()
 
     found, best, height = _extremes(draws, sign, level)
-    location = Estimate.of(line.numbers[found], level, line.numbers[best]).on(line.scale)
+    place = Estimate.of(line.numbers[found], level, line.numbers[best])
+    location = place.on(line.scale)
     at_end = float(np.isin(line.ticks[found], [0, line.steps]).mean())
     text = (
         f"the curve of {fit.dataset.y} is {'lowest' if trough else 'highest'} at "
         f"{location.text(level)}. Its {'least' if trough else 'greatest'} value is "
         f"{height.text(level)}."
     )
-    if at_end > 0.25:
+    if place.upper - place.lower > 0.7 * (line.high - line.low):
+        text += " The data do not settle where it is."
+    elif at_end > 0.25:
         text += (
             f" The chance that this is at an end of the range is {chance_text(at_end)}, so the "
             f"curve may go {'lower' if trough else 'higher'} beyond it."
@@ -67,7 +70,17 @@ def overall_peak(
     fit: Fit, trough: bool = False, bounds: Bounds | None = None, level: float = 0.95
 ) -> OverallPeak:
     """The curve's highest or lowest point over all inputs, within `bounds` as for `suggest`."""
-    region, sign = Region.of(fit.encoding, bounds), -1 if trough else 1
+    region = Region.of(fit.encoding, bounds)
+    if len(fit.dataset.x) == 1 and not region.codes and region.ends[0] < region.ends[1]:
+        # A line can be searched whole, however many cycles it holds.
+        found = peak(fit, trough, between=(bounds or {}).get(fit.dataset.x[0]), level=level)
+        point, locations = {found.along: found.location.value}, {found.along: found.location}
+        return OverallPeak(found.sentence, level, point, locations, {}, found.height)
+    return _peak_in_region(fit, region, trough, level)
+
+
+def _peak_in_region(fit: Fit, region: Region, trough: bool, level: float) -> OverallPeak:
+    sign = -1 if trough else 1
     x = _contenders(fit, region, sign)
     found, best, height = _extremes(fit.sample_at(x, DRAWS), sign, level)
     point = {name: column.tolist()[best] for name, column in region.rows(x).items()}

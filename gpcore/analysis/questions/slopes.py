@@ -34,8 +34,9 @@ def slope(
 ) -> Slope:
     """The curve's slope: at a point where the data can tell it, and else over a window."""
     line = Line.of(fit, along, at, between)
-    needed = int(4 * line.width / line.detail)
-    line = line.cut(int(np.clip(needed, 100, JOINT_POINTS)))
+    needed = int(2 * line.width / line.detail)
+    # An averaged fit pays for the draws once for each of its models.
+    line = line.cut(int(np.clip(needed, 100, JOINT_POINTS // (3 if fit.plausible else 1))))
     slopes = _slopes_of_draws(line)
     reach = _telling_reach(line, slopes)
     window = 2 * reach / line.steps
@@ -50,9 +51,8 @@ def slope(
         f"{_stretches_text(line, rising)}, and credibly falling {_stretches_text(line, falling)}."
     )
     if window:
-        distance = line.scale.distance_text(window * line.width)
-        text += f" The curve is uneven, so each slope is over {distance}."
-    if needed > 4 * JOINT_POINTS:
+        text += f" Each slope is taken over {line.scale.distance_text(window * line.width)}."
+    if needed > 3 * line.steps:
         text += " The curve has finer detail than this shows; a shorter range will show it."
     x = line.scale.values(line.numbers)
     return Slope(
@@ -88,7 +88,10 @@ def _slopes_of_draws(line: Line) -> Callable[[int], Array]:
 
 def _telling_reach(line: Line, slopes: Callable[[int], Array]) -> int:
     """The least reach that settles the slope's sign at half as many points as any reach does."""
-    reaches = [1 if line.is_rough else 0, line.steps // 40, line.steps // 20, line.steps // 10]
+    reaches = [line.steps // 40, line.steps // 20, line.steps // 10]
+    # An approximation may jump a little from point to point.
+    if line.fit.method.accuracy != "approximate":
+        reaches.insert(0, 1 if line.is_rough else 0)
     settled = [np.mean(np.abs((slopes(each) > 0).mean(axis=0) - 0.5) > 0.475) for each in reaches]
     return next(
         each for each, share in zip(reaches, settled, strict=True) if share >= max(settled) / 2

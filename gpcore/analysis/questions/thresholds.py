@@ -12,6 +12,8 @@ from gpcore.analysis.questions.line import JOINT_POINTS, At, Between, Line
 from gpcore.arrays import Array, Indices, as_numbers
 from gpcore.errors import InputError
 
+_MOST_DRAWN = 10_000
+
 
 @dataclass(frozen=True, eq=False)
 class Threshold(LineAnswer):
@@ -37,6 +39,7 @@ def threshold(
     curve, reading = (1 - each.probability_below(np.array([limit])) for each in line.beliefs())
     x = line.scale.values(line.numbers)
     above = pd.DataFrame({"x": x, "curve": curve, "new_reading": reading})
+    above = above[:: 1 + len(above) // _MOST_DRAWN].reset_index(drop=True)
 
     if len(line.ticks) > JOINT_POINTS:
         line = line.foremost(_chance_of_first_crossing(curve))

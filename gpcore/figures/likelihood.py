@@ -95,7 +95,7 @@ def map_figure(
         heat["text"] = [[f"{score:.2f}" for score in row] for row in surface.scores.T]
         heat |= {"texttemplate": "%{text}", "textfont": {"size": 11}}
     return base.figure(
-        "A heatmap of the log marginal likelihood.", Panel(traces, *axes), height=430
+        "A heatmap of the log marginal likelihood.", Panel(traces, axes[0], axes[1]), height=430
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import solve
+from scipy.linalg import lstsq, solve
 
 from gpcore.arrays import Array, as_column, as_inputs, as_numbers
 from gpcore.errors import InputError
@@ -101,4 +101,5 @@ class WeightSpace:
         """The w that minimises |y − Φᵀw|² + τ² wᵀΣ⁻¹w, by least squares and no probability."""
         design, root = self._whitened(x)
         stacked = np.vstack([design, np.sqrt(self.noise_variance) * np.eye(len(root))])
-        return root @ np.linalg.lstsq(stacked, np.append(y, np.zeros(len(root))))[0]
+        whitened: Array = lstsq(stacked, np.append(np.asarray(y, float), np.zeros(len(root))))[0]
+        return matmul(root, whitened)

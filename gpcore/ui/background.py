@@ -19,7 +19,8 @@ class _Stopped(Exception):
 
 
 class Search:
-    def __init__(self, dataset: Dataset, mean: str = "constant") -> None:
+    def __init__(self, dataset: Dataset, mean: str = "constant", is_followed: bool = True) -> None:
+        self.is_followed = is_followed  # whether `best` is kept, to become the current fit
         self.candidates: list[Candidate] = []
         self.best: Fit | None = None
         self.fraction = 0.0
@@ -66,6 +67,6 @@ class Search:
                 return False
             is_best = all(candidate.score > other.score for other in self.candidates)
             self.candidates = [*self.candidates, candidate]
-            if is_best:
+            if is_best and self.is_followed:
                 self.best = winner(self.candidates)
             return True

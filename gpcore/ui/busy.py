@@ -47,23 +47,27 @@ def progress_shown() -> Iterator[None]:
     slot.empty()
 
 
-def await_first_fit() -> None:
-    """Wait for a usable fit, and a moment longer, since a quick search then ends unseen."""
+def await_first_fit() -> bool:
+    """Wait for a usable fit, and a moment longer, since a quick search then ends unseen.
+
+    Tells whether the search goes on.
+    """
     workspace, start = state.workspace(), time.perf_counter()
     search = workspace.search
-    if search and not search.best:
+    if search and search.is_followed and not search.best:
         while search.is_running and (not search.best or time.perf_counter() < start + 1.0):
             progress.report("Finding a first fit", search.fraction)
             search.wait(0.05)
+    goes_on = bool(search and search.is_running)
     workspace.follow_search()
+    return goes_on
 
 
-def search_status() -> None:
+def search_status(was_running: bool) -> None:
+    """A search that ended while the page was drawn has results that the page has not shown."""
     search = state.workspace().search
-    if search and search.is_running:
+    if search and (search.is_running or was_running):
         _running_search()
-    elif state.workspace().has_news:
-        st.rerun()
 
 
 @st.fragment(run_every=1.0)

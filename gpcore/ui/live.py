@@ -5,6 +5,7 @@ blends between those frames. Where frames are slow, the chart moves on release o
 """
 
 import hashlib
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -26,6 +27,7 @@ from gpcore.ui.widgets import remember, stored_number
 _STOPS = 25
 _SLOWEST_FRAME = 0.3  # seconds
 _PAGE_BUDGET = 4.0  # seconds, for all of a page's sweeps
+_HEAD_START = 0.15  # seconds in which the browser draws the page, with the processor to itself
 
 
 @dataclass(frozen=True)
@@ -164,22 +166,27 @@ def _frame(live: Live, values: dict[str, float]) -> Figure | None:
 
 
 def _sweep_along(spec: Slider, live: Live) -> str | None:
-    """Frames outwards from the slider's value, as far each way as they are quick."""
+    """Frames from coarse to fine while time lasts, as far each way as they are quick."""
     stops = spec.stops()
-    here = stops.index(spec.value)
-    frames = {}
-    for side in (stops[here:], stops[:here][::-1]):
-        deadline = time.perf_counter() + _PAGE_BUDGET / 4
-        for stop in side:
-            if time.perf_counter() > deadline or not (frame := _frame(live, {spec.name: stop})):
-                break
-            frames[stop] = frame
-        if not frames:
-            break
-    if len(frames) < 3:
+    here, ends = stops.index(spec.value), (0, len(stops) - 1)
+
+    def turn(i: int) -> tuple[int, int]:
+        """Outwards in steps of four, then the ends, then steps of two, then the rest."""
+        return 4 - max(math.gcd(i - here, 4), 3 * (i in ends)), abs(i - here)
+
+    frames, low, high = {}, -1, len(stops)
+    deadline = time.perf_counter() + _PAGE_BUDGET / 2
+    for i in sorted(range(len(stops)), key=turn):
+        if not low < i < high or time.perf_counter() > deadline:
+            continue
+        if frame := _frame(live, {spec.name: stops[i]}):
+            frames[stops[i]] = frame
+        else:
+            low, high = (i if i <= here else low), (i if i >= here else high)
+    if len(frames) < 5:
         return None
-    stops = sorted(frames)
-    return pack_frames([np.log(stops) if spec.log else np.array(stops)], [frames[s] for s in stops])
+    places = np.array(sorted(frames))
+    return pack_frames([np.log(places) if spec.log else places], [frames[p] for p in places])
 
 
 def _queue(link: dict[str, str], sweep: Callable[[], str | None]) -> None:
@@ -192,7 +199,7 @@ def send_sweeps() -> None:
     known = st.session_state.get("known sweeps", {})
     known = st.session_state["known sweeps"] = {t: known[t] for t in queued if t in known}
     if len(known) < len(queued):
-        time.sleep(0.15)  # The browser draws the page first, with the processor to itself.
+        time.sleep(_HEAD_START)
     deadline = time.perf_counter() + _PAGE_BUDGET
     with st.container(key="sweeps"):
         for position, (token, sweep) in enumerate(queued.items()):

@@ -17,7 +17,7 @@ from gpcore.analysis.fit import Fit
 from gpcore.analysis.records import fit_from_record, fit_record
 from gpcore.analysis.selection import Selection
 from gpcore.errors import InputError
-from gpcore.tables import Assumption, Table, read_table
+from gpcore.tables import Assumption, Table
 from gpcore.tables.source import load_bytes
 from gpcore.ui import state
 from gpcore.ui.examples import EXAMPLES
@@ -96,22 +96,22 @@ def _open_path(path: Path) -> None:
 
 def _open_link(key: str, packed: str | None) -> None:
     workspace = state.workspace()
+    workspace.open_example(key)
     if not packed:
-        workspace.open_example(key)
         return
-    source = Source.of_example(key)
-    table = read_table(source.content or b"")
+    opening, home = workspace.selection, workspace.home
     try:
         text = zlib.decompressobj().decompress(base64.urlsafe_b64decode(packed), _LONGEST_VIEW)
         settings = json.loads(text)
         left_out = {why: pd.Index(rows, dtype=int) for why, rows in settings["left out"].items()}
-        rows = table.frame.drop(index=[row for rows in left_out.values() for row in rows])
+        rows = workspace.table.frame.drop(index=[row for rows in left_out.values() for row in rows])
         fit = fit_from_record(settings["fit"], rows)
         encoding = replace(fit.encoding, dataset=replace(fit.dataset, left_out=left_out))
-        _restore(source, table, replace(fit, encoding=encoding), settings)
+        _restore(workspace.source, workspace.table, replace(fit, encoding=encoding), settings)
     except _MALFORMED:
-        workspace.open_example(key)
         raise InputError("The link is incomplete, so the example opens as it starts.") from None
+    if EXAMPLES[key].model and workspace.selection == opening:
+        workspace.home = home
 
 
 def write_link() -> None:

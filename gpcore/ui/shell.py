@@ -48,14 +48,14 @@ st.html(UI / "web" / "style.css")
 pages = {group: [_page(*page) for page in members] for group, members in PAGES.items()}
 page = st.navigation(pages, expanded=True)
 sharing.restore_on_arrival()
-st.session_state["sweeps"] = {}
+st.session_state["sweeps"], is_searching = {}, False
 
 with busy.progress_shown():
     above, body = st.container(key="notices"), st.container()
     try:
         state.run_action()
         sidebar()
-        busy.await_first_fit()
+        is_searching = busy.await_first_fit()
         with above:
             notices()
         with body:
@@ -68,5 +68,5 @@ with busy.progress_shown():
 
 sharing.write_link()
 with st.container(key="floating"):
-    busy.search_status()
+    busy.search_status(is_searching)
 send_sweeps()

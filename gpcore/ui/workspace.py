@@ -29,10 +29,6 @@ class Source:
     options: dict[str, Any] = field(default_factory=dict)  # the overrides alone
     example: str | None = None
 
-    @classmethod
-    def of_example(cls, key: str) -> "Source":
-        return cls(EXAMPLES[key].file, EXAMPLES[key].content, example=key)
-
 
 @dataclass(frozen=True, eq=False)
 class Rejected:
@@ -85,7 +81,7 @@ class Workspace:
         table, selection = read_table(example.content), Selection((example.x,), example.y)
         encoding = Encoding(selection.dataset(table.frame))
         fit = Fit(encoding, example.model) if example.model else None
-        self.install(Source.of_example(key), table, selection, fit)
+        self.install(Source(example.file, example.content, example=key), table, selection, fit)
 
     def open(self, source: Source, selection: Selection | None = None) -> None:
         """Read a file and fit it: on `selection` if that still applies, else on a guess."""
@@ -140,6 +136,11 @@ class Workspace:
     def search_again(self, mean: str) -> None:
         self.stop_search()
         self.search, self.home = Search(self.fit.dataset, mean), self.fit
+
+    def survey_models(self) -> Search:
+        """The search; if there is none yet, one that compares models and leaves the fit alone."""
+        self.search = self.search or Search(self.fit.dataset, is_followed=False)
+        return self.search
 
     def stop_search(self) -> None:
         if self.search:

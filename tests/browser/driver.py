@@ -19,15 +19,25 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 
 
+def streamlit_run(script=ROOT / "app.py"):
+    return [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        script,
+        "--server.headless=true",
+        "--server.port",
+    ]
+
+
 @contextmanager
-def served(script=ROOT / "app.py"):
-    """The address of `streamlit run script`."""
+def served(command, folder=ROOT):
+    """The address of a server whose `command` lacks only the port's number."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", script.name, f"--server.port={port}"]
-    command += ["--server.headless=true", "--server.address=localhost"]
-    server = subprocess.Popen(command, cwd=script.parent, stdout=subprocess.DEVNULL)
+    server = subprocess.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL)
     try:
         for _ in range(300):
             try:
@@ -59,7 +69,7 @@ class Dashboard:
         self.page.wait_for_function(
             """() => {
                 const isBusy = !document.querySelector('[data-test-script-state=notRunning]')
-                    || document.querySelector('.st-key-searching');
+                    || document.querySelector('.st-key-searching, [data-testid=stSkeleton]');
                 if (isBusy) window.restingSince = performance.now();
                 return performance.now() - window.restingSince > 500;
             }""",

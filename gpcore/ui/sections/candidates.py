@@ -9,11 +9,11 @@ from gpcore.ui import state, widgets
 
 def candidates() -> None:
     workspace = state.workspace()
-    search = workspace.search
-    if search and search.candidates:
+    search = workspace.survey_models()
+    if not search.candidates:
+        search.wait(1.5)  # A quick search then needs no second run of the page.
+    if search.candidates:
         _table(sorted(search.candidates, key=lambda each: -each.score))
-    else:
-        st.markdown("Let the search try kernels, cycles and transforms on this data.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         mean = widgets.segments(
             "Mean",
@@ -21,13 +21,8 @@ def candidates() -> None:
             "mean",
             help="What the curve returns to far from the data.",
         )
-        label = "Search again" if search else "Search for a model"
         widgets.action(
-            label,
-            workspace.search_again,
-            mean,
-            type="secondary" if search else "primary",
-            icon=":material/search:",
+            "Search, and use the best", workspace.search_again, mean, icon=":material/search:"
         )
 
 

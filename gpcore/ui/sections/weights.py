@@ -9,7 +9,7 @@ from gpcore.model.weight_space import WeightSpace
 from gpcore.ui import state, widgets
 from gpcore.ui.live import Note, Slider, live_chart
 
-_NUMBER = Slider("features", "Features N", 8, 1, 80, whole=True)
+_NUMBER = Slider("features", "Features N", 4, 1, 80, whole=True)
 _LENGTH = Slider("length", "Length scale ℓ", 0.7, 0.2, 3.0, note=Note("{value} SD"))
 _NOISE = Slider("noise", "Noise variance τ²", 0.25, 0.01, 3.0)
 

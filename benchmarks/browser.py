@@ -1,0 +1,117 @@
+"""The dashboard in Chromium: slider release to drawn chart, and redraws during a drag."""
+
+import os
+import shutil
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.harness import compare, report, seconds
+from gpcore.tables import to_csv
+from tests.browser.driver import CHROMIUM, QUIET, Dashboard, served, streamlit_run
+
+# Both pages are timed alike: from the pointer's release to the frame after `isDrawn` holds.
+_TIME_RELEASE = """isDrawn => {
+    window.elapsed = new Promise(resolve => addEventListener("pointerup", () => {
+        const start = performance.now();
+        const poll = () => isDrawn()
+            ? requestAnimationFrame(() => resolve((performance.now() - start) / 1000))
+            : setTimeout(poll, 2);
+        poll();
+    }, { once: true, capture: true }));
+}"""
+_OURS = """() => {
+    let drawn = false;
+    addEventListener("gp-drawn", () => (drawn = true), { once: true });
+    return () => drawn;
+}"""
+_BARE = """() => {
+    const shown = () => document.querySelector(".js-plotly-plot")?._fullLayout?.meta;
+    const before = shown();
+    return () => shown() !== undefined && shown() !== before && document.querySelector(".js-line");
+}"""
+# One input event a frame, as a real drag gives; counts the redraws that were completed.
+_DRAG = """async range => {
+    let redraws = 0;
+    addEventListener("gp-previewed", () => redraws++);
+    const start = performance.now();
+    while (performance.now() - start < 3000) {
+        range.value = 200 + 150 * Math.sin((performance.now() - start) / 300);
+        range.dispatchEvent(new Event("input"));
+        await new Promise(requestAnimationFrame);
+    }
+    return redraws / ((performance.now() - start) / 1000);
+}"""
+
+
+def release_time(page: Page, thumb: tuple[float, float], is_drawn: str) -> float:
+    """The median over drags to and fro, each after the page has come to rest."""
+    times, (x, y) = [], thumb
+    for step in (12, 9, -14, -11, 13, 10, -15, 8, -9):
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x := x + step, y, steps=3)
+        time.sleep(0.3)
+        page.evaluate(f"() => ({_TIME_RELEASE})(({is_drawn})())")
+        page.mouse.up()
+        times.append(page.evaluate("window.elapsed"))
+        time.sleep(3)
+    return statistics.median(times)
+
+
+def measure(app: Dashboard, name: str) -> float:
+    elapsed = release_time(app.page, app.slider_pixel("length_scale", 0.5), _OURS)
+    app.settle()
+    rate = app.slider("length_scale").locator("[type=range]").evaluate(_DRAG)
+    report(f"Redraws during a drag, {name}", f"{rate:.0f} a second", "30", rate >= 30)
+    return elapsed
+
+
+def bare_release_time(browser: Browser, figure: str, folder: Path) -> float:
+    """Run from another folder, so that it has Streamlit's default settings."""
+    script = Path(shutil.copy(Path(__file__).with_name("bare_page.py"), folder))
+    (folder / "figure.json").write_text(figure)
+    os.environ["BARE_FIGURE"] = str(folder / "figure.json")
+    *command, port = streamlit_run(script)
+    private = ["--server.address=localhost", "--browser.gatherUsageStats=false"]
+    with served([*command, *private, port], folder) as address:
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.goto(address)
+        page.locator(".js-line").first.wait_for(state="attached")
+        box = page.get_by_test_id("stSliderThumbValue").bounding_box()
+        thumb = box["x"] + box["width"] / 2, box["y"] + box["height"] + 6
+        elapsed = release_time(page, thumb, _BARE)
+        page.close()
+    return elapsed
+
+
+def main() -> None:
+    rng = np.random.default_rng(0)
+    x = rng.gamma(4, 2, 1_000_000)
+    large = pd.DataFrame({"x": x, "y": np.sin(x / 2) + rng.normal(0, 0.5, len(x))}).round(6)
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "large.csv").write_bytes(to_csv(large))
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        with served(streamlit_run()) as address:
+            app = Dashboard(browser, address)
+            figure = app.chart("posterior").evaluate("plot => plot.parentElement.chart.data.figure")
+            small = measure(app, "Auto")
+            app.upload("large.csv", folder / "large.csv")
+            if not app.slider("length_scale").count():
+                app.choose("Kernel", "RBF")
+            many = measure(app, "a million rows")
+            app.context.close()
+        bare = bare_release_time(browser, figure, folder)
+    compare("Slider release to drawn chart, Auto", small, "a bare Streamlit page", bare, 1)
+    figure = f"{many / small:.2f}× the time on Auto ({seconds(many)})"
+    report("The same on a million rows", figure, "1.5× at most", many <= 1.5 * small)
+
+
+if __name__ == "__main__":
+    main()

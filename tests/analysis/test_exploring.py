@@ -1,0 +1,91 @@
+"""What the Explore pages ask of a fit."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import gpcore as gp
+from gpcore.analysis import editing
+from gpcore.analysis.curve import Curve, curve_table, path_along, term_along
+from gpcore.analysis.horizon import horizon
+from gpcore.analysis.landscape import backdrop, local_optima
+from gpcore.analysis.selection import Selection, guess_selection
+
+U, V = np.meshgrid(np.linspace(0, 1, 50), np.linspace(0, 1, 50), indexing="ij")
+
+
+@pytest.fixture(scope="module")
+def fit(auto_frame):
+    return gp.Fit.of(auto_frame, "horsepower", "mpg", gp.GP(gp.RBF(0.5), 0.25))
+
+
+def test_the_band_is_two_sd_in_the_datas_units(fit):
+    path = path_along(fit, 0, np.zeros(1), window=(104.469, 104.469 + 38.491))
+    curve = Curve.of(fit, path)
+    assert_allclose(curve.mean[[0, -1]], 23.446 + 7.805 * np.array([-0.353, -0.992]), atol=0.005)
+    assert curve.band[1][0] - curve.mean[0] == pytest.approx(2 * 7.805 * 0.064, abs=0.01)
+    assert_allclose(curve_table(fit, [path])["new reading upper (2 sd)"], curve.reading_band[1])
+
+
+def test_a_far_outlier_leaves_the_cluster_finely_drawn():
+    x = np.append(np.linspace(0, 1, 100), 1e5)
+    fit = gp.Fit.of(pd.DataFrame({"x": x, "y": np.sin(9 * x)}), "x", "y", gp.GP(gp.RBF(1e-5), 0.1))
+    assert (path_along(fit, 0, np.zeros(1)).numbers <= 1).sum() > 200
+
+
+def test_built_kernels_and_their_parts(fit):
+    built = editing.with_factor(
+        editing.with_factor(fit, gp.Linear(), [0], None), gp.Periodic(), [0], 0
+    )
+    assert built.model.kernel.title == "RBF × Periodic + Linear"
+    path = path_along(built, 0, np.zeros(1))
+    parts = sum(term_along(built, path, term).mean for term in (0, 1))
+    assert_allclose(parts + fit.dataset.frame["mpg"].mean(), Curve.of(built, path).mean)
+    assert editing.without_factor(editing.without_factor(built, 1, 0), 0, 1).model == fit.model
+    assert editing.with_kernel(fit, gp.Matern(2.5)).model == gp.GP(gp.Matern(2.5, 0.5), 0.25)
+
+
+def test_a_click_on_the_map_does_not_change_the_map(fit):
+    axes, moved = ("length_scale", "noise_variance"), fit.with_model(gp.GP(gp.RBF(2, 3.3), 0.1))
+    assert backdrop(fit, axes, True) == backdrop(moved, axes, True)
+    assert backdrop(fit, axes, False) != backdrop(moved, axes, False)
+
+
+def test_every_optimum_is_found_but_a_narrow_ridge_is_only_one():
+    hills = [
+        height - 300 * ((U - u) ** 2 + (V - v) ** 2)
+        for height, u, v in ((0, 0.8, 0.2), (-5, 0.2, 0.6))
+    ]
+    assert local_optima(np.maximum(*hills)) == [(39, 10), (10, 29)]
+    assert len(local_optima(-1e5 * (V - 0.2 - 0.37 * U) ** 2 - 400 * (U - 0.5) ** 2)) == 1
+
+
+def test_first_guesses_at_the_columns():
+    rng = np.random.default_rng(0)
+    dose = rng.random(50)
+    frame = pd.DataFrame(
+        {
+            "id": range(50),
+            "age": rng.random(50),
+            "dose": dose,
+            "effect": dose**2,
+            "effect_err": 0.1 + rng.random(50),
+            "batch": [1, 2] * 25,
+        }
+    )
+    assert guess_selection(frame) == Selection(("dose",), "effect", "effect_err")
+    assert guess_selection(frame.assign(day=pd.date_range("2020", periods=50))).x == ("day",)
+
+
+def test_filtered_and_missing_rows_are_counted_apart():
+    frame = pd.DataFrame({"x": range(6), "y": [1, np.nan, 3, 5, 2, 0], "site": list("aaaabb")})
+    dataset = Selection(("x",), "y", filters={"site": ["a"]}).dataset(frame)
+    assert dataset.frame.index.tolist() == [0, 2, 3]
+    assert [rows.tolist() for rows in dataset.left_out.values()] == [[4, 5], [1]]
+
+
+def test_a_horizon_follows_the_calendar():
+    frame = pd.DataFrame({"t": pd.date_range("2020-01-01", periods=13, freq="MS"), "y": range(13)})
+    rows = horizon(gp.Fit.of(frame, "t", "y", gp.GP(gp.RBF(), 0.1)), 3)
+    assert rows["t"].tolist() == list(pd.date_range("2021-02-01", periods=3, freq="MS"))

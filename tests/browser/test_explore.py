@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import gpcore as gp
+
+
+def expected_mean(frame, horsepower, length_scale, noise_variance=0.25):
+    fit = gp.Fit.of(frame, "horsepower", "mpg", gp.GP(gp.RBF(length_scale), noise_variance))
+    return fit.predict({"horsepower": horsepower})["mean"]
+
+
+def test_the_curve_follows_a_drag_keeps_its_zoom_and_is_exact_on_release(visit, auto_frame):
+    app = visit()
+    x = app.trace("posterior", "Mean", "x")
+    assert_allclose(app.trace("posterior", "Mean"), expected_mean(auto_frame, x, 0.5))
+
+    app.drag(app.pixel("posterior", 70, 40), app.pixel("posterior", 150, 15))
+    app.release()
+    zoom = app.chart("posterior").evaluate("plot => plot.layout.xaxis.range")
+    assert zoom == pytest.approx([70, 150], abs=1)
+
+    app.drag(app.slider_pixel("length_scale", 0.48), app.slider_pixel("length_scale", 0.8))
+    app.settle()
+    dragged = app.slider_value("length_scale")
+    assert dragged > 2
+    assert "-343.56" in app.text  # Python has not heard of it yet.
+    assert_allclose(app.trace("posterior", "Mean"), expected_mean(auto_frame, x, dragged), atol=0.3)
+
+    app.release()
+    assert_allclose(app.trace("posterior", "Mean"), expected_mean(auto_frame, x, dragged))
+    assert app.chart("posterior").evaluate("plot => plot.layout.xaxis.range") == zoom
+    app.go("Prior")
+    assert app.slider_value("length_scale") == dragged
+
+
+def test_sliders_take_keys_and_typed_values_and_the_link_restores_the_view(visit):
+    app = visit()
+    app.slider("length_scale").locator("[type=range]").press("ArrowRight")
+    app.settle()
+    assert 0.5 < app.slider_value("length_scale") < 0.6
+    app.type_value("length_scale", 0.8)
+    app.type_value("noise_variance", "0,4")
+    app.press("Band of new readings")
+    assert "-342.73" in app.text
+
+    pupil = visit(app.page.url)
+    assert "-342.73" in pupil.text
+    assert len(pupil.trace("posterior", "New reading, ±2 SD"))
+    pupil.press("Reset")
+    assert "-343.56" in pupil.text
+
+
+def test_the_fit_follows_the_pointer_over_the_map_and_a_click_makes_it_current(visit, auto_frame):
+    app = visit()
+    app.go("Marginal likelihood")
+    x = app.trace("beside", "Mean", "x")
+    app.page.mouse.move(*app.pixel("map", 4.0, 1.0), steps=3)
+    app.settle()
+    assert_allclose(app.trace("beside", "Mean"), expected_mean(auto_frame, x, 4.0, 1.0), atol=0.5)
+
+    app.press("7 × 5, with numbers")
+    assert "scoring -342.73" in app.text
+    app.click_at("map", 0.8, 0.4)
+    assert_allclose(app.trace("beside", "Mean"), expected_mean(auto_frame, x, 0.8, 0.4))
+    app.go("Posterior")
+    assert (app.slider_value("length_scale"), app.slider_value("noise_variance")) == (0.8, 0.4)
+
+
+def test_a_click_explains_the_prediction_there(visit):
+    app = visit()
+    app.press("Why this prediction?")
+    app.click_at("posterior", 220, 30)
+    place = float(app.text.partition("At horsepower = ")[2].split()[0])
+    assert place == pytest.approx(220, abs=1)
+    ridge = app.trace("why", "Kernel ridge regression")
+    assert_allclose(ridge, 23.4459 + 7.805 * app.trace("why", "Their sum: the mean"), atol=1e-3)
+
+
+def test_sketch_pad(visit):
+    app = visit()
+    app.go("Conditioning")
+    assert "0.48" in app.text
+    assert "0.712" in app.text
+    app.press("Sketch pad")
+    app.press("None")
+    app.press("Noise-free")
+    for point in (-2, 1), (1, -1), (3, 2):
+        app.click_at("sketch", *point)
+    width = app.trace("sketch", "Half-width of the band, from the floor")
+
+    app.drag(app.pixel("sketch", 1, -1), app.pixel("sketch", 1, 0.5))
+    app.release()
+    x, y = app.trace("sketch", "Points", "x"), app.trace("sketch", "Points")
+    assert_allclose([x, y], [[-2, 1, 3], [1, 0.5, 2]], atol=0.05)
+    curve = app.trace("sketch", "Mean", "x"), app.trace("sketch", "Mean")
+    assert_allclose(np.interp(x, *curve), y, atol=0.01)
+    assert_allclose(app.trace("sketch", "Half-width of the band, from the floor"), width, atol=0.04)
+
+    app.click_at("sketch", -2, 1)
+    assert len(app.trace("sketch", "Points")) == 2
+    app.press("Use as the current data")
+    assert len(app.trace("posterior", "Data")) == 2

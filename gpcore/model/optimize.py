@@ -12,11 +12,8 @@ from gpcore.model.space import Space
 from gpcore.model.starts import Survey, guessed, length_guesses
 from gpcore.solvers import Observations, Problem, Solver
 
-# Seconds of `Solver.cost` for one score while exploring. One input can afford more rows, and
-# needs them: a short length scale shows only where rows are dense.
-_EXPLORING_COST = {True: 0.005, False: 0.001}
 _EXPLORING_ROWS = 300, 8000  # the fewest and the most
-_FINAL_COST = 1.0  # If a score on all the rows costs more, the last climb is on a sample too.
+_FINAL_COST = 1.0  # seconds; if a score on all the rows costs more, the last climb is on a sample
 _GROWTH = 6  # from one sample to the next
 _RENEWALS = 4
 _TASK = "Fitting hyperparameters"
@@ -35,6 +32,8 @@ def optimize(problem: Problem, solver: Solver, fixed: Collection[str] = ()) -> P
     with _phase(0.4, 1.0, usual=15):
         for sample in _larger_samples(best, solver):
             best = _on_more_rows(best, solver, sample)
+        if best.rows is not rows:
+            best = _or_given(best, solver)
         # The last digits of the optimum change no answer, so they are sought only where cheap.
         nats = 1e-7 if best.solver.cost(best.problem) < 0.03 else 0.03
         return space.at(_climb(best, solver, nats).point)
@@ -100,9 +99,19 @@ def _on_more_rows(best: Ascent, solver: Solver, rows: Observations) -> Ascent:
     """`best` at its optimum on a larger sample, which may show what a smaller one could not."""
     space, ascent = best.space, best.on(solver, rows)
     if _finds_no_signal(best):
-        gentle = guessed(space, length_guesses(space)[-3:][0], share=1.0)
-        ascent = _race([ascent, Ascent.start(space, solver, rows, gentle)], 0.1)
+        faint = Survey(space, solver, rows).faint_start()
+        ascent = _race([ascent, Ascent.start(space, solver, rows, faint)], 0.1)
     return _climb(ascent, solver, 0.1)
+
+
+def _or_given(best: Ascent, solver: Solver) -> Ascent:
+    """The caller's own values may lose on a small sample, and still be the best on a large one."""
+    space, point = best.space, best.space.point(best.space.problem)
+    given = space.at(point, best.rows)
+    pinned = solver.pinned(given)
+    if pinned.cost(given) > 2 * _FINAL_COST or pinned.score(given).total <= best.value + 0.1:
+        return best
+    return Ascent.start(space, solver, best.rows, point)
 
 
 def _finds_no_signal(ascent: Ascent) -> bool:
@@ -131,9 +140,12 @@ def _exploring_rows(space: Space, solver: Solver) -> Observations:
     """As many of the rows as exploring can afford at the shortest length scale, the dearest."""
     rows, (fewest, most) = space.problem.observations, _EXPLORING_ROWS
     point = guessed(space, length_guesses(space)[0])
+    # Seconds for one score. One input needs more rows: a short length scale shows only where they
+    # are dense. But there, a gradient may cost a score for each parameter.
+    budget = 0.015 / len(space.free) if rows.x.shape[1] == 1 else 0.001
     sample = rows if rows.distinct_count <= most else thinned(rows, most)
     while sample.distinct_count > 1.5 * fewest:
-        if solver.cost(space.at(point, sample)) <= _EXPLORING_COST[rows.x.shape[1] == 1]:
+        if solver.cost(space.at(point, sample)) <= budget:
             break
         sample = thinned(sample, sample.distinct_count * 2 // 3)
     return sample

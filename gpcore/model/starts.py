@@ -15,17 +15,18 @@ from gpcore.solvers import Observations, Problem, Solver
 
 Guess = dict[str, float]  # values of length scales and periods, by name
 
-_NOISE_SHARES = np.geomspace(1e-6, 10, 8)  # τ², as a multiple of the kernel's variance
+_NOISE_SHARES = np.geomspace(1e-6, 10, 8)  # τ², as a multiple of the data's variance
 _USUAL_SHARE = np.array([0.1])
 
 
-def guessed(space: Space, guess: Guess, share: float = 0.1) -> Array:
-    """The point at `guess`, with the data's own variance and `share` of that as noise."""
+def guessed(space: Space, guess: Guess, signal: float = 0.9) -> Array:
+    """The point at `guess` where that share of the data's variance is signal, not noise."""
     kernel = space.problem.kernel.with_parameters(guess)
     terms = tuple(t.scaled(space.extent.matching(t) / 2**i) for i, t in enumerate(kernel.terms))
     kernel = Sum(terms) if len(terms) > 1 else terms[0]
-    kernel = kernel.scaled(space.extent.matching(kernel))
-    return space.point(Problem(kernel, share * space.extent.power, space.problem.observations))
+    kernel = kernel.scaled(signal * space.extent.matching(kernel))
+    noise_variance = (1 - signal) * space.extent.power
+    return space.point(Problem(kernel, noise_variance, space.problem.observations))
 
 
 def length_guesses(space: Space) -> list[Guess]:
@@ -65,6 +66,12 @@ class Survey:
         if len(self.space.of_role(Role.LENGTH)) > 1:
             points += self._lopsided(lengths[-1] | periods[0]) + self._scattered(points[0])
         return points
+
+    def faint_start(self) -> Array:
+        """The likeliest start for a slow signal that is nearly lost in the noise."""
+        space, signal = self.space, min(200 / len(self.rows), 0.5)
+        points = [guessed(space, each, signal) for each in length_guesses(space)[-6:-1]]
+        return max(points, key=lambda point: self.solver.score(space.at(point, self.rows)).total)
 
     def _rated(self, guess: Guess, shares: Array) -> tuple[float, Array]:
         """The best score of `guess` over those noise levels, and its point."""

@@ -155,3 +155,13 @@ def test_a_thinned_series_has_both_near_and_far_rows():
     assert len(kept) == 400
     assert (np.diff(kept) == 1).sum() >= 199
     assert np.ptp(kept) > 90_000
+
+
+def test_a_good_start_is_kept_when_a_sample_cannot_see_its_merit(rng):
+    x = rng.random((1500, 3))
+    y = 0.5 * np.sin(400 * x[:, 0]) + x[:, 1] - 0.5 + rng.normal(0, 0.3, 1500)
+    given = gp.GP(gp.RBF(0.005, 0.3, inputs=(0,)) + gp.RBF(1.0, inputs=(1,)), 0.09)
+    before, after = (
+        model.condition(x, y).log_marginal_likelihood for model in (given, given.optimize(x, y))
+    )
+    assert after >= before

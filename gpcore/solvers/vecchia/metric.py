@@ -15,7 +15,10 @@ Axis = tuple[int, float]  # an input, and the period with which it wraps round; 
 
 @dataclass(frozen=True)
 class Metric:
-    """Inputs in length scales (Katzfuss, Guinness and Lawrence, 2022); cycles as circles."""
+    """Inputs in length scales (Katzfuss, Guinness and Lawrence, 2022).
+
+    A cycle becomes a circle. Codes of categories stay on a line, which keeps each one together.
+    """
 
     stretches: tuple[tuple[Axis, float], ...]
 

@@ -113,16 +113,17 @@ def _row_choice(fit: Fit, frame: pd.DataFrame) -> Iterator[str]:
     is_unwanted = ~is_kept & frame[fit.dataset.frame.columns].notna().all(axis=1).to_numpy()
     if is_unwanted.sum() > 20:
         filters = [each for _, column in frame.items() for each in _filter(column, is_kept)]
-        for source, passes in sorted(filters, key=lambda each: _length_per_row(*each, is_unwanted)):
-            if _length_per_row(source, passes, is_unwanted) < 4:
+        for source, passes in sorted(filters, key=lambda each: _length_per_row(each, is_unwanted)):
+            if _length_per_row((source, passes), is_unwanted) < 4:
                 yield f"frame = frame[{source}]"
                 is_unwanted &= passes
     if is_unwanted.any():
         yield f"frame = frame.drop(index={_literal(frame.index[is_unwanted].tolist())})"
 
 
-def _length_per_row(source: str, passes: np.ndarray, is_unwanted: np.ndarray) -> float:
+def _length_per_row(test: tuple[str, np.ndarray], is_unwanted: np.ndarray) -> float:
     """A filter's characters for each row that it removes; a row's number takes about five."""
+    source, passes = test
     return len(source) / (0.1 + (is_unwanted & ~passes).sum())
 
 

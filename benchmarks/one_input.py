@@ -50,8 +50,8 @@ def scikit_seconds(rows: int) -> float:
 
 
 def celerite(length: float, x: Array) -> celerite2.GaussianProcess:
-    # Its Matérn kernel is the limit of an oscillator as eps goes to zero.
-    term = celerite2.terms.Matern32Term(sigma=1.0, rho=length, eps=1e-5 / length)
+    # Its Matérn kernel is the limit of an oscillator as eps goes to zero; less loses digits.
+    term = celerite2.terms.Matern32Term(sigma=1.0, rho=length, eps=1e-4 / length)
     return celerite2.GaussianProcess(term, t=x, diag=NOISE)
 
 

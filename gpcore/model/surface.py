@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.interpolate import CubicSpline
+from scipy.interpolate import CubicSpline, PPoly, make_interp_spline
 
 from gpcore import progress
 from gpcore.arrays import Array, as_numbers
@@ -85,11 +85,13 @@ def _scan_with_best_scale(model: GP, data: Observations, solver: Solver, noises:
         # sK + τ²I is s(K + (τ²/s)I), so one scan over the ratio τ²/s serves every cell.
         wanted = np.log(noises) - log_scales[:, None]
         lowest = max(wanted.min(), min(-centre - 16, wanted[len(wanted) // 2].min()))
-        knots = np.linspace(lowest, wanted.max(), int(4 * (wanted.max() - lowest)) + 4)
+        knots = np.linspace(lowest, wanted.max(), int(2 * (wanted.max() - lowest)) + 6)
         ratios = np.exp(knots)
         scan = solver.scan(model.problem(data).with_noise(ratios[0]), ratios)
-        log_fit = CubicSpline(knots, np.log(scan.best_scale))(wanted.clip(lowest))
-        complexity = CubicSpline(knots, scan.complexity)(wanted.clip(lowest))
+        log_fit, complexity = (
+            PPoly.from_spline(make_interp_spline(knots, part, k=5))(wanted.clip(lowest))
+            for part in (np.log(scan.best_scale), scan.complexity)
+        )
         count = np.max(scan.count)
         score = Score(-0.5 * count * np.exp(log_fit), complexity, count)
         scores = np.where(wanted < lowest, -np.inf, score.scaled(np.exp(log_scales)[:, None]).total)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gpcore.arrays import Array
 from gpcore.solvers.approximate import choose_approximation
 from gpcore.solvers.base import NEGLIGIBLE, Problem, Solution, Solver
@@ -42,6 +44,9 @@ class Auto(Solver):
     def cost(self, problem: Problem) -> float:
         return choose(problem).cost(problem)
 
+    def scan_cost(self, problem: Problem, scores: int) -> float:
+        return choose(problem, scores).scan_cost(problem, scores)
+
     def condition(self, problem: Problem) -> Solution:
         return choose(problem).condition(problem)
 
@@ -52,8 +57,15 @@ class Auto(Solver):
         return choose(problem).score(problem)
 
     def scan(self, problem: Problem, noise_variances: Array) -> Score:
-        problem = problem.with_noise(noise_variances.min())
-        return choose(problem, len(noise_variances)).scan(problem, noise_variances)
+        """The least noise sets the route, so the noisier half may find a far cheaper one."""
+        count, middle = len(noise_variances), np.median(noise_variances)
+        problem, is_noisier = problem.with_noise(noise_variances.min()), noise_variances > middle
+        solver = choose(problem, count)
+        if count >= 24 and is_noisier.any() and isinstance(solver, Compressed | StateSpace):
+            cost = solver.scan_cost(problem, count)
+            if cost > 0.02 and 3 * self.scan_cost(problem.with_noise(middle), count) < cost:
+                return self._scan_in_two(problem, noise_variances, is_noisier)
+        return solver.scan(problem, noise_variances)
 
     def pinned(self, problem: Problem) -> Solver:
         """Exact routes agree with each other, so the choice among them stays free."""

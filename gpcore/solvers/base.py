@@ -1,7 +1,7 @@
 """The interface of every solver. It asks for statistical results, never for a factor."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -124,6 +124,15 @@ class Solver(ABC):
         """The score at each of `noise_variances`, in place of the problem's own."""
         problems = map(problem.with_noise, noise_variances)
         return Score.stack(progress.each("Scanning the noise", self.score, problems))
+
+    def _scan_in_two(self, problem: Problem, noise_variances: Array, is_first: np.ndarray) -> Score:
+        """`scan` over some of the noise variances, and then over the rest."""
+        parts = np.empty((3, len(noise_variances)))
+        for start, some in (0.0, is_first), (0.5, ~is_first):
+            with progress.stage("Scanning the noise", start, start + 0.5):
+                score = self.scan(problem, noise_variances[some])
+            parts[:, some] = np.broadcast_arrays(*astuple(score))
+        return Score(*parts)
 
     def pinned(self, problem: Problem) -> "Solver":
         """This solver with its discrete choices held, so that an optimiser sees a smooth score."""

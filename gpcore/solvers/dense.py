@@ -158,8 +158,11 @@ class Dense(DirectSolver):
         if data.error is not None:
             np.einsum("ii->i", matrix)[:] += data.error
         rounding = 1e-15 * matrix.diagonal().max()
-        if len(noise_variances) < 4 or not 0 < 1e5 * rounding < noise_variances.min():
+        is_clear = (noise_variances > 1e5 * rounding) & (rounding > 0)
+        if is_clear.sum() < 4:
             return super().scan(problem, noise_variances)
+        if not is_clear.all():
+            return self._scan_in_two(problem, noise_variances, is_clear)
 
         # A = LLᵀ with as few columns as rounding allows; then Woodbury's identity.
         factor, pivots, rank, _ = lapack.dpstrf(matrix, tol=rounding, lower=1, overwrite_a=1)

@@ -7,7 +7,16 @@ import numpy as np
 import pytest
 
 import gpcore as gp
-from gpcore.solvers import Compressed, Dense, Inducing, Observations, Problem, StateSpace, Vecchia
+from gpcore.solvers import (
+    Auto,
+    Compressed,
+    Dense,
+    Inducing,
+    Observations,
+    Problem,
+    StateSpace,
+    Vecchia,
+)
 from gpcore.solvers.auto import choose
 
 SEASONS = gp.Matern(1.5, 0.002) + gp.Matern(1.5, 0.1) * gp.Periodic(0.0014)
@@ -36,6 +45,14 @@ def uniform(rows, inputs=1):
 )
 def test_choice(kernel, noise, shape, expected):
     assert isinstance(choose(Problem(kernel, noise, uniform(*shape))), expected)
+
+
+def test_a_scan_over_many_decades_takes_several_routes_to_one_answer():
+    x = np.random.default_rng(0).uniform(size=150_000)
+    rows = Observations.of(x, np.sin(9 * x) + np.random.default_rng(1).normal(0, 0.1, len(x)))
+    problem, noises = Problem(gp.Matern(1.5, 0.05), 1.0, rows), np.geomspace(1e4, 1e-8, 40)
+    ours, exact = (each.scan(problem, noises).total for each in (Auto(), StateSpace()))
+    np.testing.assert_allclose(ours, exact, rtol=1e-6)
 
 
 def test_many_distinct_rows_are_not_sorted(monkeypatch):

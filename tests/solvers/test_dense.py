@@ -60,7 +60,7 @@ def test_gradient_matches_finite_differences(case):
 
 def test_scan_equals_one_score_at_a_time(case):
     model, rows, _ = case
-    problem, noises = model.problem(rows), np.geomspace(1e-3, 5, 6)
+    problem, noises = model.problem(rows), np.append(np.geomspace(1e-3, 5, 6), 1e-10)
     expected = [Dense().score(problem.with_noise(noise)).total for noise in noises]
     assert_allclose(Dense().scan(problem, noises).total, expected, rtol=1e-9)
 

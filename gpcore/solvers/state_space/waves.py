@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import eigh, eigvals, lstsq
 
 from gpcore.arrays import Array
-from gpcore.kernels import Kernel, Role
+from gpcore.kernels import Kernel
 from gpcore.linalg import matmul
 from gpcore.solvers.state_space.form import CELL, JUMPS, Features, Form, NoForm, Transition
 
@@ -103,13 +103,16 @@ def _waves(kernel: Kernel, digits: int) -> _Waves | None:
 
 
 def radial_form(kernel: Kernel, origin: float, tolerance: float) -> Form:
-    scales = {p.role: p.value for p in kernel.parameters if p.role in (Role.LENGTH, Role.VARIANCE)}
-    unit = kernel.with_values([1.0 if p.role in scales else p.value for p in kernel.parameters])
+    """Each pole has cells of its own, so a slow one seldom needs a transition."""
+    scales = {
+        p.field: p.value for p in kernel.parameters if p.field in ("length_scale", "variance")
+    }
+    unit = kernel.with_values([1.0 if p.field in scales else p.value for p in kernel.parameters])
     waves = _waves(unit, int(np.ceil(-np.log10(tolerance) - 1e-6)))
     if waves is None:
         raise NoForm(kernel)
-    variance, poles, turning = scales[Role.VARIANCE], len(waves.decay), len(waves.turn)
-    rates = waves.decay / (CELL * scales[Role.LENGTH])
+    variance, poles, turning = scales["variance"], len(waves.decay), len(waves.turn)
+    rates = waves.decay / (CELL * scales["length_scale"])
     by_cosine, by_sine = np.split(variance * waves.weights[:, None], [poles])
 
     def responses(by: Array, own: Array) -> tuple[Array, Array]:

@@ -5,12 +5,11 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 
 from gpcore import progress
-from gpcore.analysis.averaging import averaged
 from gpcore.analysis.dataset import Dataset
 from gpcore.analysis.encoding import Encoding
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.search import search, trial_kernel, winner
-from gpcore.analysis.search.candidate import with_notes
+from gpcore.analysis.search.candidate import concluded
 from gpcore.analysis.search.forms import with_extended, with_mean
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel
@@ -44,4 +43,4 @@ def fit(
     with progress.stage("Fitting hyperparameters", 0.0, 0.9):
         best = start.optimized()
     with progress.stage("Fitting hyperparameters", 0.9, 1.0):
-        return with_notes(averaged(best))
+        return concluded(best)

@@ -59,15 +59,17 @@ class Warp:
         return np.where(line < floor, line, values)
 
 
-def skewness(values: Array) -> float:
+def _is_skewed(values: Array, least: float) -> bool:
+    """Whether the skewness reaches `least`. Three levels or fewer have no shape to mend."""
     deviations = values - values.mean()
     deviations /= np.abs(deviations).max()
-    return float(np.mean(deviations * deviations**2) / np.mean(deviations**2) ** 1.5)
+    skewness = np.mean(deviations * deviations**2) / np.mean(deviations**2) ** 1.5
+    return bool(skewness >= least) and len(np.unique(values)) > 3
 
 
 def target_warps(values: Array) -> list[Warp]:
     """The transforms worth trying on a target. If it comes near zero, zero bounds its bands."""
-    if skewness(values) < 0.3:
+    if not _is_skewed(values, 0.3):
         return []
     low, high = float(values.min()), float(values.max())
     if not 0 <= 2 * low <= high:
@@ -80,7 +82,7 @@ def target_warps(values: Array) -> list[Warp]:
 
 def input_warps(values: Array) -> list[Warp]:
     """The log of a skewed input, measured from a little or very little below its least value."""
-    if skewness(values) < 0.8 or len(np.unique(values)) < 4:
+    if not _is_skewed(values, 0.8):
         return []
     low, least = float(values.min()), _room_for_ties(values)
     usual = float(np.median(values) - low) / 20

@@ -1,4 +1,7 @@
-"""Periods that stand out in irregularly spaced data."""
+"""Periods that stand out in irregularly spaced data.
+
+Here, a position runs from 0 to 1 across the data, and a frequency counts cycles across them.
+"""
 
 from dataclasses import dataclass
 
@@ -34,43 +37,48 @@ def strongest_peaks(x: Array, y: Array, count: int = 3) -> list[Peak]:
     Each cycle is subtracted before the next is sought, which takes its aliases with it.
     """
     x, y = _merged(x, y)
-    gaps = np.diff(x)
-    if len(gaps) < 7:
+    if len(x) < 8:
         return []
-    span = float(gaps.sum())
+    span = float(x[-1] - x[0])
     position = (x - x[0]) / span
     # Rounding must not decide the size of the grid, or x's units would.
-    bins = int(min(8 * span / np.median(gaps), 64 * len(gaps), _MOST_BINS) + 0.25)
-    residual = y - np.polynomial.Chebyshev.fit(position, y, 3)(position)
+    bins = int(min(8 / np.median(np.diff(position)), 64 * len(x), _MOST_BINS) + 0.25)
     bins = fft.next_fast_len(bins, real=True)
+    residual = y - np.polynomial.Chebyshev.fit(position, y, 3)(position)
     is_open = np.arange(_OVERSAMPLING * bins // 16) >= _FEWEST_CYCLES * _OVERSAMPLING
-    chance = np.log(len(x)) + 3  # The greatest of n exponential variables is about log n.
-    found: list[float] = []  # in cycles across the span
     peaks: list[Peak] = []
     while len(peaks) < count:
         progress.report("Looking for cycles", len(peaks) / count)
         power = _power(position, residual, bins)
-        heights = power * (is_open & _is_peak(power))
-        if not heights.any():
+        if not (heights := power * (is_open & _is_peak(power))).any():
             break
-        prominences = heights / (chance * _background(power))
-        # The highest peak may be a trend's. If so, take the highest of those that stand out.
-        for top in (heights.argmax(), (heights * (prominences > 1)).argmax()):
-            frequency = _summit(power, top)
-            rest = _power(position, _without_cycle(frequency * position, residual, 1), bins)
-            background = _background(rest)  # A strong cycle leaks into its own background.
-            prominence = max(prominences[top], power[top] / (2 * chance * background[top]))
-            if prominence > 1 or prominences.max() <= 1:
-                break
-        clear = rest * (_is_peak(rest) & (rest > 7 * background)) / power[top]
-        order = _sideband_order(frequency, clear, found) or _order(frequency, clear * is_open)
+        top, prominence, others = _choose(position, residual, bins, power, heights)
+        frequency, found = _summit(power, top), [span / peak.period for peak in peaks]
+        order = _sideband_order(frequency, others, found) or _order(frequency, others * is_open)
         frequency /= order
-        found.append(frequency)
-        peaks.append(Peak(span / frequency, float(power[top]), float(prominence), order))
+        peaks.append(Peak(span / frequency, float(power[top]), prominence, order))
         harmonics = _harmonics(power, frequency, most=min(len(x) // 16, _HARMONICS))
         residual = _without_cycle(frequency * position, residual, harmonics)
         is_open &= ~_is_near_harmonic(len(power), frequency, max(harmonics, _LOW_ORDER * order))
     return peaks
+
+
+def _choose(
+    position: Array, y: Array, bins: int, power: Array, heights: Array
+) -> tuple[int, float, Array]:
+    """The highest peak or, if that is only a trend's, the highest that stands out.
+
+    Gives its place, its prominence, and the clear peaks left without it, as shares of its height.
+    """
+    chance = np.log(len(y)) + 3  # The greatest of n exponential variables is about log n.
+    prominences = heights / (chance * _background(power))
+    for top in (int(heights.argmax()), int((heights * (prominences > 1)).argmax())):
+        rest = _power(position, _without_cycle(_summit(power, top) * position, y, 1), bins)
+        background = _background(rest)  # A strong cycle leaks into its own background.
+        prominence = max(prominences[top], power[top] / (2 * chance * background[top]))
+        if prominence > 1 or prominences.max() <= 1:
+            break
+    return top, float(prominence), rest * (_is_peak(rest) & (rest > 7 * background)) / power[top]
 
 
 def _merged(x: Array, y: Array) -> tuple[Array, Array]:

@@ -135,7 +135,8 @@ def test_a_skewed_positive_target_gets_positive_bands(rng):
 @pytest.mark.parametrize("least", [0.0, 1e-6])
 def test_ties_at_the_least_value_make_no_spike(rng, least):
     values = np.r_[np.full(40, least), 1e-5, rng.lognormal(size=100)]
-    assert len(warps := target_warps(values)) == 2
+    warps = target_warps(values)
+    assert len(warps) == 2
     for warp in warps:
         assert warp.slope(values).max() < 10 * warp.slope(np.median(values))
 

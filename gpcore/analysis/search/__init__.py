@@ -1,4 +1,4 @@
-"""The automatic choice of a model. See docs/methods-search.md."""
+"""The automatic choice of a model."""
 
 from gpcore.analysis.search.candidate import Candidate, HeldOut, held_out_scores, winner
 from gpcore.analysis.search.forms import trial_kernel

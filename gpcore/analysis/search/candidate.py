@@ -7,7 +7,7 @@ import numpy as np
 
 from gpcore.analysis.averaging import averaged
 from gpcore.analysis.fit import Fit
-from gpcore.analysis.search.forms import title
+from gpcore.analysis.search.forms import is_curve, title
 from gpcore.analysis.search.noise import occam_factor
 from gpcore.analysis.search.sample import Sample, on_rows
 from gpcore.arrays import Indices
@@ -23,8 +23,7 @@ _ADJUSTMENTS = {
     Constant().title: -1.0,
     Linear().title: -0.3,
 }
-_FEW_ROWS = 10
-_COUNTS = ("Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
+_FEW_ROWS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"], 2))
 
 
 @dataclass(frozen=True)
@@ -72,6 +71,7 @@ def score(fit: Fit) -> float:
     space = Space(fit.model.problem(rows), fit.fixed)
     choices = sum(_choices_in(each, space) for each in space.free) + len(encoding.warps)
     choices += sum(_ADJUSTMENTS.get(term.factors[0].title, 0) for term in fit.model.kernel.terms)
+    choices += sum(map(is_curve, fit.model.kernel.terms[1:]))  # A second curve is a choice too.
     evidence = fit.log_evidence
     if encoding.noise_profile:
         evidence -= occam_factor(encoding.noise_profile, rows.x)
@@ -96,17 +96,15 @@ def winner(candidates: Iterable[Candidate]) -> Fit:
     best = max(candidates, key=lambda each: each.score, default=None)
     if best is None:
         raise InputError("The search has not tried a model yet.")
-    return with_notes(averaged(best.fit))
-
-
-def with_notes(fit: Fit) -> Fit:
-    """`fit` with what its user should know before trusting it."""
-    notes, rows = [], len(fit.dataset)
-    if rows < _FEW_ROWS:
-        notes.append(f"{_COUNTS[rows - 2]} rows settle little: many curves fit them. Add rows.")
+    fit = concluded(best.fit)
     if isinstance(fit.model.kernel, Constant):
-        notes.append(
-            f"There is no signal to be seen: nothing predicts “{fit.dataset.y}” better than "
-            "its average."
-        )
-    return replace(fit, notes=tuple(notes))
+        note = f"There is no signal: nothing predicts “{fit.dataset.y}” better than its average."
+        return replace(fit, notes=(*fit.notes, note))
+    return fit
+
+
+def concluded(fit: Fit) -> Fit:
+    """`fit` averaged over its plausible hyperparameters, with a note if it has very few rows."""
+    few = _FEW_ROWS.get(len(fit.dataset))
+    notes = (f"{few} rows settle little: many curves fit them. Add rows.",) if few else ()
+    return replace(averaged(fit), notes=notes)

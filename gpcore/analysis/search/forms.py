@@ -19,6 +19,7 @@ from gpcore.kernels import (
     Sum,
 )
 from gpcore.kernels.base import Combination
+from gpcore.kernels.radial import RadialKernel
 from gpcore.model.gp import GP
 
 CURVES = {
@@ -104,6 +105,10 @@ def with_first_factor(term: Kernel, factor: Kernel) -> Kernel:
     return Product((factor, *term.factors[1:])) if len(term.factors) > 1 else factor
 
 
+def is_curve(term: Kernel) -> bool:
+    return isinstance(term.factors[0], RadialKernel)
+
+
 def cycles_of(kernel: Kernel) -> list[tuple[int, float]]:
     """The input and the period of each cycle."""
     return [
@@ -118,8 +123,8 @@ def title(fit: Fit) -> str:
     encoding = fit.encoding
     terms = [term for term in fit.model.kernel.terms if not isinstance(term, Constant)]
     text = " + ".join(_term_title(encoding, term) for term in terms) or "no signal"
-    if encoding.warps:
-        text += ", on " + " and ".join(f"{w.title} {name}" for name, w in encoding.warps.items())
+    if names := [name for name in (fit.dataset.y, *fit.dataset.x) if name in encoding.warps]:
+        text += ", on " + " and ".join(f"{encoding.warps[name].title} {name}" for name in names)
     if encoding.noise_profile:
         text += ", with varying noise"
     return text[0].upper() + text[1:]

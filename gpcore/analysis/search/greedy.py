@@ -65,7 +65,7 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
     return [
         moves.target_transforms,
         *(partial(moves.input_transforms, position=i) for i in moves.skewed_inputs(fit)),
-        *(partial(moves.added_cycle, position=i, peak=peak) for i, peak in cycles),
+        *(partial(_cycle_unless_warped, position=i, peak=peak) for i, peak in cycles),
         *reshapings,
         moves.other_smoothness,
         moves.second_scale,
@@ -76,6 +76,12 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
         moves.target_transforms,
         moves.without_curve,
     ]
+
+
+def _cycle_unless_warped(fit: Fit, position: int, peak: Peak) -> Iterable[Fit]:
+    """The peak was found before any input was transformed."""
+    is_warped = not fit.encoding.inputs[position].warp.is_identity
+    return [] if is_warped else moves.added_cycle(fit, position, peak)
 
 
 def _walk(

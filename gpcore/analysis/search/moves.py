@@ -10,6 +10,7 @@ from gpcore.analysis.fit import Fit
 from gpcore.analysis.search.forms import (
     CURVES,
     cycles_of,
+    is_curve,
     numeric_inputs,
     reading,
     slope,
@@ -105,8 +106,6 @@ def cycle(encoding: Encoding, position: int, peak: Peak) -> Kernel:
 
 def added_cycle(fit: Fit, position: int, peak: Peak) -> Iterator[Fit]:
     """The curve may have been following the cycle, so it also starts again from a long scale."""
-    if not fit.encoding.inputs[position].warp.is_identity:
-        return
     yield (grown := with_term(fit, cycle(fit.encoding, position, peak)))
     if (slower := _lengthened(grown, position, 5 * peak.period)).model != grown.model:
         noise = (
@@ -132,13 +131,11 @@ def _with_smoothness(term: Kernel, curve: Kernel) -> Kernel:
     return with_first_factor(term, replace(curve, **changes))
 
 
-def _is_curve(term: Kernel) -> bool:
-    return isinstance(term.factors[0], RadialKernel)
-
-
 def other_smoothness(fit: Fit) -> Iterator[Fit]:
     main, *others = fit.model.kernel.terms
-    for curve in CURVES.values() if _is_curve(main) else ():
+    # With a second curve for the fine detail, the first is only worth trying smooth.
+    curves = list(CURVES.values())[: 2 if any(map(is_curve, others)) else None]
+    for curve in curves if is_curve(main) else ():
         if curve.title != main.factors[0].title:
             yield with_terms(fit, _with_smoothness(main, curve), *others)
 
@@ -146,7 +143,7 @@ def other_smoothness(fit: Fit) -> Iterator[Fit]:
 def second_scale(fit: Fit) -> Iterator[Fit]:
     """The curve split in two: with finer detail taken from the noise, or with a slower trend."""
     main, *others = fit.model.kernel.terms
-    if not _is_curve(main) or any(map(_is_curve, others)):
+    if not is_curve(main) or any(map(is_curve, others)):
         return
     fine = Matern(0.5 if main.factors[0].title == Matern(0.5).title else 1.5)
     smooth, uneven = _with_smoothness(main, Matern(2.5)), _with_smoothness(main, fine)
@@ -162,7 +159,7 @@ def added_slope(fit: Fit) -> Iterator[Fit]:
     main, *others = terms = fit.model.kernel.terms
     if numeric_inputs(fit.encoding) and not any(isinstance(term, Linear) for term in terms):
         yield with_terms(fit, main, *others, slope(fit.encoding))
-        if _is_curve(main) and len(fit.dataset.x) == 1:
+        if is_curve(main) and len(fit.dataset.x) == 1:
             smaller = _stretched(main, 0.1, _variance(main) / 100)
             yield with_terms(fit, smaller, *others, slope(fit.encoding))
 
@@ -194,6 +191,6 @@ def without_a_term(fit: Fit) -> Iterator[Fit]:
 def without_curve(fit: Fit) -> Iterator[Fit]:
     """A level, or a straight line, in place of the first curve."""
     main, *others = fit.model.kernel.terms
-    if not any(map(_is_curve, others)) and _is_curve(main):
+    if not any(map(is_curve, others)) and is_curve(main):
         yield (level := with_terms(fit, Constant(), *others))
         yield from added_slope(level)

@@ -17,7 +17,7 @@ from gpcore.linalg import matmul
 
 _POINTS = 40
 _MOST_ROWS = 4000
-_OUTLIER = 12.0  # A squared residual counts for no more than this many variances.
+_OUTLIER = 9.0  # A squared residual pulls no harder than one of this many variances.
 _QUIETEST = 0.01  # Nor for less than this share of the usual one: exact repeats have no noise.
 
 
@@ -31,11 +31,11 @@ def varying_noise(fit: Fit, rows: Indices) -> Fit:
 
 
 def _kernels(encoding: Encoding) -> Iterator[Kernel]:
-    """The noise may follow all the inputs, or one of them."""
+    """The noise may follow one input or all: then more gently, as rows lie further apart."""
     count, numeric = len(encoding.inputs), numeric_inputs(encoding)
     for length in (0.3, 0.6, 1.2, 3.0):
         for variance in (0.5, 4.0):
-            yield encoding.spread(RBF(length * count**0.5, variance))
+            yield encoding.spread(RBF(length * count**0.5, variance / count))
     for position in range(count if count > 1 else 0):
         yield reading(encoding, RBF(1.5) if position in numeric else Category(), [position])
 
@@ -74,7 +74,10 @@ class _Residuals:
         profile = NoiseProfile(
             kernel, tuple(map(tuple, points.tolist())), tuple(matmul(basis, weights).tolist())
         )
-        return -0.5 * float((np.log(total) + ratio).sum()) - occam_factor(profile, self.x), profile
+        beyond = _OUTLIER * np.log(np.maximum(self.squares / total / _OUTLIER, 1))
+        return -0.5 * float((np.log(total) + ratio + beyond).sum()) - occam_factor(
+            profile, self.x
+        ), profile
 
 
 def occam_factor(profile: NoiseProfile, x: Array) -> float:

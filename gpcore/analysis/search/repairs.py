@@ -5,10 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from gpcore import progress
-from gpcore.analysis.averaging import averaged
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.search import moves
-from gpcore.analysis.search.candidate import score, with_notes
+from gpcore.analysis.search.candidate import concluded, score
 from gpcore.analysis.search.forms import cycles_of, numeric_inputs
 from gpcore.analysis.search.noise import varying_noise
 from gpcore.analysis.search.sample import Sample, on_rows
@@ -55,4 +54,4 @@ def _best_of(starts: Iterable[Fit]) -> Fit:
         tuned = progress.each(_TASK, sample.tuned, starts)
         best = max(tuned, key=lambda fit: score(on_rows(fit, sample.judging)))
     with progress.stage(_TASK, 0.5, 1.0):
-        return with_notes(averaged(sample.refined(best)))
+        return concluded(sample.refined(best))

@@ -12,9 +12,10 @@ from gpcore.kernels import Role
 from gpcore.model.gp import GP
 from gpcore.model.optimize import optimize, polish
 
-# Seconds of `Solver.cost` for one score.
-_TUNING_COST = 0.003
-_JUDGING_COST = (1000, 8000), (0.03, 0.2)  # by rows: a larger table is worth a longer wait
+# Seconds of `Solver.cost` for one score, at these sizes of table: a larger is worth a longer wait.
+_SIZES = 1000, 8000
+_TUNING_COST = 0.0015, 0.004
+_JUDGING_COST = 0.03, 0.2
 _REFINING_COST = 0.15
 _FEWEST_ROWS = 300
 _MOST_ROWS = 64_000
@@ -49,9 +50,12 @@ class Sample:
     def of(cls, fit: Fit) -> "Sample":
         """The sample that suits models as costly as this one."""
         order = _by_priority(fit.encoding)
-        tuning = _affordable(fit, order[: _MOST_ROWS // 4], _TUNING_COST)
-        budget = float(np.interp(len(order), *_JUDGING_COST))
-        return cls(tuning, _affordable(fit, order[: min(32 * len(tuning), _MOST_ROWS)], budget))
+        tuning_cost, judging_cost = (
+            float(np.interp(len(order), _SIZES, costs)) for costs in (_TUNING_COST, _JUDGING_COST)
+        )
+        tuning = _affordable(fit, order[: _MOST_ROWS // 4], tuning_cost)
+        judging = _affordable(fit, order[: min(32 * len(tuning), _MOST_ROWS)], judging_cost)
+        return cls(tuning, judging)
 
     def explored(self, fit: Fit) -> Fit:
         """`fit` at the best optimum found from many starts."""
@@ -61,7 +65,7 @@ class Sample:
 
     def tuned(self, *starts: Fit) -> Fit:
         """The best optimum near any of `starts`, with their periods held."""
-        fits = [_polished(fit, self.tuning, _periods(fit), 1e-4) for fit in starts]
+        fits = [_polished(fit, self.tuning, _periods(fit), 2e-4) for fit in starts]
         if len(fits) == 1:
             return fits[0]
         return max(fits, key=lambda fit: on_rows(fit, self.judging).log_evidence)

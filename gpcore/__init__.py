@@ -1,9 +1,15 @@
 """Gaussian process regression, on arrays and on tables."""
 
+from gpcore import progress
+from gpcore.analysis import questions
+from gpcore.analysis.checks import check
+from gpcore.analysis.describe import describe, relevance
 from gpcore.analysis.encoding import NoiseProfile
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.fitting import fit
+from gpcore.analysis.predictions import predict_rows
 from gpcore.analysis.saving import load
+from gpcore.analysis.suggest import suggest
 from gpcore.analysis.warp import Warp
 from gpcore.errors import InputError
 from gpcore.kernels import (
@@ -39,9 +45,16 @@ __all__ = [
     "RationalQuadratic",
     "Warp",
     "WeightSpace",
+    "check",
+    "describe",
     "features",
     "fit",
     "likelihood_grid",
     "load",
+    "predict_rows",
+    "progress",
+    "questions",
     "read_table",
+    "relevance",
+    "suggest",
 ]

@@ -31,7 +31,10 @@ def preview(source: Source, table: Table | None) -> None:
         first.dataframe(head.set_axis(head.index + 1), height=320, alt="The first rows")
         described = workspace.memo("summary", table, table.summary)
         summary.dataframe(
-            described, hide_index=True, height=320, alt="Each column's type and range"
+            described,
+            hide_index=True,
+            height=min(320, 38 + 33 * len(described)),
+            alt="Each column's type and range",
         )
 
 

@@ -17,18 +17,18 @@ fit = workspace.fit
 widgets.heading(
     "Models", "What the current model says the data is made of, and how other models compare."
 )
-words, table = st.columns([1, 1.5], gap="medium")
-with table:
-    candidates()
-with words:
-    sentences = workspace.memo("description", fit, lambda: describe(fit))
-    st.markdown("**The current model**\n" + bullets([*sentences, *fit.notes]))
-    if shares := workspace.memo("relevance", fit, lambda: relevance_figure(fit)):
+shares = workspace.memo("relevance", fit, lambda: relevance_figure(fit))
+words, bars = st.columns(2, gap="medium") if shares else (st.container(), st.empty())
+sentences = workspace.memo("description", fit, lambda: describe(fit))
+words.markdown(bullets([*sentences, *fit.notes]))
+if shares:
+    with bars:
         chart("relevance", shares)
 
 if parts := workspace.memo("parts", fit, lambda: parts_of(fit)):
     chart("parts", parts, view=fit.model.kernel.title)
 elif not shares:
-    view = FitView.of("whole", height=280)
+    view = FitView.of("whole", height=260)
     view.show(view.figure(fit))
+candidates()
 widgets.sections({"Build a model": builder})

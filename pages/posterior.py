@@ -18,12 +18,10 @@ inputs = fit.dataset.x
 
 widgets.heading(
     "Posterior",
-    "The line is the best guess at the curve, and the blue band is where the curve could be. "
-    + (
-        "Each panel varies one input and holds the others at the red marks; click to move one."
-        if len(inputs) > 1
-        else "Drag a slider to see what the model assumes."
-    ),
+    "Each panel varies one input, and holds the others at the red marks. Click to move a mark."
+    if len(inputs) > 1
+    else "The line is the best guess at the curve, and the blue band is where the curve could be. "
+    "Drag a slider to see what the model assumes.",
 )
 picture, side = st.columns([2.9, 1], gap="medium")
 
@@ -48,7 +46,8 @@ with picture:
 with side:
     controls.kernel_picker()
     specs = [controls.parameter_slider(each) for each in adjustable(fit)]
-    with st.container(height=330 if len(specs) > 4 else "content", border=False):
+    is_long = len(specs) > 5
+    with st.container(height=335 if is_long else "content", border=is_long):
         sliders("model", specs, controls.move_parameter, view.live(fit, inducing_traces))
     with st.container(horizontal=True):
         widgets.action(

@@ -86,7 +86,7 @@ live = Live(
 )
 with scales_row:
     sliders("scales", panels, move, live, beside=others)
-with rest:
+with rest if len(others) < 3 else rest_row:
     sliders("others", others, move, live, beside=panels)
 with canvas:
     chart("prior", picture({}), view=position)

@@ -8,11 +8,13 @@ import pandas as pd
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.scale import Scale
 from gpcore.analysis.slices import points_needed, through
-from gpcore.arrays import Array
+from gpcore.arrays import Array, blocks
+from gpcore.solvers import Observations
 
 TWO_SD = 0.9544997361036416  # the probability within two standard deviations
 BEYOND = 0.35  # how far a curve runs past the data, as a share of their span
 _MOST_DRAW_POINTS = 600
+_AVERAGED_ROWS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +91,28 @@ def draws_along(fit: Fit, path: Path, count: int) -> tuple[Array, Array]:
 
 
 def term_along(fit: Fit, path: Path, term: int) -> Curve:
-    """One additive part of the model, in the units of the target as it was transformed."""
-    part = fit.posterior.predict(path.x, term)
-    mean, half_width = fit.encoding.target.sd * np.array([part.mean, 2 * part.std])
+    """One additive part, less its own average, in the units of the target as it was transformed.
+
+    Any part can take a constant from another, and that doubt would swamp the band of its shape.
+    """
+    rows, kernel = fit.encoding.observations, fit.model.kernel.terms[term]
+    sample = rows.x[np.random.default_rng(0).integers(len(rows), size=_AVERAGED_ROWS)]
+    x, size = np.vstack([path.x, sample]), len(path.x)
+    mean, variance = fit.posterior.solution.predict(x, term)
+    if fit.method.accuracy != "approximate":  # The subtraction needs more digits than those have.
+
+        def with_average(z: Array) -> Array:
+            parts = blocks(len(z), len(sample))
+            return np.concatenate([kernel.matrix(z[part], sample).mean(axis=1) for part in parts])
+
+        # What the data explain of a covariance is a posterior mean, with that covariance as y.
+        problem = fit.model.problem(
+            Observations(rows.x, with_average(rows.x), rows.weight, rows.error)
+        )
+        covariance = with_average(x) - fit.solver.condition(problem).predict(x, term)[0]
+        variance = (variance - 2 * covariance + covariance[size:].mean()).clip(0)
+    sd = fit.encoding.target.sd
+    mean, half_width = sd * (mean[:size] - mean[size:].mean()), 2 * sd * np.sqrt(variance[:size])
     band = mean - half_width, mean + half_width
     return Curve(path, mean, band, band)
 

@@ -26,17 +26,17 @@ def with_values(fit: Fit, values: dict[str, float]) -> Fit:
 def input_of(fit: Fit, parameter: Parameter) -> Scale | None:
     """The one input that a parameter measures, if there is just one."""
     inputs = parameter.inputs or range(len(fit.dataset.x))
-    is_per_input = parameter.role in (Role.LENGTH, Role.PERIOD) or "[" in parameter.name
-    return fit.encoding.inputs[inputs[0]] if len(inputs) == 1 and is_per_input else None
+    is_amplitude = parameter.role in (Role.VARIANCE, Role.NOISE)
+    return fit.encoding.inputs[inputs[0]] if len(inputs) == 1 and not is_amplitude else None
 
 
 def label_of(fit: Fit, parameter: Parameter, with_part: bool = True) -> str:
     """A name that tells it from the model's other parameters."""
     label, scale = parameter.label, input_of(fit, parameter)
     if scale and len(fit.dataset.x) > 1:
-        label = f"{label.split()[-1]} of {scale.name}"
+        label = f"{label.removeprefix('Length scale ')} of {scale.name}"
     if with_part and len(fit.model.kernel.terms) > 1 and parameter.role is not Role.NOISE:
-        label = f"Part {int(parameter.name.partition('.')[0]) + 1}: {label}"
+        label = f"Part {term_of(fit, parameter) + 1}: {label}"
     return label
 
 
@@ -61,12 +61,20 @@ def value_text(fit: Fit, parameter: Parameter) -> str:
 def main_parameter(fit: Fit, position: int | None = None) -> Parameter:
     """The length scale that shapes the functions most, or the nearest thing to one."""
 
+    kernel = fit.model.kernel
+    sizes = [-term.diagonal(Extent.of(fit.encoding.observations).x).mean() for term in kernel.terms]
+
     def rank(each: Parameter) -> tuple:
         elsewhere = position is not None and position not in (each.inputs or [position])
-        is_length = each.role is Role.LENGTH
-        return elsewhere, not is_length, each.field != "length_scale", each.value * is_length
+        kind = each.role is not Role.LENGTH, each.field != "length_scale"
+        return elsewhere, *kind, sizes[term_of(fit, each)], each.value
 
-    return min(fit.model.kernel.parameters, key=rank)
+    return min(kernel.parameters, key=rank)
+
+
+def term_of(fit: Fit, parameter: Parameter) -> int:
+    """The position of the additive part that a kernel's parameter belongs to."""
+    return int(parameter.name.partition(".")[0]) if len(fit.model.kernel.terms) > 1 else 0
 
 
 def main_input(kernel: Kernel) -> int:

@@ -53,7 +53,8 @@ def local_optima(scores: Array) -> list[tuple[int, int]]:
     is_peak = heights == ndimage.maximum_filter(heights, footprint=_TOUCHING)
     found = [(int(best[0]), int(best[1]))]
     for i, j in sorted(np.argwhere(is_peak[1:-1, 1:-1]) + 1, key=lambda at: -heights[tuple(at)]):
-        islands, _ = ndimage.label(heights >= heights[i, j] - _PROMINENCE, _TOUCHING)
+        level = min(heights[i, j], heights[found[0]]) - _PROMINENCE
+        islands, _ = ndimage.label(heights >= level, _TOUCHING)
         island = islands == islands[i, j]
         if heights[island].max() == heights[i, j] and not any(island[at] for at in found):
             found.append((int(i), int(j)))

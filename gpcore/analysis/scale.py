@@ -131,7 +131,7 @@ class Scale:
         """A standardised distance in the column's units: "19.2 horsepower", "1.5 years"."""
         distance = z * self.sd
         if not self.warp.is_identity:
-            return f"{plain(distance)} in {self.warp.title} {self.name}"
+            return f"{plain(distance)} in {self.units}"
         if self.kind != "date":
             return f"{plain(distance)} {self.name}"
         unit, seconds = duration_unit(distance)

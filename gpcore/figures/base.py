@@ -88,7 +88,8 @@ def positions(scale: Scale, numbers: Any) -> np.ndarray:
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
     """An axis. `title` must be `literal` already."""
-    look = {"gridcolor": _GRID, "zeroline": False, "automargin": True, "exponentformat": "power"}
+    look = {"gridcolor": _GRID, "zeroline": False, "automargin": True}
+    look |= {"exponentformat": "e", "minexponent": 6}
     return look | {"title": {"text": title, "standoff": 8}} | settings
 
 

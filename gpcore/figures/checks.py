@@ -9,7 +9,7 @@ from gpcore.figures import base
 from gpcore.figures.base import BLUE, GREY, ORANGE, RED, Figure, Panel, Trace
 from gpcore.figures.cloud import cloud
 
-_MOST_MARKERS = 600
+_MOST_MARKERS = 500
 _FORECAST_COLOURS = (BLUE, ORANGE, base.GREEN)
 
 
@@ -47,7 +47,9 @@ def held_out_figure(fit: Fit, checks: Checks, position: int = 0) -> Figure:
         normal,
         bands,
     )
-    return base.figure("Four checks of leave-one-out predictions.", *panels, height=265, columns=2)
+    return base.figure(
+        "Four checks of leave-one-out predictions.", *panels, height=275, columns=2, gap=0.24
+    )
 
 
 def _predicted(fit: Fit, checks: Checks) -> Panel:

@@ -28,7 +28,6 @@ from gpcore.figures.base import (
 
 MOST_MARKERS = 1200
 _MOST_OUTLIERS = 300
-_PIXELS = (220, 420)  # rows and columns of the density image
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +51,9 @@ def cloud(
     scale = scale or Scale("", "number")
     images = []
     if len(x) > most:
-        image, lonely = _density(x, y, scale)
+        image, lonely = _density(x, y, scale, most)
         x, y, errors, images = x[lonely], y[lonely], None, [image]
-    size = 4 if images or len(x) > 600 else 6 if len(x) > 60 else 8
+    size = 3.5 if images else 4 if len(x) > 600 else 6 if len(x) > 60 else 8
     points = markers(positions(scale, x), y, name, faint(GREY, 0.7), size=size)
     if errors is not None:
         points["error_y"] = {"array": errors, "width": 0, "thickness": 1, "color": faint(GREY, 0.5)}
@@ -92,19 +91,20 @@ def scatter_figure(scale: Scale, target: Scale, points: Cloud) -> Figure:
     return figure(f"{target.name} against {scale.name}.", panel, height=290)
 
 
-def _density(x: Array, y: Array, scale: Scale) -> tuple[dict[str, Any], np.ndarray]:
+def _density(x: Array, y: Array, scale: Scale, most: int) -> tuple[dict[str, Any], np.ndarray]:
     """An image in which every occupied pixel shows, and the rows that are most alone."""
     (left, right), (bottom, top) = padded(x, share=0.002), padded(y, share=0.002)
-    rows, columns = _PIXELS
+    # A panel with room for fewer markers is smaller, so its pixels come out as large.
+    rows, columns = (int(side * np.sqrt(most / MOST_MARKERS)) for side in (150, 290))
     row = ((top - y) * (rows / (top - bottom))).astype(np.intp).clip(0, rows - 1)
     column = ((x - left) * (columns / (right - left))).astype(np.intp).clip(0, columns - 1)
     pixel = row * columns + column
-    counts = np.bincount(pixel, minlength=rows * columns).reshape(_PIXELS)
+    counts = np.bincount(pixel, minlength=rows * columns).reshape(rows, columns)
 
     shade = np.ceil(15 * np.log1p(counts) / np.log1p(counts.max())).astype(np.uint8)
     picture = Image.fromarray(shade).convert("P")
     picture.putpalette(bytes.fromhex(GREY[1:]) * 16)
-    lightest = 90 if counts.max() > 30 else 170
+    lightest = 70 if counts.max() > 30 else 150
     opacities = bytes([0, *np.linspace(lightest, 255, 15).astype(int)])
     picture.save(png := io.BytesIO(), "png", transparency=opacities, bits=4)
 

@@ -63,7 +63,9 @@ def slices_figure(
     panels: list[Panel], curves: list[Curve], target: Scale, held: Sequence[float], readings: bool
 ) -> Figure:
     """One panel an input, on a common y range, each marked where its input is held."""
-    heights = _heights(curves, target, readings)
+    # A slice can leave the data far behind; it must not flatten the other panels.
+    low, high = base.padded(target.low, target.high, share=0.6)
+    heights = list(np.clip(_heights(curves, target, readings), low, high))
     columns = 2 if len(panels) in (2, 4) else 3
     for place, (panel, curve, number) in enumerate(zip(panels, curves, held, strict=True)):
         panel.shapes = [base.rule(positions(curve.path.scale, [number])[0], colour=base.RED)]

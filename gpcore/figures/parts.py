@@ -20,7 +20,7 @@ def parts_of(fit: Fit) -> Figure | None:
         return None
     panels = [_part(fit, term, title) for term, title in enumerate(term_titles(fit))]
     alt = "Each additive part of the model, with its band."
-    return with_hover(base.figure(alt, *panels, height=270, columns=3 if len(panels) == 3 else 2))
+    return with_hover(base.figure(alt, *panels, height=250, columns=3 if len(panels) == 3 else 2))
 
 
 def _part(fit: Fit, term: int, title: str) -> Panel:

@@ -118,7 +118,7 @@ def routes_figure(
             ),
         ],
         base.axis("Rank", range=[0, 81]),
-        base.axis("Eigenvalue", type="log", range=[-18, 4]),
+        base.axis("Eigenvalue", type="log", range=[-18, 4], exponentformat="power"),
         "The kernel matrix",
     )
     alt = "The posterior by two routes, overlaid, and the eigenvalues of the kernel matrix."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lstsq, solve
+from scipy.linalg import eigvalsh, lstsq, solve
 
 from gpcore.arrays import Array, as_column, as_inputs, as_numbers
 from gpcore.errors import InputError
@@ -95,7 +95,7 @@ class WeightSpace:
 
     def eigenvalues(self, x: ArrayLike) -> Array:
         """Of the kernel matrix at x, largest first. At most N are above rounding error."""
-        return np.linalg.eigvalsh(self.covariance(x))[::-1]
+        return eigvalsh(self.covariance(x))[::-1]
 
     def ridge(self, x: ArrayLike, y: ArrayLike) -> Array:
         """The w that minimises |y − Φᵀw|² + τ² wᵀΣ⁻¹w, by least squares and no probability."""

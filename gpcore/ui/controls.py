@@ -18,7 +18,8 @@ def kernel_picker() -> None:
     current = editing.plain_title(workspace.fit.model.kernel)
 
     def change(title: str) -> None:
-        workspace.use(editing.with_kernel(workspace.fit, menu[title]))
+        if title in menu:
+            workspace.use(editing.with_kernel(workspace.fit, menu[title]))
 
     st.selectbox("Kernel", list(menu | {current: None}), **bound("kernel", current, change))
 
@@ -56,7 +57,7 @@ def units_note(fit: Fit, parameter: Parameter) -> Note:
         return Note("" if parameter.role is Role.SHAPE else "{value} SD of each input")
     if scale.kind == "date" and scale.warp.is_identity:
         unit, seconds = duration_unit(parameter.value * scale.sd)
-        return Note(f"{{value}} SD ({{converted}} {unit}s)", scale.sd / seconds)
+        return Note(f"{{value}} SD ({{converted}} {unit}{{s}})", scale.sd / seconds)
     return Note(f"{{value}} SD ({{converted}} {scale.units})", scale.sd)
 
 

@@ -32,7 +32,10 @@ _HEAD_START = 0.15  # seconds in which the browser draws the page, with the proc
 
 @dataclass(frozen=True)
 class Note:
-    """The line under a slider: `template` with {value}, and {converted} = factor × value^power."""
+    """The line under a slider.
+
+    In `template`, {converted} is factor × {value}^power, and {s} makes its unit plural.
+    """
 
     template: str = ""
     factor: float = 1.0

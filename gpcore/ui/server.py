@@ -25,3 +25,12 @@ def routes() -> list[BaseRoute]:
         Route(f"{folder}/plotly.min.js", lambda _: FileResponse(PLOTLY_JS)),
         Mount(folder, StaticFiles(directory=WEB)),
     ]
+
+
+def apologise(_: Exception) -> bool:
+    """Streamlit has logged the error. Returning True keeps its own notice off the page."""
+    st.error(
+        "Something went wrong here; the details are in the terminal. Your data and model are "
+        "as they were, so change the last setting or open another page."
+    )
+    return True

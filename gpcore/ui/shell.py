@@ -53,8 +53,10 @@ st.session_state["sweeps"], is_searching = {}, False
 with busy.progress_shown():
     above, body = st.container(key="notices"), st.container()
     try:
-        state.run_action()
-        sidebar()
+        try:
+            state.run_action()
+        finally:
+            sidebar()
         is_searching = busy.await_first_fit()
         with above:
             notices()

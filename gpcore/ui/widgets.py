@@ -4,6 +4,7 @@ Settings in `Workspace.view` may come from a link or a saved file, so each is ch
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -14,11 +15,30 @@ from gpcore.ui.text import literal
 Option = TypeVar("Option")
 
 
-def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
+def bound(
+    name: str, value: object, on_change: Callable[[Any], object], at_once: bool = False
+) -> dict[str, Any]:
     """Arguments that make a Streamlit widget show `value`, and call `on_change` with a new one."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: state.later(on_change, st.session_state[key])}
+    session = st.session_state
+    widget = session.setdefault(f"widget {name}", {"generation": 0, "value": value})
+    # A value set from here gets a new widget. The old one's value may still be on its way from
+    # the browser, and must not pass for a change by the user.
+    if widget["value"] != value:
+        widget = {"generation": widget["generation"] + 1, "value": value}
+        session[f"widget {name}"] = widget
+    key = f"{name} {widget['generation']}"
+    session.setdefault(key, value)
+
+    def changed() -> None:
+        if session[key] == widget["value"]:  # After a run that was cut short, Streamlit may err.
+            return
+        widget["value"] = session[key]
+        if at_once:
+            on_change(session[key])
+        else:
+            state.later(on_change, session[key])
+
+    return {"key": key, "on_change": changed}
 
 
 def action(label: str, work: Callable[..., object], *arguments: object, **look: Any) -> None:
@@ -31,9 +51,8 @@ def remember(name: str, value: object) -> None:
 
 def setting(name: str, value: object) -> dict[str, Any]:
     """As `bound`, for a setting of the view."""
-    key = f"view {name}"
-    # At once, not `later`: it must not displace an action that is still running.
-    return bound(key, value, id) | {"on_change": lambda: remember(name, st.session_state[key])}
+    # At once, so as not to displace an action that is still running.
+    return bound(f"view {name}", value, partial(remember, name), at_once=True)
 
 
 def stored_number(name: str, default: float, low: float = 1e-12, high: float = 1e12) -> float:

@@ -41,9 +41,23 @@ def test_built_kernels_and_their_parts(fit):
     assert built.model.kernel.title == "RBF × Periodic + Linear"
     path = path_along(built, 0, np.zeros(1))
     parts = sum(term_along(built, path, term).mean for term in (0, 1))
-    assert_allclose(parts + fit.dataset.frame["mpg"].mean(), Curve.of(built, path).mean)
+    assert np.ptp(parts - Curve.of(built, path).mean) < 1e-9
     assert editing.without_factor(editing.without_factor(built, 1, 0), 0, 1).model == fit.model
     assert editing.with_kernel(fit, gp.Matern(2.5)).model == gp.GP(gp.Matern(2.5, 0.5), 0.25)
+
+
+def test_a_part_has_no_doubt_about_a_level_that_it_shares(fit):
+    plain, levelled = (fit.with_model(gp.GP(gp.Linear() + gp.Constant(c), 0.25)) for c in (1, 1e3))
+    path = path_along(fit, 0, np.zeros(1))
+    assert np.abs(term_along(levelled, path, 1).band).max() < 1e-3
+    # A line less its average has the doubt of its slope, times the distance from the middle.
+    lower, upper = term_along(plain, path, 0).band
+    slope_sd = (1 + 391 / 0.25) ** -0.5
+    assert_allclose(
+        np.abs(np.diff(upper - lower))[-5:],
+        4 * 7.805 * slope_sd * np.diff(path.x[-6:, 0]),
+        rtol=1e-3,
+    )
 
 
 def test_a_click_on_the_map_does_not_change_the_map(fit):

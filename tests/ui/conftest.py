@@ -37,6 +37,10 @@ class App:
         self.test.sidebar.file_uploader[0].set_value((name, content, "text/csv"))
         self.run()
 
+    def choose(self, label, option):
+        next(each for each in self.test.selectbox if each.label == label).set_value(option)
+        self.run()
+
     def press(self, label):
         next(each for each in self.test.button if each.label.replace("\\", "") == label).click()
         self.run()

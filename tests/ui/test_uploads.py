@@ -29,11 +29,9 @@ def test_a_rejected_file_can_be_read_differently(open_app):
     app = open_app()
     app.upload(LINE)
     app.go("data")
-    app.test.selectbox(key="reading separator").set_value(";")
-    app.run()
+    app.choose("Separator", ";")
     assert app.workspace.rejected
-    app.test.selectbox(key="reading separator").set_value(",")
-    app.run()
+    app.choose("Separator", ",")
     assert not app.workspace.rejected
     assert not app.errors
 

@@ -59,7 +59,7 @@ def _fields(parameters: list[Parameter]) -> None:
         for each in parameters:
             if each.redundant:
                 continue
-            with st.container(width=190, gap=None):
+            with st.container(width=190, gap="xsmall"):
                 st.number_input(
                     literal(editing.label_of(fit, each, with_part=False)),
                     format="%.6g",

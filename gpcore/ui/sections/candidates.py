@@ -15,6 +15,9 @@ def candidates() -> None:
     if search.candidates:
         _table(sorted(search.candidates, key=lambda each: -each.score))
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.caption(
+            "The models tried, best first. Click one to make it current (●).", width="stretch"
+        )
         mean = widgets.segments(
             "Mean",
             ["constant", "linear"],
@@ -42,6 +45,8 @@ def _table(ranked: list[Candidate]) -> None:
     )
     number = st.column_config.NumberColumn
     looks = {
+        "": st.column_config.TextColumn(width=30),
+        "Model": st.column_config.TextColumn(width=520),
         "Score": number(
             format="%.1f", help="Log evidence less a price for complexity, against the best."
         ),
@@ -64,10 +69,9 @@ def _table(ranked: list[Candidate]) -> None:
         table,
         column_config=looks,
         hide_index=True,
-        height=min(38 + 33 * len(ranked), 300),
+        height=min(38 + 33 * len(ranked), 236),
         key=key,
         on_select=pick,
         selection_mode="single-cell",
         alt="The models tried, best first",
     )
-    st.caption("Click a model to make it current (●).")

@@ -67,7 +67,8 @@ class Slider {
     if (!this.typing) this.box.value = shown && Math.abs(shown) < 1e-3 ? brief(shown).toExponential() : shown;
     const { template, factor, power } = this.spec.note;
     const converted = brief(factor * value ** power).toLocaleString("en", { maximumSignificantDigits: 3 });
-    this.note.textContent = template.replace("{value}", brief(value)).replace("{converted}", converted);
+    const fields = { "{value}": brief(value), "{converted}": converted, "{s}": converted === "1" ? "" : "s" };
+    this.note.textContent = template.replace(/{\w+}/g, (field) => fields[field] ?? field);
     this.range.ariaValueText = this.note.textContent || String(shown);
   }
 

@@ -15,7 +15,7 @@ from gpcore.solvers import Observations, Problem, Solver
 _EXPLORING_ROWS = 300, 8000  # the fewest and the most
 _FINAL_COST = 1.0  # seconds; if a score on all the rows costs more, the last climb is on a sample
 _GROWTH = 6  # from one sample to the next
-_RENEWALS = 4
+_RENEWALS = 4  # of an approximation's points or neighbours, in one climb
 _TASK = "Fitting hyperparameters"
 
 
@@ -157,5 +157,6 @@ def thinned(rows: Observations, count: int) -> Observations:
     if rows.x.shape[1] <= 2:
         centre, sd = np.median(rows.sample.x, axis=0), rows.sample.x.std(axis=0)
         distance = np.abs((rows.x - centre) / np.where(sd > 0, sd, 1)).max(axis=1)
-        priority[np.argpartition(distance, count // 2)[: count // 2]] = -1
+        # In single precision, rows on a grid tie whatever the units.
+        priority[np.argpartition(distance.astype(np.float32), count // 2)[: count // 2]] = -1
     return rows.take(np.sort(np.argpartition(priority, count - 1)[:count]))

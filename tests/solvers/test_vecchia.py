@@ -136,3 +136,18 @@ def test_mistakes_are_named():
         Vecchia(50_000).score(gp.GP(gp.RBF(), 0.1).problem(rows_of(50_000)))
     with pytest.raises(gp.InputError, match="2 values"):
         Vecchia().score(gp.GP(gp.RBF((1, 2)), 0.1).problem(rows_of(20)))
+
+
+def test_among_many_inputs_the_rows_found_are_nearly_the_nearest():
+    x = np.random.default_rng(0).normal(size=(4000, 20))
+    problem = gp.GP(gp.RBF(), 0.1).problem(Observations.of(x[50:], x[50:, 0]))
+    solution = Vecchia().condition(problem)
+    distances = cdist(solution.data.x, x[:50])
+    found = np.take_along_axis(distances, solution.neighbours.nearest(x[:50], 20), axis=0)
+    assert found.mean() < 1.1 * np.sort(distances, axis=0)[:20].mean()
+
+
+def test_no_points_give_empty_answers():
+    posterior = gp.GP(gp.RBF(), 0.1).condition([1, 2, 3], [1, 0, 1], solver=Vecchia())
+    assert posterior.predict([]).mean.shape == (0,)
+    assert posterior.sample([], count=2).shape == (2, 0)

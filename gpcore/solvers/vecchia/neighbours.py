@@ -18,15 +18,14 @@ def _tree(points: Array) -> KDTree:
     return KDTree(points, leafsize=32, balanced_tree=False)
 
 
-def _query(tree: KDTree, points: Array, count: int) -> Indices:
-    workers = -1 if len(points) > 2000 else 1
-    return tree.query(points, min(count, tree.n), workers=workers)[1].reshape(len(points), -1)
-
-
 class Neighbours:
     def __init__(self, x: Array, metric: Metric, count: int) -> None:
         self.metric, self.count = metric, min(count, len(x) - 1)
         self.points = metric.embed(x)
+        # Among many inputs that matter, an exact search would visit nearly every row. There, it
+        # may settle for rows that are a little farther, which serve as well.
+        spread = self.points[:: 1 + len(x) // 1000].std(axis=0)
+        self.slack = max(int((spread > 0.2 * spread.max()).sum()) - 3, 0) / 4
 
     @staticmethod
     def of(data: Observations, metric: Metric, count: int) -> "Neighbours":
@@ -37,13 +36,17 @@ class Neighbours:
     def tree(self) -> KDTree:
         return _tree(self.points)
 
+    def _query(self, tree: KDTree, points: Array, count: int) -> Indices:
+        count, workers = min(count, tree.n), -1 if len(points) > 2000 else 1
+        return tree.query(points, count, eps=self.slack, workers=workers)[1].reshape(-1, count)
+
     def nearest(self, x: Array, count: int) -> Indices:
         """The rows nearest to each point of x, nearest first: shape (count, len(x))."""
-        return _query(self.tree, self.metric.embed(x), count).T
+        return self._query(self.tree, self.metric.embed(x), count).T
 
     def others(self, rows: Indices, count: int) -> Indices:
         """As `nearest`, for rows of the data, each without itself."""
-        found = _query(self.tree, self.points[rows], count + 1)
+        found = self._query(self.tree, self.points[rows], count + 1)
         return _first(found, found != rows[:, None], found.shape[1] - 1)
 
     @cached_property
@@ -64,7 +67,7 @@ class Neighbours:
             for chunk in blocks(len(ranks), self.count, cells=2**19):
                 progress.report("Finding neighbours", (start + chunk.start) / n)
                 own = ranks[chunk]
-                found = _query(tree, tree.data[own], 4 * self.count // 3 + 2)
+                found = self._query(tree, tree.data[own], 4 * self.count // 3 + 2)
                 kept = _first(order[found], found < own[:, None], self.count)
                 sets[:, start + chunk.start : start + chunk.stop] = np.vstack([kept, order[own]])
             start = stop

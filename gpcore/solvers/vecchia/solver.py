@@ -22,11 +22,11 @@ _ROWS_FOR_DRAWS = 1200
 _FEWEST_SETS = 48  # in a chunk; with fewer, calls to numpy cost more than their work
 
 
-def _chunks(count: int, size: int, task: str) -> Iterator[slice]:
-    """Slices of `count` sets of `size` points."""
+def _chunks(count: int, size: int, task: str, done: float = 0.0) -> Iterator[slice]:
+    """Slices of `count` sets of `size` points, for a task of which a share is already `done`."""
     require_memory(8 * size**2 * _FEWEST_SETS, f"Sets of {size:,} rows", "Use fewer neighbours.")
     for chunk in blocks(count, size**2, cells=max(2**18, _FEWEST_SETS * size**2)):
-        progress.report(task, chunk.start / count)
+        progress.report(task, done + (1 - done) * chunk.start / count)
         yield chunk
 
 
@@ -52,9 +52,10 @@ class VecchiaSolution(Solution):
 
     def _covariances(self) -> Iterator[tuple[Indices, Array, Pullback]]:
         """The sets of the likelihood in chunks, with the kernel on each."""
-        with progress.stage("Conditioning on neighbours", 0.0, 0.0):
+        task = "Conditioning on neighbours"
+        with progress.stage(task, 0.0, 0.5):
             earlier = self.neighbours.earlier
-        for chunk in _chunks(len(self.data), len(earlier), "Conditioning on neighbours"):
+        for chunk in _chunks(len(self.data), len(earlier), task, done=0.5):
             sets = earlier[:, chunk].astype(np.intp)
             yield sets, *self.problem.kernel.evaluate(SetPairs.of(self._points(sets)))
 
@@ -108,6 +109,8 @@ class VecchiaSolution(Solution):
     def sample(self, x: Array, count: int, rng: np.random.Generator) -> Array:
         """With the mean and band of `predict`, and the correlations that the nearest rows give."""
         require_joint_memory(len(x))
+        if len(x) == 0:
+            return np.empty((count, 0))
         nearest = self.neighbours.nearest(x, _WIDER * self.count).ravel()
         first_seen = np.sort(np.unique(nearest, return_index=True)[1])
         rows = self.data.take(nearest[first_seen[:_ROWS_FOR_DRAWS]])

@@ -32,8 +32,8 @@ def readings(rows: int) -> pd.DataFrame:
 def against_pandas(
     work: str, frame: pd.DataFrame, data: bytes, ratio: float, **options: Any
 ) -> None:
-    ours, table = timed(lambda: read_table(data))
-    theirs, _ = timed(lambda: pd.read_csv(io.BytesIO(data), **options))
+    ours, table = timed(lambda: read_table(data), repeats=7)
+    theirs, _ = timed(lambda: pd.read_csv(io.BytesIO(data), **options), repeats=7)
     pd.testing.assert_frame_equal(table.frame, frame)
     compare(f"Read {work}, {len(frame):,} rows", ours, "pandas", theirs, ratio)
 

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -23,18 +23,17 @@ from gpcore.tables.dates import dates_from_numbers, parse_dates, zone_note
 from gpcore.tables.numbers import are_plain_numbers, parse_numbers, unit_signs
 from gpcore.tables.options import Options
 from gpcore.tables.spellings import is_date
-from gpcore.tables.table import Assumption, Kind, counted, quoted
+from gpcore.tables.table import Assumption, Column, Kind, counted, quoted
 
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|datetime|timestamp|yyyymmdd)(?![a-z])")
-_COMPACT_DATE = r"(1[6-9]|2[01])\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([0-2]\d([0-5]\d){0,2})?"
+_MONTH_NAME = re.compile(r"(?i)(?<![a-z])(month|monat|mois|mes|period|yyyymm)")
+_YEAR, _MONTH, _DAY = r"(1[6-9]|2[01])\d\d", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
+# Dates that are numbers too: 202401, 20240131, 202401310930, 2024.01 and 01.2024.
+_COMPACT_DATE = (
+    rf"{_YEAR}{_MONTH}({_DAY}([0-2]\d([0-5]\d){{0,2}})?)?|{_YEAR}\.{_MONTH}|{_MONTH}\.{_YEAR}"
+)
+_IDENTIFIERS = {r"0\d{2,}": "their leading zeros", r"\d{17,}|9\d{15}": "their last digits"}
 _ZONED = pa.timestamp("us", "UTC")
-
-
-@dataclass(frozen=True)
-class Column:
-    values: np.ndarray | pd.api.extensions.ExtensionArray
-    notes: list[Assumption]
-    date_order: str | None = None
 
 
 def plain_type(sample: pa.Array, decimal: str) -> pa.DataType:
@@ -66,7 +65,7 @@ def read_column(name: str, column_cells: Cells, options: Options) -> Column:
     if stray.any() and not given and not _are_exceptions(stray, unmarked):
         text = _read_text(name, cells, options)
         note = f"{quoted([name])} mixes {kind}s with other text, and was read as text."
-        offer = Assumption(note, False, options.with_type(name, kind), f"Read it as {kind}s")
+        offer = options.offer(note, False, name, kind)
         return replace(text, notes=[offer, *text.notes])
     notes = _marker_notes(name, cells, unmarked) + _stray_notes(name, cells, stray, kind, options)
     return replace(column, notes=column.notes + notes)
@@ -75,8 +74,10 @@ def read_column(name: str, column_cells: Cells, options: Options) -> Column:
 def _likely_kind(name: str, sample: pa.Array, options: Options) -> Kind:
     if not len(sample):
         return "number"
-    if _DATE_NAME.search(name) and _are_compact_dates(sample):
+    if (_DATE_NAME.search(name) or _MONTH_NAME.search(name)) and _are_compact_dates(sample):
         return "date"
+    if _are_seasons(sample):
+        return "text"
     numbers = ~np.isnan(parse_numbers(sample, options.decimal or "."))
     others = sample.filter(~numbers)[:40].to_pylist()
     date_share = np.mean([is_date(cell) for cell in others]) * (1 - numbers.mean()) if others else 0
@@ -87,6 +88,14 @@ def _likely_kind(name: str, sample: pa.Array, options: Options) -> Kind:
 
 def _are_compact_dates(sample: pa.Array) -> bool:
     return count(matches(sample, _COMPACT_DATE)) > 0.9 * len(sample)
+
+
+def _are_seasons(sample: pa.Array) -> bool:
+    """2005/06 and 2006/07 span two years each, and are not June and July."""
+    spans = [
+        re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", cell) for cell in sample.unique()[:20].to_pylist()
+    ]
+    return len(spans) > 1 and all(s and (int(s[1]) + 1) % 100 == int(s[2]) for s in spans)
 
 
 def _are_exceptions(stray: np.ndarray, cells: pa.Array) -> bool:
@@ -118,7 +127,11 @@ def _number_notes(name: str, sample: pa.Array, options: Options) -> list[Assumpt
         notes.append(Assumption(text, ambiguous=len(signs) > 1))
     if name not in options.column_types and (_DATE_NAME.search(name) or _are_compact_dates(sample)):
         text = f"{quoted([name])} was read as numbers, which may stand for dates."
-        notes.append(Assumption(text, True, options.with_type(name, "date"), "Read it as dates"))
+        notes.append(options.offer(text, True, name, "date"))
+    for pattern, loss in _IDENTIFIERS.items():
+        if found := sample.filter(matches(sample, pattern))[:1].to_pylist():
+            text = f"In {quoted([name])}, cells such as {quoted(found)} lose {loss} as numbers."
+            notes.append(options.offer(text, len(found[0]) > 4, name, "text"))
     return notes
 
 
@@ -130,8 +143,7 @@ def _read_dates(name: str, cells: pa.Array, sample: pa.Array, options: Options) 
         return Column(
             values, [Assumption(f"The numbers in {quoted([name])} were read as {scale}.")]
         )
-    dates = parse_dates(name, cells, options.date_order)
-    return Column(dates.values, dates.notes, dates.order)
+    return parse_dates(name, cells, options.date_order)
 
 
 def _read_text(name: str, cells: pa.Array, options: Options) -> Column:
@@ -161,4 +173,4 @@ def _stray_notes(
         f"{quoted(cells.filter(stray).unique()[:4].to_pylist())}. "
         f"The first is in row {stray.argmax() + 1:,}."
     )
-    return [Assumption(text, True, options.with_type(name, "text"), "Read the column as text")]
+    return [options.offer(text, True, name, "text")]

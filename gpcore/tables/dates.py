@@ -1,7 +1,5 @@
 """A column of dates. Each distinct day and time of day is parsed once."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -19,7 +17,7 @@ from gpcore.tables.spellings import (
     parse_clock,
     parse_day,
 )
-from gpcore.tables.table import Assumption, quoted
+from gpcore.tables.table import Assumption, Column, quoted
 
 _MOMENT = "datetime64[us]"
 _EPOCH = np.datetime64(0, "us")
@@ -35,17 +33,10 @@ _SCALES = [
 ]
 
 
-@dataclass(frozen=True)
-class Dates:
-    values: np.ndarray
-    notes: list[Assumption]
-    order: str | None = None  # None if the spelling leaves no choice.
-
-
-def parse_dates(name: str, cells: pa.Array, given_order: str | None) -> Dates:
+def parse_dates(name: str, cells: pa.Array, given_order: str | None) -> Column:
     """Moments, with NaT for what is no date."""
     if (values := cast_plain(cells, pa.timestamp("us"))) is not None:
-        return Dates(values, [])
+        return Column(values, [])
     distinct, rows = _distinct(cells)
     for pattern, plain in REWRITES:
         if count(matches(distinct[:100], pattern)):
@@ -56,7 +47,7 @@ def parse_dates(name: str, cells: pa.Array, given_order: str | None) -> Dates:
     dates = _parse_days(name, days, given_order)
     times = parse_clocks(pc.if_else(pc.equal(clocks, ""), "0:00", clocks))
     notes = dates.notes + zone_notes(name, clocks)
-    return Dates((dates.values[day_rows] + times)[rows], notes, dates.order)
+    return Column((dates.values[day_rows] + times)[rows], notes, dates.date_order)
 
 
 def parse_clocks(cells: pa.Array) -> np.ndarray:
@@ -84,15 +75,18 @@ def _distinct(cells: pa.Array) -> tuple[pa.Array, np.ndarray]:
     return encoded.dictionary, encoded.indices.to_numpy()
 
 
-def _parse_days(name: str, days: pa.Array, given_order: str | None) -> Dates:
+def _parse_days(name: str, days: pa.Array, given_order: str | None) -> Column:
     texts = days.to_pylist()
     has_order = count(matches(days, rf".*\b{THREE_NUMBERS}"))
     readings = {order: _read(texts, order) for order in DATE_ORDERS[: 3 if has_order else 1]}
     order, notes = _choose_order(name, texts, readings, given_order) if has_order else (None, [])
     if count(matches(days, r".*[-/. '][0-9]{2}")) and not count(matches(days, r".*\d{4}.*")):
         years = f"{1900 + CENTURY_PIVOT} to {1999 + CENTURY_PIVOT}"
-        notes.append(Assumption(f"The two-digit years in {quoted([name])} were read as {years}."))
-    return Dates(readings[order or DATE_ORDERS[0]], notes, order)
+        text = f"The two-digit years in {quoted([name])} were read as {years}."
+        if days_fit := count(matches(days, r"(\pL+\.? ([012]\d|3[01]))?")) == len(days):
+            text += " If they are days of the month, add the year in the file."
+        notes.append(Assumption(text, days_fit))
+    return Column(readings[order or DATE_ORDERS[0]], notes, order)
 
 
 def _read(texts: list[str], order: str) -> np.ndarray:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gpcore.tables.cells import MISSING_VALUE
 from gpcore.tables.numbers import is_number
 from gpcore.tables.spellings import CLOCK, is_date
+from gpcore.tables.units import unit_of
 
 SPACES = " "  # Any run of blanks separates cells.
 GAPS = "  "  # Only a tab or a run of two or more does, so a cell may hold single spaces.
@@ -81,10 +82,11 @@ def _score(lines: list[str], separator: str) -> float:
         return 0
     cells = [cell for row in rows if len(row.cells) == width for cell in row.cells[:30]][:120]
     kinds = list(map(cell_kind, cells))
-    has_values = "number" in kinds or "date" in kinds
     words = [cell for cell, kind in zip(cells, kinds, strict=True) if kind == "word"]
+    has_values = "number" in kinds or "date" in kinds or any(map(unit_of, words))
+    unsplit = sum(bool(_UNSPLIT.search(word)) and not unit_of(word) for word in words)
     score = weights[width] / sum(weights.values())
-    score *= 1.01 - sum(bool(_UNSPLIT.search(word)) for word in words) / len(cells)
+    score *= 1.01 - unsplit / len(cells)
     labels = [line for line in lines[:20] if not re.search(r"(?<!\w)\d", line)]
     if any(len(row.cells) == width for row in split_rows(labels, separator)):
         score *= 1.4

@@ -3,19 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import zip_longest
 
 from gpcore.tables.dialect import COMMENT, TOKEN, Row, split_aligned
 from gpcore.tables.shape import Shape, is_rule
-
-_UNIT_WORD = (
-    r"(?:[nµμumcdhkMG]?(?:m|g|s|l|L|V|A|W|Wh|J|N|Pa|Hz|mol|bar|Ω)|h|K|[°º] ?[CF]?|%|[$€£]|-|1"
-    r"|(?i:pp[mb]v?|deg(?:rees?)? ?[CF]?|celsius|kelvin|sec(?:ond)?s?|min(?:ute)?s?|hours|days"
-    r"|years|yr|met(?:er|re)s|volts|rpm|psi|mph|ft|lbs?|db|usd|eur|pcs|units?|percent|counts"
-    r"|utc|[ymd]{2,4}[-/.][-/.ymd]+|hh:mm(?::ss)?|float|double|int|string))"
-)
-_UNIT = re.compile(
-    rf"[(\[].*[)\]]|{_UNIT_WORD}(?:[/*·^ ]{{0,2}}(?:-[123]|[23²³])|[/*· ]{_UNIT_WORD}){{0,5}}"
-)
+from gpcore.tables.units import unit_share
 
 
 def header_candidates(rows: list[Row], shape: Shape, separator: str) -> list[Row]:
@@ -71,24 +63,44 @@ def _rank(row: Row, shape: Shape) -> tuple[bool, bool, int, int]:
     return not _are_units(row, shape), not COMMENT.match(row.text), distinct, -numbers
 
 
-def unit_share(cells: list[str]) -> float:
-    filled = [cell for cell in cells if cell]
-    return sum(bool(_UNIT.fullmatch(cell)) for cell in filled) / max(len(filled), 1)
-
-
 def as_names(row: Row, shape: Shape, separator: str) -> Row:
     """The row split as a header: without a comment sign, and as wide as the data if it can be."""
+    if separator in TOKEN:
+        bare = re.sub(r"^\s*[#%!/]*\s*(\w+: )?", "", row.text)
+        texts = [bare, re.sub(r" (?=[(\[])", "\xa0", bare), row.text]  # "Time (s)" is one name.
+        splits = [split_aligned(text, mark) for text in texts for mark in (separator, *TOKEN)]
+    else:
+        splits = [[re.sub(r"^#+ *(?! |#|of |$)", "", row.cells[0]), *row.cells[1:]]]
+    if (at := _unnamed_column(row, shape, separator)) is not None:
+        splits += [[*cells[:at], "", *cells[at:]] for cells in splits]
+    return row._replace(cells=next((s for s in splits if len(s) == shape.width), splits[0]))
+
+
+def _unnamed_column(row: Row, shape: Shape, separator: str) -> int | None:
+    """Where a header may lack a name: over a time of day after its date, or over row labels."""
     if separator not in TOKEN:
-        return row._replace(cells=[re.sub(r"^#+ *(?! |#|of |$)", "", row.cells[0]), *row.cells[1:]])
-    bare = re.sub(r"^\s*[#%!/]*\s*(\w+: )?", "", row.text)
-    texts = [bare, re.sub(r" (?=[(\[])", "\xa0", bare), row.text]  # "Time (s)" is one name.
-    splits = [split_aligned(text, mark) for text in texts for mark in (separator, *TOKEN)]
-    cells = next((cells for cells in splits if len(cells) == shape.width), splits[0])
-    # One name may serve a date and its time of day, or quoted row labels may have none.
-    clocks = [i for i, kind in shape.kinds.items() if kind == shape.kinds.get(i - 1) == "date"]
-    if len(cells) == shape.width - 1 and (clocks or row.text[0] in '" \t'):
-        cells.insert(clocks[0] if clocks else 0, "")
-    return row._replace(cells=cells)
+        is_from_r = row.text[0] == '"' or (separator == "\t" and 0 not in shape.kinds)
+        return 0 if is_from_r and shape.has_row_labels() else None
+    if clocks := [i for i, kind in shape.kinds.items() if kind == shape.kinds.get(i - 1) == "date"]:
+        return clocks[0]
+    return 0 if row.text[0] in '" \t' or shape.has_row_labels() else None
+
+
+def joined_with_neighbour(header: Row, rows: list[Row], shape: Shape) -> tuple[list[str], int]:
+    """The names, and a second line of `rows` (or 0) if it takes two to tell the columns apart.
+
+    Height, (blank) above mean, sd gives "Height mean" and "Height sd".
+    """
+    for row in [] if shape.is_named_by(header.cells) else rows:
+        if abs(row.line - header.line) == 1 and len(row.cells) >= shape.width and not is_rule(row):
+            names, group = [], ""
+            upper, lower = sorted([row, header])
+            for above, below in zip_longest(upper.cells, lower.cells, fillvalue=""):
+                group = above or (group if below else "")
+                names.append(below if group == below else f"{group} {below}".strip())
+            if shape.is_named_by(names):
+                return names, row.line
+    return header.cells, 0
 
 
 def unique_names(names: list[str]) -> list[str]:

@@ -1,21 +1,22 @@
 """Where the table starts: its header, and its first row of data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gpcore.errors import InputError
-from gpcore.tables.dialect import COMMENT, Row, split_rows
-from gpcore.tables.header import as_names, header_candidates, unit_share
+from gpcore.tables.dialect import COMMENT, TOKEN, Row, split_rows
+from gpcore.tables.header import as_names, header_candidates, joined_with_neighbour
 from gpcore.tables.limits import MAX_COLUMNS, check_limit
 from gpcore.tables.options import FORGET_COLUMNS
 from gpcore.tables.shape import Shape, find_shape, is_rule
 from gpcore.tables.table import Assumption, counted, quoted
+from gpcore.tables.units import unit_share
 
 
 @dataclass(frozen=True)
 class Layout:
     separator: str
     shape: Shape
-    header_row: int
+    header_row: int | None  # None if none was found; 0 if the user says that every row is data.
     names: list[str]  # Blank where the file has none.
     first_line: int
     notes: list[Assumption]
@@ -35,13 +36,39 @@ def find_layout(lines: list[str], separator: str, header_row: int | None) -> Lay
         headers = [as_names(row, shape, separator) for row in rows if row.line == header_row]
         if header_row and not headers:
             raise InputError(f"Line {header_row} holds no column names. Choose another header row.")
-    header = headers[0] if headers else Row(0, [], "")
-    first = _first_of_data(below, start, header.line, shape)
-    width = max([shape.width, *(i for i, name in enumerate(header.cells, 1) if name)])
-    notes = _header_notes(headers, first, shape) if header_row is None else []
-    notes += _skipped_notes(rows, header.line or first.line, first.line, shape)
-    names = (header.cells + [""] * width)[:width]
-    return Layout(separator, shape, header.line, names, first.line, notes)
+    if not headers:
+        return _without_header(rows, start, shape, separator, header_row)
+    header = headers[0]
+    first = _first_of_data(below, start, header.line, shape).line
+    above = [row for row in rows if row.line < first]
+    names, joined = joined_with_neighbour(header, [] if separator in TOKEN else above, shape)
+    notes = _header_notes(headers, joined, shape) if header_row is None else []
+    notes += _unnamed_notes(next(row for row in above if row.line == header.line), names, shape)
+    notes += _skipped_notes([row for row in above if row.line != joined], header.line, shape)
+    width = max([shape.width, *(i for i, name in enumerate(names, 1) if name)])
+    return Layout(separator, shape, header.line, (names + [""] * width)[:width], first, notes)
+
+
+def _without_header(
+    rows: list[Row], start: int, shape: Shape, separator: str, header_row: int | None
+) -> Layout:
+    first = rows.index(_first_of_data(rows, start, 0, shape))
+    while header_row == 0 and first and _fills_the_width(rows[first - 1], shape):
+        first -= 1
+    line = rows[first].line
+    notes = _skipped_notes(rows[:first], line, shape)
+    if header_row == 0:
+        notes = [replace(note, ambiguous=True) for note in notes]
+    else:
+        # Several cells just above the data may be names that do not match its width.
+        above = rows[first - 1].cells if first and separator not in TOKEN else []
+        text = "The table has no header, so its columns are numbered."
+        notes.insert(0, _offer(text, sum(map(bool, above)) > 1, line))
+    return Layout(separator, shape, header_row, [""] * shape.width, line, notes)
+
+
+def _fills_the_width(row: Row, shape: Shape) -> bool:
+    return len(row.cells) == shape.width and shape.is_spanned_by(row)
 
 
 def _first_typical(rows: list[Row], shape: Shape) -> int:
@@ -92,9 +119,10 @@ def _belongs_to_header(row: Row, shape: Shape) -> bool:
     return unit_share(typed) > 0.5 or (is_wordy and not shape.could_be_data(row))
 
 
-def _header_notes(headers: list[Row], first: Row, shape: Shape) -> list[Assumption]:
-    if not headers:
-        return [_offer("The table has no header, so its columns are numbered.", False, first.line)]
+def _header_notes(headers: list[Row], joined: int, shape: Shape) -> list[Assumption]:
+    if joined:
+        upper, lower = sorted([headers[0].line, joined])
+        return [Assumption(f"The column names were put together from lines {upper} and {lower}.")]
     taken = f"Line {headers[0].line} was taken as the header"
     if shape.tally(headers[0].cells)[0]:
         is_doubtful = len(headers[0].cells) < 10  # A long series does not occur by chance.
@@ -107,9 +135,21 @@ def _offer(text: str, ambiguous: bool, header_row: int) -> Assumption:
     return Assumption(text, ambiguous, {"header_row": header_row, **FORGET_COLUMNS}, label)
 
 
-def _skipped_notes(rows: list[Row], top: int, first: int, shape: Shape) -> list[Assumption]:
+def _unnamed_notes(written: Row, names: list[str], shape: Shape) -> list[Assumption]:
+    last = max(shape.used_columns(), default=0)
+    if len(written.cells) <= last and not names[0]:
+        taken = "first column was taken as row labels"
+    elif len(names) <= last:
+        taken = "last columns are numbered. Check that no value was split at the separator"
+    else:
+        return []
+    text = f"The header has fewer names than there are columns, so the {taken}."
+    return [Assumption(text, ambiguous=written.text[0] != " ")]  # Indented, it lines up with them.
+
+
+def _skipped_notes(rows: list[Row], top: int, shape: Shape) -> list[Assumption]:
     above = [row for row in rows if row.line < top]
-    between = [row for row in rows if top < row.line < first]
+    between = [row for row in rows if row.line > top]
     return [
         Assumption(
             f"Skipped {counted(len(skipped), 'line')} {place}: {quoted(r.text for r in skipped)}.",

@@ -28,7 +28,8 @@ class Misfits:
         notes = []
         if self.remarks:
             lines = counted(len(self.remarks), "line")
-            notes.append(Assumption(f"Left out {lines} of remarks: {quoted(self.remarks)}."))
+            text = f"Left out {lines} of remarks: {quoted(self.remarks)}."
+            notes.append(Assumption(text, ambiguous=layout.header_row == 0))
         if self.long:
             text = (
                 f"Left out {counted(len(self.long), 'line')} with more cells than the table's "

@@ -1,10 +1,10 @@
 """The overrides of `read_table`. None leaves the choice to the reader."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from gpcore.errors import InputError
-from gpcore.tables.table import Kind
+from gpcore.tables.table import Assumption, Kind
 
 DATE_ORDERS = ("day-first", "month-first", "year-first")
 
@@ -23,8 +23,12 @@ class Options:
     column_types: dict[str, Kind] = field(default_factory=dict)
     keep_codes: list[str] = field(default_factory=list)
 
-    def with_type(self, name: str, kind: Kind) -> dict[str, Any]:
-        return {"column_types": {**self.column_types, name: kind}}
+    def offer(self, text: str, ambiguous: bool, name: str, kind: Kind) -> Assumption:
+        """A note whose other reading is to take the column `name` as `kind`."""
+        label = "Read it as text" if kind == "text" else f"Read it as {kind}s"
+        return Assumption(
+            text, ambiguous, {"column_types": self.column_types | {name: kind}}, label
+        )
 
     def with_codes_kept(self, names: list[str]) -> dict[str, Any]:
         return {"keep_codes": [*self.keep_codes, *names]}
@@ -33,7 +37,7 @@ class Options:
 def parse_options(given: dict[str, Any]) -> Options:
     for name, value in given.items():
         if name not in _RULES:
-            known = ", ".join(option.name for option in fields(Options))
+            known = ", ".join(_RULES)
             raise InputError(f"There is no option {name!r}. The options are {known}.")
         is_valid, expected = _RULES[name]
         if value is not None and not is_valid(value):

@@ -29,9 +29,27 @@ class Shape:
         i, kind = next(iter(self.kinds.items()))
         return i < len(cells) and cell_kind(cells[i]) not in (kind, "missing")
 
+    def used_columns(self) -> list[int]:
+        return [i for i in range(self.width) if any(cells[i] for cells in self.examples)]
+
+    def has_row_labels(self) -> bool:
+        """Whether the rows are full, and start with distinct words or a count, as R's do."""
+        labels = [cells[0] for cells in self.examples]
+        is_full = self.width > 2 and all(cells[-1] for cells in self.examples)
+        if not is_full or len(set(labels)) < max(len(labels), 2):
+            return False
+        if all(re.fullmatch(r"\d{1,9}", label) and not _is_year(label) for label in labels):
+            return all(int(later) - int(label) == 1 for later, label in pairwise(labels))
+        return 0 not in self.kinds
+
+    def is_named_by(self, names: list[str]) -> bool:
+        """Whether each column has a name of its own. The first needs none."""
+        needed = [i for i in self.used_columns() if i or any(names[:1])]
+        return len({names[i] for i in needed if i < len(names)} - {""}) == len(needed)
+
     def is_spanned_by(self, row: Row) -> bool:
         """Whether the row is wide enough to name the columns, which a title is not."""
-        used = [i for i in range(self.width) if any(cells[i] for cells in self.examples)]
+        used = self.used_columns()
         named = [i for i in used if i < len(row.cells) and row.cells[i]]
         return len(named) > len(used) / 2 or named == used[1:] != []
 
@@ -60,6 +78,8 @@ class Shape:
 
     def is_numbered_header(self, row: Row) -> bool:
         """Years, or a series such as wavelengths, above columns of another sort of number."""
+        if row.cells[1:] and row.cells == ["", *map(str, range(len(row.cells) - 1))]:
+            return True  # As pandas numbers the columns beside its index.
         at = [i for i, kind in self.kinds.items() if kind == "number" and i < len(row.cells)]
         at = [i for i in at if cell_kind(row.cells[i]) == "number"]
         if not at or not all(re.fullmatch(r"\d{1,6}", row.cells[i]) for i in at):

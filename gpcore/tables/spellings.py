@@ -8,7 +8,7 @@ from gpcore.tables.options import DATE_ORDERS
 CENTURY_PIVOT = 40  # The two-digit years from here on are in the 1900s.
 
 CLOCK = (
-    r"\d{1,2}(?::\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp]\.?[Mm]\.?)?|\.\d\d\.\d\d| ?[AaPp][Mm])"
+    r"\d{1,3}(?::\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp]\.?[Mm]\.?)?|\.\d\d\.\d\d| ?[AaPp][Mm])"
     r"(?: ?[A-Z]{1,4})?(?: ?[-+]\d\d?(?::?\d\d)?)?"
 )
 DAY_AND_CLOCK = rf"^(?P<day>.*?)(?:(?:T|_|,? +(?:at )?)(?P<clock>{CLOCK}))?$"
@@ -21,7 +21,7 @@ REWRITES = [
     (r"^(\D+\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$", r"\1 \3 \2"),
 ]
 _CLOCK_PARTS = re.compile(
-    r"(\d\d?)(?:[:.](\d\d))?(?:[:.](\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)? ?"
+    r"(\d{1,3})(?:[:.](\d\d))?(?:[:.](\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)? ?"
     r"([A-Z]*) ?(?:([-+])(\d\d?):?(\d\d)?)?"
 )
 # Abbreviations with several meanings, such as IST, are left out.
@@ -54,7 +54,7 @@ _SPELLINGS = [
     for pattern in (
         rf"{_Y}[-/.年]{_M}[-/.月]{_D}日?",
         rf"{_Y}[-/m]{_M}",
-        rf"{_M}[-/]{_Y}",
+        rf"{_M}[-/.]{_Y}",
         rf"{_Y}[- ]?q(?P<quarter>[1-4])",
         rf"q(?P<quarter>[1-4])[-/ ]{_Y}",
         rf"{_Y}-?w(?P<week>\d\d)",
@@ -62,7 +62,7 @@ _SPELLINGS = [
         rf"{_NAME}{_GAP}{_YY}",
         rf"{_NAME}{_GAP}{_D}[-/, ]{{1,2}}{_YY}",
         rf"{_Y}{_GAP}{_NAME}(?:{_GAP}{_D})?",
-        rf"{_Y}(?P<month>\d\d)(?P<day>\d\d)",
+        rf"{_Y}\.?(?P<month>\d\d)(?P<day>\d\d)?",
     )
 ]
 
@@ -105,7 +105,8 @@ def parse_clock(text: str) -> int | None:
         return None
     hour, minute = int(match[1]), int(match[2] or 0)
     second = float((match[3] or "0").replace(",", "."))
-    if hour > (12 if match[4] else 24) or minute > 59 or second >= 61:
+    latest = 12 if match[4] else 999 if match[3] else 24  # 36:00:00 is a duration.
+    if hour > latest or minute > 59 or second >= 61:
         return None
     if match[4]:
         hour = hour % 12 + (12 if match[4] in "Pp" else 0)

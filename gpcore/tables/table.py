@@ -24,6 +24,13 @@ class Assumption:
     alternative_label: str = ""
 
 
+@dataclass(frozen=True)
+class Column:
+    values: Any  # A numpy array, or a pandas one for text.
+    notes: list[Assumption]
+    date_order: str | None = None  # None unless the dates' spelling leaves a choice.
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """A typed frame, what was assumed in reading it, and the options that read it again."""

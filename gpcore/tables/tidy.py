@@ -1,6 +1,5 @@
 """Removes what is not data: empty rows and columns, repeated headers, totals and footers."""
 
-import re
 from functools import reduce
 
 import numpy as np
@@ -12,23 +11,17 @@ from gpcore.tables.cells import (
     Cells,
     as_mask,
     bytes_of,
-    count,
     is_filled,
     is_text,
     matches,
     sample_of_values,
 )
 from gpcore.tables.dialect import TOKEN
+from gpcore.tables.footer import find_footer
 from gpcore.tables.header import unique_names
 from gpcore.tables.layout import Layout
 from gpcore.tables.numbers import is_number
-from gpcore.tables.shape import Shape
 from gpcore.tables.table import Assumption, counted, quoted
-
-_LONGEST_FOOTER = 100
-_TOTAL = re.compile(
-    r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|min|max|count|std?d?ev)\W*"
-)
 
 
 def tidy(columns: list[pa.Array], layout: Layout) -> tuple[list[pa.Array], list[Assumption]]:
@@ -41,10 +34,10 @@ def tidy(columns: list[pa.Array], layout: Layout) -> tuple[list[pa.Array], list[
             notes.append(Assumption(f"Left out {counted(found.sum(), what)} among the data."))
     if not keep.any():
         raise InputError("No rows of data were found. Check the separator and the header row.")
-    if footer := _footer(columns, np.flatnonzero(keep), layout):
-        keep[min(footer) :] = False
-        texts = quoted(footer[i] for i in sorted(footer))
-        notes.append(Assumption(f"Left out {counted(len(footer), 'row')} below the data: {texts}."))
+    if layout.header_row != 0:
+        start, footer_notes = find_footer(columns, np.flatnonzero(keep), layout.shape)
+        keep[start:] = False
+        notes += footer_notes
     if not keep.all():
         columns = [column.filter(keep) for column in columns]
     return columns, notes
@@ -77,31 +70,6 @@ def _header_repeats(columns: list[pa.Array], layout: Layout) -> np.ndarray:
         if same.any():
             same &= as_mask(pc.equal(column.cast(pa.string()), name))
     return same
-
-
-def _footer(columns: list[pa.Array], rows: np.ndarray, layout: Layout) -> dict[int, str]:
-    """The text of the last rows, by position, as far up as they are remarks or totals."""
-    last, footer = rows[-_LONGEST_FOOTER:], {}
-    for i in last[:0:-1] if layout.shape.kinds else ():
-        cells = [column[i].cast(pa.string()).as_py() or "" for column in columns]
-        position, label = next((j, cell) for j, cell in enumerate(cells) if cell)
-        is_total = _TOTAL.fullmatch(label) and count(pc.equal(columns[position], label)) == 1
-        follows_gap = i - last[0] > np.searchsorted(last, i)
-        if not (is_total or _is_remark(cells, follows_gap, layout.shape)):
-            break
-        footer[int(i)] = " ".join(cells)
-    return footer
-
-
-def _is_remark(cells: list[str], follows_gap: bool, shape: Shape) -> bool:
-    values, _ = shape.tally(cells)
-    if 0 in shape.kinds or not cells[0]:
-        is_set_apart = follows_gap or not values or ": " in f"{cells[0]} "
-        return shape.leads_with_label(cells) and is_set_apart
-    # The first column is text, so this may be a row of data whose values are missing.
-    is_sentence = bool(re.search(r":|^[#*©`]|(\s\S+){3}", cells[0]))
-    stands_alone = not any(cells[1:]) or cells[0].endswith(":")
-    return not values and (follows_gap or (is_sentence and stands_alone))
 
 
 def name_columns(

@@ -8,9 +8,11 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from gpcore import progress
 from gpcore.errors import InputError
 from gpcore.tables.limits import (
     MAX_BYTES,
@@ -53,18 +55,33 @@ def sheet_names(workbook: CalamineWorkbook) -> list[str]:
 def sheet_text(workbook: CalamineWorkbook, name: str) -> bytes:
     """One line for each row of the sheet, so that line numbers are row numbers."""
     with _damage_reported():
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
         # Cells need not state their position, so the extent is known for sure only now.
         check_limit(math.prod(last + 1 for last in sheet.end or ()), MAX_SHEET_CELLS, _CELLS)
         rows = sheet.to_python(skip_empty_area=False)
+        _fill_down(rows, sheet.merged_cell_ranges or [])
     text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
-        map(_spell, row) for row in rows
-    )
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    for done, row in enumerate(rows):
+        if done % 10_000 == 0:
+            progress.report("Reading the sheet", done / len(rows))
+        writer.writerow(map(_spell, row))
     return text.getvalue().encode()
 
 
+def _fill_down(rows: list[list], merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A cell that is merged over several rows gives its value to each."""
+    for (top, left), (bottom, _) in merged:
+        for i in range(top + 1, min(bottom + 1, len(rows))):
+            if left >= len(rows[i]) or rows[top][left] == "" or rows[i][left] != "":
+                break
+            rows[i][left] = rows[top][left]
+
+
 def _spell(cell: object) -> str:
+    if isinstance(cell, timedelta) and cell.days > 0:  # As 36:00:00, not "1 day, 12:00:00".
+        hours, rest = divmod(cell, timedelta(hours=1))
+        return f"{hours}{str(rest)[1:]}"
     if not isinstance(cell, float):
         return " ".join(str(cell).splitlines())
     text = repr(cell).removesuffix(".0")

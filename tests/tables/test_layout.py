@@ -39,6 +39,8 @@ SAME_TABLE = {
     "groups": "Run,Run\nx,y\n" + BODY,
     "footer": "x,y\n" + BODY + "\nSource: a survey, 2020\nEnd of file",
     "total": "x,y\n" + BODY + "Total,13.5",
+    "bold total": "| x | y |\n|-|-:|\n| 1 | 2.5 |\n| 3 | **4.5** |\n| 5 | 6.5 |\n| **Total** | 9 |",
+    "mixed line ends": "x,y\r\n1,2.5\r3,4.5\n5,6.5\r\n",
     "empty rows and columns": ",x,,y,\n,1,,2.5,\n,,,,\n,3,,4.5,\n  \n,5,,6.5,\n,,,,\n",
     "trailing separators": "x,y\n1,2.5,\n3,4.5,\n5,6.5,",
     "joined files": "x,y\n1,2.5\nx,y\n3,4.5\n5,6.5",
@@ -70,7 +72,14 @@ def test_one_table_in_many_forms(kind):
         ("k,y\nb,\nc,2\nd,", {"k": ["b", "c", "d"], "y": [NAN, 2, NAN]}),
         ("k,y\ns2,\ns3,2", {"k": ["s2", "s3"], "y": [NAN, 2]}),
         ("Title,run\nPoints,1\n[Data]\n1,2", {"column 1": [1.0], "column 2": [2.0]}),
-        ("x,y\n1,5 kg\n2,6 kg", {"x": [1.0, 2.0], "y": ["5 kg", "6 kg"]}),
+        ("x,y\n1 s,5 kg\n2 s,6.5kg", {"x": [1.0, 2.0], "y": [5.0, 6.5]}),
+        ("x,y\n1,5 kg\n2,600 g", {"x": [1.0, 2.0], "y": ["5 kg", "600 g"]}),
+        ("x\ty\nb\t1\t2\nc\t3\t4", {"column 1": ["b", "c"], "x": [1.0, 3], "y": [2.0, 4]}),
+        ("x y\n1 5 6\n2 7 8", {"column 1": [1.0, 2], "x": [5.0, 7], "y": [6.0, 8]}),
+        (",0\n0,0.5\n1,0.25", {"column 1": [0.0, 1], "0": [0.5, 0.25]}),
+        ("t,Mass,\n,mean,sd\n1,2,3", {"t": [1.0], "Mass mean": [2.0], "Mass sd": [3.0]}),
+        ("k,y\nb,1\nc,3\nMean,2\nSD,1.4", {"k": ["b", "c"], "y": [1.0, 3]}),
+        ("k,y\nND,1\nSC,3\nSD,2", {"k": ["ND", "SC", "SD"], "y": [1.0, 3, 2]}),
         ("x,y\n1,2\n3\n5,6", {"x": [1.0, 3, 5], "y": [2, NAN, 6]}),
         ("Time (s) Mass (g)\n1 2", {"Time (s)": [1.0], "Mass (g)": [2.0]}),
         ('x n\n1 "a b"\n2 c', {"x": [1.0, 2.0], "n": ["a b", "c"]}),
@@ -95,6 +104,63 @@ def test_a_guess_at_the_header_offers_the_other_reading():
     (note,) = assert_reads(text, {"2000": [1.5, 3.5], "2001": [2.5, 4.5]}).assumptions
     assert note.ambiguous
     assert len(read_table(text.encode(), **note.alternative).frame) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("year,people\n2020,1,200\n2021,1,350", "fewer names"),
+        ("x, y\n1,5, 2,5\n2,5, 3,5", "no header"),
+        ("k,y\nb,1\nb Total,1\nc,2", "b Total"),
+        ("x,y\n1,2\n2,3\n3,4\n,9", "sum of the others"),
+        ("zip,y\n02134,1\n10001,2", "leading zeros"),
+        ("card,y\n12345678901234567891,1", "last digits"),
+        ("day,y\nJan 15,1\nJan 16,2", "days of the month"),
+        ("t,y\n" + "10:00,1\n" * 9 + "10:75,2", "10:75"),
+        ("x,price\n1,120\n2,9999\n3,800\n4,9999", "9999"),
+    ],
+)
+def test_doubtful_readings_are_pointed_out(text, doubt):
+    notes = read_table(text.encode()).assumptions
+    assert any(doubt in note.text for note in notes if note.ambiguous)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("1,5", [[1.5]]),
+        ("2024-03-01", [[pd.Timestamp("2024-03-01")]]),
+        ("93.5; 4; Ideal", [[93.5, 4, "Ideal"]]),
+        ("2019; 2020\n1.5; 2.5", [[2019, 2020], [1.5, 2.5]]),
+        ("#1; 4\nMean; 5", [["#1", 4], ["Mean", 5]]),
+        ("12:30; 4", [["12:30", 4]]),
+        ("oops; 4\n1; 5\n2; 6\noops; 7", [[NAN, 4], [1, 5], [2, 6], [NAN, 7]]),
+    ],
+)
+def test_with_no_header_each_typed_line_is_a_row(text, rows):
+    names = [f"column {i + 1}" for i in range(len(rows[0]))]
+    texts = {n: "text" for n, cell in zip(names, rows[0], strict=True) if isinstance(cell, str)}
+    frame = read_table(text.encode(), separator=";", header_row=0, column_types=texts).frame
+    pd.testing.assert_frame_equal(frame, pd.DataFrame(rows, columns=names), check_dtype=False)
+
+
+@pytest.mark.parametrize(
+    ("cell", "value", "noted"),
+    [("oops", NAN, True), ("1.234,5", 1234.5, False), ("NA", NAN, True), ("2.5", 2.5, False)],
+)
+def test_one_odd_cell_in_a_large_plain_file(cell, value, noted):
+    lines = [f"{i};{i},5" for i in range(100_000)]
+    lines[77_777] = f"77777;{cell}"
+    table = read_table("\r\n".join(["x;y", *lines]).encode())
+    expected = np.arange(100_000) + 0.5
+    expected[77_777] = value
+    np.testing.assert_array_equal(table.frame.y, expected)
+    assert any(cell in note for note in table.notes) == noted
+
+
+def test_cells_of_several_lines_in_a_large_file():
+    frame = pd.DataFrame({"x": np.arange(150_000.0), "n": "one\n2,two\nthree"})
+    assert read_table(frame.to_csv(index=False).encode()).frame.equals(frame)
 
 
 def test_any_separator_can_be_given():

@@ -10,6 +10,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from gpcore import progress
 from gpcore.errors import InputError
 from gpcore.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, read_table
 
@@ -64,6 +65,29 @@ def test_a_workbook_starts_on_its_first_table():
     assert list(read_table(data, sheet="More").frame) == ["a"]
     with pytest.raises(InputError, match="Runs"):
         read_table(data, sheet="Absent")
+
+
+def test_a_merged_cell_serves_each_of_its_rows():
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook(Runs=[["Title"], ["dose", "y"], [10, 1], [None, 2], [20, 3]]))
+    )
+    book.active.merge_cells("A1:B1")
+    book.active.merge_cells("A3:A4")
+    book.save(file := io.BytesIO())
+    assert read_table(file.getvalue()).frame.dose.tolist() == [10, 10, 20]
+
+
+def test_a_read_reports_progress_and_can_be_abandoned():
+    fractions = []
+
+    def watcher(task, fraction):
+        fractions.append(fraction)
+        if fraction > 0.7:
+            raise TimeoutError
+
+    with progress.watch(watcher), pytest.raises(TimeoutError):
+        read_table(b"a,b,c,d\n1,2,3,4")
+    assert len(fractions) > 2 and fractions == sorted(fractions)
 
 
 SMALL = workbook(Runs=[["x"], [1]])

@@ -27,6 +27,7 @@ def doubts(table):
         (["1\xa0234,5", "2 000", "1'000"], [1234.5, 2000, 1000]),
         (["$1.50", "-$2", "($3.25)", "4-"], [1.5, -2, -3.25, -4]),
         (["12,5 %", "−3%", "１２"], [12.5, -3, 12]),
+        (["$ 12.00", "$ -", "1.5×10^-3"], [12, 0, 0.0015]),
         (["inf", "-Infinity", "1"], [np.inf, -np.inf, 1]),
         (["1", "?", "NA", "***", "-", "", "#DIV/0!", "2"], [1, *[NAN] * 6, 2]),
         (["1", "2", "3", "4", "10²"], [1, 2, 3, 4, NAN]),
@@ -109,7 +110,10 @@ def test_missing_text_can_be_kept():
                 *("Jan 31, 2024", "Wednesday, 31st January 2024", "31. Januar 2024", "20240131"),
             )
         ],
-        *[(spelling, "2024-04-01") for spelling in ("2024-04", "04/2024", "Apr 2024", "2024Q2")],
+        *[
+            (spelling, "2024-04-01")
+            for spelling in ("2024-04", "04/2024", "202404", "04.2024", "Apr 2024", "2024Q2")
+        ],
         *[
             (spelling, "2024-01-31 00:30")
             for spelling in (
@@ -169,6 +173,20 @@ def test_a_date_and_a_time_are_joined():
     assert read(["06:00", "18:30"]).frame["v (hours)"].tolist() == [6, 18.5]
     aligned = read_table(b"when y\n2020-01-01 12:00 5").frame
     assert aligned.iloc[0].to_dict() == {"when": pd.Timestamp("2020-01-01 12:00"), "y": 5}
+
+
+def test_seasons_are_not_months():
+    assert read(["2005/06", "2006/07"]).frame.v.tolist() == ["2005/06", "2006/07"]
+
+
+def test_elapsed_times_may_pass_a_day():
+    assert read(["12:00:00", "120:30:00"]).frame["v (hours)"].tolist() == [12, 120.5]
+
+
+def test_the_frame_can_be_edited():
+    frame = read_table(b"d,y\n2020-01-01,1\n2020-01-02,2").frame
+    frame.iloc[0] = frame.iloc[1]
+    assert frame.y.tolist() == [2, 2]
 
 
 def test_summary():

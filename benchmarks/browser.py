@@ -79,9 +79,9 @@ def bare_release_time(browser: Browser, figure: str, folder: Path) -> float:
     os.environ["BARE_FIGURE"] = str(folder / "figure.json")
     *command, port = streamlit_run(script)
     private = ["--server.address=localhost", "--browser.gatherUsageStats=false"]
-    with served([*command, *private, port], folder) as address:
+    with served([*command, *private, port], folder) as server:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.goto(address)
+        page.goto(server.address)
         page.locator(".js-line").first.wait_for(state="attached")
         box = page.get_by_test_id("stSliderThumbValue").bounding_box()
         thumb = box["x"] + box["width"] / 2, box["y"] + box["height"] + 6
@@ -98,8 +98,8 @@ def main() -> None:
         folder = Path(name)
         (folder / "large.csv").write_bytes(to_csv(large))
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        with served(streamlit_run()) as address:
-            app = Dashboard(browser, address)
+        with served(streamlit_run()) as server:
+            app = Dashboard(browser, server.address)
             figure = app.chart("posterior").evaluate("plot => plot.parentElement.chart.data.figure")
             small = measure(app, "Auto")
             app.upload("large.csv", folder / "large.csv")

@@ -12,6 +12,12 @@ from gpcore.errors import InputError
 _NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(24)
 
 
+def tail_probabilities(level: float) -> tuple[float, float]:
+    if not 0 < level < 1:
+        raise InputError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    return (1 - level) / 2, (1 + level) / 2
+
+
 @dataclass(frozen=True, eq=False)
 class Belief:
     """A mixture of k Gaussians on the standardised scale: one for each plausible model."""
@@ -56,9 +62,8 @@ class Belief:
 
     def interval(self, level: float) -> tuple[Array, Array]:
         """The central interval that holds `level` of the probability."""
-        if not 0 < level < 1:
-            raise InputError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
-        return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
+        lower, upper = map(self.quantile, tail_probabilities(level))
+        return lower, upper
 
     def probability_below(self, values: Array) -> Array:
         return self._average(ndtr(self._standard_scores(self.target.standardise(values))))

@@ -8,7 +8,7 @@ from gpcore.analysis.fit import Fit
 from gpcore.analysis.scale import plain
 from gpcore.analysis.search.forms import CURVES
 from gpcore.arrays import Array
-from gpcore.kernels import Category, Constant, Kernel, Linear, Parameter, Polynomial, Role
+from gpcore.kernels import Category, Constant, Kernel, Linear, Matern, Parameter, Polynomial, Role
 
 
 def describe(fit: Fit) -> list[str]:
@@ -84,11 +84,11 @@ def _title(fit: Fit, term: Kernel) -> str:
     if lengths := _with_role(term, Role.LENGTH):
         # Standardised data span about 3.5.
         shortest = min(each.value for each in lengths)
-        if shortest > 1 and len(fit.model.kernel.terms) > 1:
+        titles, is_part = {each.title for each in term.factors}, len(fit.model.kernel.terms) > 1
+        if is_part and shortest > 1 and Matern(0.5).title not in titles:
             return "slow trend"
-        if shortest < 0.1 and len(fit.model.kernel.terms) > 1:
+        if is_part and shortest < 0.1:
             return "short-range variation"
-        titles = {each.title for each in term.factors}
         return next((name for name, curve in CURVES.items() if curve.title in titles), "curve")
     shapes = [each for each in term.factors if not isinstance(each, Category | Constant)]
     if not shapes:

@@ -19,8 +19,8 @@ def browser():
 
 @pytest.fixture(scope="package")
 def address(browser):
-    with served(streamlit_run()) as address:
-        yield address
+    with served(streamlit_run()) as server:
+        yield server.address
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import time
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def streamlit_run(script=ROOT / "app.py"):
 
 @contextmanager
 def served(command, folder=ROOT):
-    """The address of a server whose `command` lacks only the port's number."""
+    """The address and pid of a server whose `command` lacks only the port's number."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -45,7 +46,7 @@ def served(command, folder=ROOT):
                 break
             except OSError:
                 time.sleep(0.2)
-        yield f"http://localhost:{port}"
+        yield SimpleNamespace(address=f"http://localhost:{port}", pid=server.pid)
     finally:
         server.kill()
         server.wait()

@@ -11,7 +11,8 @@ from tests.browser.driver import CHROMIUM, QUIET, Dashboard, served
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     (Path(folder) / "mine.csv").write_text("x,y\n1,2\n2,3.5\n3,3\n4,6\n5,7\n")
-    with served([sys.argv[1], "mine.csv", "--no-browser", "--port"], folder) as address:
+    with served([sys.argv[1], "mine.csv", "--no-browser", "--port"], folder) as server:
+        address = server.address
         app = Dashboard(playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET), address)
         assert app.trace("posterior", "Data").tolist() == [2, 3.5, 3, 6, 7]
         app.choose("Data", "Flow of the Nile")

@@ -6,17 +6,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from gpcore.analysis.belief import tail_probabilities
 from gpcore.analysis.scale import Scale, plain
 from gpcore.arrays import Array
-from gpcore.errors import InputError
 
 DRAWS = 2000
-
-
-def tail_probabilities(level: float) -> tuple[float, float]:
-    if not 0 < level < 1:
-        raise InputError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
-    return (1 - level) / 2, (1 + level) / 2
 
 
 @dataclass(frozen=True)

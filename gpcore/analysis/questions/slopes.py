@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gpcore.analysis.belief import tail_probabilities
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.questions.answer import (
     DRAWS,
     Estimate,
     LineAnswer,
-    tail_probabilities,
     values_of,
 )
 from gpcore.analysis.questions.line import JOINT_POINTS, At, Between, Line

@@ -20,7 +20,7 @@ from scipy.stats import norm
 import gpcore as gp
 from benchmarks.harness import compare, data_folder, report, seconds, timed
 
-PEER_ROWS = 20_000  # GPBoost's share of the million, to keep the run to minutes
+PEER_ROWS = 10_000  # GPBoost's share of the million, to keep the run to minutes
 
 
 def first_split(folder: Path, name: str):
@@ -30,7 +30,9 @@ def first_split(folder: Path, name: str):
     train = np.delete(table, test, axis=0)
     centre, sd = train.mean(axis=0), train.std(axis=0, ddof=1)
     train, test = (train - centre) / sd, (table[test] - centre) / sd
-    return train[:, :-1], train[:, -1], test[:, :-1], test[:, -1], sd[-1]
+    # Contiguous copies, since GPBoost hands a column's memory to C as it is.
+    parts = train[:, :-1], train[:, -1], test[:, :-1], test[:, -1]
+    return *map(np.ascontiguousarray, parts), sd[-1]
 
 
 def rbf_by_gpcore(x, y):

@@ -7,6 +7,7 @@ from gpcore.solvers.vecchia import Vecchia
 
 # An error variance, as a multiple of the noise. A few dozen noisy neighbours leave about as much.
 _TOLERATED = 0.05
+_MOST_WORK = 1e11  # rows × points², a few seconds' worth
 _FEW_POINTS = 250
 
 
@@ -22,5 +23,7 @@ class _InducingOnceFitted(Inducing):
 
 
 def choose_approximation(problem: Problem) -> Solver:
-    """Inducing points where they capture the function, else nearest neighbours."""
-    return _InducingOnceFitted() if missed_share(problem) <= _TOLERATED else Vecchia()
+    """Inducing points where an affordable number capture the function, else nearest neighbours."""
+    affordable = max(int((_MOST_WORK / problem.observations.distinct_count) ** 0.5), 100)
+    count = min(len(place(problem, None)), affordable)
+    return _InducingOnceFitted(count) if missed_share(problem, count) <= _TOLERATED else Vecchia()

@@ -59,13 +59,14 @@ class Ranking:
 
     points: Array
     gains: Array  # the variance of f at each point, given those before it
-    remainder: float  # the variance that all of them leave at a typical row
+    remainders: Array  # the variance left at a typical row after each point
 
     @staticmethod
-    def of(problem: Problem, most: int = MOST_POINTS) -> "Ranking":
+    def of(problem: Problem, count: int | None) -> "Ranking":
+        """Of `count` points or more, unless fewer determine all the rest."""
         data = problem.observations.distinct
         recent = data.derived("rankings", lambda: lru_cache(4)(partial(_rank, *_pools(data.x))))
-        return recent(problem.kernel, most)
+        return recent(problem.kernel, max(count or 0, MOST_POINTS))
 
 
 def _noise(problem: Problem) -> float:
@@ -74,14 +75,14 @@ def _noise(problem: Problem) -> float:
     return float(1 / np.mean(1 / floored_noise(data, problem.noise_variance)))
 
 
-def missed_share(problem: Problem) -> float:
-    """The variance that the most points would miss, as a multiple of the noise."""
-    return Ranking.of(problem).remainder / _noise(problem)
+def missed_share(problem: Problem, count: int) -> float:
+    """The variance that `count` points miss at a typical row, as a multiple of the noise."""
+    return float(Ranking.of(problem, count).remainders[:count][-1]) / _noise(problem)
 
 
 def place(problem: Problem, count: int | None) -> Array:
     """`count` points, or by default all that make a difference beside the noise."""
-    ranking = Ranking.of(problem, count or MOST_POINTS)
+    ranking = Ranking.of(problem, count)
     useful = np.count_nonzero(ranking.gains > _NEGLIGIBLE * _noise(problem))
     return ranking.points[: count or max(useful, 1)]
 
@@ -98,8 +99,9 @@ def _pools(x: Array) -> tuple[Array, Indices, Array]:
 
 
 def _rank(x: Array, order: Indices, probes: Array, kernel: Kernel, most: int) -> Ranking:
-    candidates = x[np.sort(order[: 3 * max(most, MOST_POINTS) // 2])]
+    candidates = x[np.sort(order[: 3 * most // 2])]
     require_memory(3 * len(candidates) ** 2, f"{most:,} inducing points", "Use fewer points.")
     basis = Basis.of(kernel, candidates, most)
-    remainder = basis.remainder(probes, basis.features(probes)).mean()
-    return Ranking(basis.points, basis.inverse.diagonal() ** -2, float(remainder))
+    explained = (basis.features(probes) ** 2).mean(axis=1).cumsum()
+    remainders = kernel.diagonal(probes).mean() - explained
+    return Ranking(basis.points, basis.inverse.diagonal() ** -2, remainders)

@@ -41,3 +41,10 @@ def test_the_default_solver_recovers_smooth_and_rough_functions(waves, name):
     assert "approximate" in str(posterior.method)
     assert np.std(prediction.mean - truth(x)) < 0.08
     assert np.mean(np.abs(prediction.mean - truth(x)) < 2 * prediction.std) > 0.9
+
+
+def test_more_rows_afford_fewer_points():
+    x = np.random.default_rng(0).random((700_000, 2))
+    model = gp.GP(gp.Matern(2.5, 1.0), 0.001)
+    few, many = (model.problem(Observations.of(rows, rows[:, 0])) for rows in (X, x))
+    assert choose_approximation(many).count < choose_approximation(few).count

@@ -77,7 +77,7 @@ if rejected:
     widgets.heading(
         "Data", f"**{literal(rejected.source.name)}** could not be used as it was read."
     )
-    if not st.session_state.get("message"):
+    if not state.actions().message:
         st.warning(literal(rejected.reason))
     preview(rejected.source, rejected.table)
     widgets.action(

@@ -4,20 +4,17 @@ import numpy as np
 import streamlit as st
 
 from gpcore.analysis import editing
-from gpcore.analysis.curve import Curve, Path
 from gpcore.analysis.landscape import local_optima
-from gpcore.figures.base import Trace
-from gpcore.figures.curves import comparison_traces
 from gpcore.figures.likelihood import map_figure
 from gpcore.kernels import Role
 from gpcore.ui import state, widgets
+from gpcore.ui.busy import was_stopped
 from gpcore.ui.component import chart
-from gpcore.ui.fit_view import FitView
 from gpcore.ui.sections import likelihood_map
+from gpcore.ui.sections.fit_beside import fit_beside, pointer_sweep
 
 workspace = state.workspace()
 fit = workspace.fit
-parameters = {each.name: each for each in fit.model.parameters}
 
 widgets.heading(
     "Marginal likelihood",
@@ -45,41 +42,15 @@ with variance_place:
 passes = likelihood_map.next_pass(axes, optimize_variance)
 surface = passes.surface
 optima = local_optima(surface.scores)
+varied = [each for name in axes for each in fit.model.parameters if each.name == name]
 
 
 def choose_cell(at: dict) -> None:
     workspace.use(fit.with_model(likelihood_map.cell_model(surface, at["x"], at["y"])))
 
 
-def best_setting_alone(path: Path) -> list[Trace]:
-    if not fit.plausible:
-        return []
-    alone = workspace.memo("best alone", fit, lambda: fit.with_model(fit.model))
-    return comparison_traces(Curve.of(alone, path), "Best setting alone")
-
-
 with fit_side:
-    main = editing.input_of(fit, parameters[next(iter(axes))]) or fit.encoding.inputs[0]
-    view = FitView.of("beside", [fit.dataset.x.index(main.name)])
-    view.show(view.figure(fit, best_setting_alone))
-    score = fit.posterior.score
-    with st.container(horizontal=True, key="score"):
-        st.metric(
-            "Score",
-            f"{score.total:,.2f}",
-            help="The log marginal likelihood: the sum of the other three.",
-        )
-        st.metric(
-            "Data fit", f"{score.data_fit:,.2f}", help="−½ yᵀC⁻¹y rewards a curve near the points."
-        )
-        st.metric(
-            "Complexity",
-            f"{score.complexity:,.2f}",
-            help="−½ log det C rewards a model that commits itself.",
-        )
-        st.metric("Constant", f"{score.constant:,.2f}", help="−(n/2) log 2π")
-    setting = ", ".join(editing.value_text(fit, parameters[name]) for name in axes)
-    widgets.caption(f"Current: {setting}. {fit.method}.")
+    view = fit_beside(varied)
 
 with canvas:
     weighted = np.array(
@@ -87,19 +58,15 @@ with canvas:
     )
     titles = [
         editing.label_of(fit, each) + (" (SD)" if each.role in (Role.LENGTH, Role.PERIOD) else "")
-        for each in map(parameters.__getitem__, axes)
+        for each in varied
     ]
-    current = [parameters[name].value for name in axes]
+    current = [each.value for each in varied]
     figure = map_figure(surface, titles, current, optima, weighted, with_numbers=grid != "Fine")
     ranges = {name: (values[0], values[-1]) for name, values in axes.items()}
-    steers = (
-        likelihood_map.pointer_sweep(view, surface, best_setting_alone)
-        if passes.is_finest
-        else None
-    )
+    steers = pointer_sweep(view, surface) if passes.is_finest else None
     chart("map", figure, view=ranges, steers=steers, click=choose_cell)
 
 with remarks:
     widgets.caption(likelihood_map.remarks(passes, optima[0], optimize_variance))
-if not passes.is_finest and not st.session_state["was stopped"]:
+if not passes.is_finest and not was_stopped():
     st.rerun()

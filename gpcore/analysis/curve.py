@@ -30,6 +30,11 @@ class Path:
     def ends(self) -> tuple[float, float]:
         return float(self.numbers[0]), float(self.numbers[-1])
 
+    @property
+    def identity(self) -> tuple:
+        """Enough to tell it from another path through the same data."""
+        return len(self.x), self.x[[0, -1]].tolist()
+
     def thinned(self, most: int) -> "Path":
         rows = np.unique(np.linspace(0, len(self.x) - 1, most).astype(int))
         return Path(self.scale, self.numbers[rows], self.x[rows])

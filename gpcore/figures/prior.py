@@ -34,13 +34,13 @@ def draws_figure(
     )
 
 
-def kernel_figure(curves: dict[str, tuple[Array, Array]], x_title: str) -> Figure:
+def kernel_figure(titles: list[str], curves: list[tuple[Array, Array]], x_title: str) -> Figure:
     traces = [
         base.hovering(
-            base.line(*curve, base.literal(name), colour, dash=dash), "%{x:.3~g}: %{y:.3~g}"
+            base.line(*curve, base.literal(title), colour, dash=dash), "%{x:.3~g}: %{y:.3~g}"
         )
-        for (name, curve), colour, dash in zip(
-            curves.items(), SERIES, ("dot", "solid", "dash"), strict=False
+        for title, curve, colour, dash in zip(
+            titles, curves, SERIES, ("dot", "solid", "dash"), strict=False
         )
     ]
     panel = Panel(traces, base.axis(base.literal(x_title)), base.axis("Covariance"))

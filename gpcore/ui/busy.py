@@ -8,8 +8,8 @@ import streamlit as st
 
 from gpcore import progress
 from gpcore.ui import state
+from gpcore.ui.actions import PATIENCE
 
-_PATIENCE = 0.6  # seconds before a run shows its progress
 _REFRESH = 0.15  # seconds between updates
 
 
@@ -18,22 +18,27 @@ class Abandoned(Exception):
 
 
 def _stop() -> None:
-    state.drop_action()
+    state.actions().drop()
     state.workspace().stop_search()
     st.session_state["stopped"] = True
 
 
+def was_stopped() -> bool:
+    """Whether this run is the one that the Stop button started."""
+    return st.session_state["was stopped"]
+
+
 @contextmanager
 def progress_shown() -> Iterator[None]:
-    was_stopped = st.session_state["was stopped"] = st.session_state.pop("stopped", False)
+    st.session_state["was stopped"] = st.session_state.pop("stopped", False)
     slot, bar = st.container(key="busy").empty(), None
-    due = time.perf_counter() + _PATIENCE
+    due = time.perf_counter() + PATIENCE
 
     def watch(task: str, fraction: float) -> None:
         nonlocal bar, due
         if time.perf_counter() < due:
             return
-        if was_stopped:
+        if was_stopped():
             raise Abandoned
         if bar is None:
             row = slot.container(horizontal=True, vertical_alignment="center")

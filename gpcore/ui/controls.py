@@ -29,13 +29,14 @@ def move_parameter(name: str, value: float) -> None:
     workspace.use(editing.with_values(workspace.fit, {name: value}))
 
 
+def opening_value(parameter: Parameter) -> float:
+    """Its value in the model that "Reset" returns to; a middling one if that has none like it."""
+    home = {(each.name, each.role): each.value for each in state.workspace().home.model.parameters}
+    return home.get((parameter.name, parameter.role), 0.5)
+
+
 def parameter_range(parameter: Parameter) -> tuple[float, float]:
-    workspace = state.workspace()
-    home = workspace.home.model.parameters
-    at_home = [
-        each.value for each in home if (each.name, each.role) == (parameter.name, parameter.role)
-    ]
-    return editing.usual_range(workspace.fit, parameter, *at_home)
+    return editing.usual_range(state.workspace().fit, parameter, opening_value(parameter))
 
 
 def parameter_slider(parameter: Parameter) -> Slider:

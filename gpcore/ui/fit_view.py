@@ -138,9 +138,8 @@ class FitView:
     def live(self, fit: Fit, extra: Callable[[Path], list[Trace]] = lambda _: []) -> Live:
         """For sliders of the model's parameters."""
         form = fit.model.with_parameters({each.name: 1.0 for each in editing.adjustable(fit)})
-        grids = [(i, path.ends, len(path.x)) for i, path in self.paths.items()]
-        switches = self.readings, self.draws, len(self.held) > 1 and self.held
-        context = id(fit.encoding), form, fit.solver, grids, switches
+        paths = [path.identity for path in self.paths.values()]
+        context = id(fit.encoding), form, fit.solver, paths, self.readings, self.draws
         return Live(
             self.key, lambda values: self.figure(editing.with_values(fit, values), extra), context
         )

@@ -11,7 +11,7 @@ from gpcore.ui.workspace import Source
 
 def notices() -> None:
     workspace = state.workspace()
-    for message in st.session_state.get("message"), workspace.search and workspace.search.error:
+    for message in state.actions().message, workspace.search and workspace.search.error:
         if message:
             st.error(literal(message), icon=":material/error:")
     for position, assumption in enumerate(workspace.table.assumptions):

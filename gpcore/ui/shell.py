@@ -54,7 +54,7 @@ with busy.progress_shown():
     above, body = st.container(key="notices"), st.container()
     try:
         try:
-            state.run_action()
+            state.actions().run()
         finally:
             sidebar()
         is_searching = busy.await_first_fit()
@@ -71,4 +71,5 @@ with busy.progress_shown():
 sharing.write_link()
 with st.container(key="floating"):
     busy.search_status(is_searching)
-send_sweeps()
+if not is_searching:  # They would be outdated by the next fit, and would slow the search.
+    send_sweeps()

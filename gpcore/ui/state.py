@@ -1,11 +1,11 @@
-"""The visitor's workspace, and the way in which widgets change it."""
+"""What each visitor's session holds."""
 
 from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from gpcore.errors import InputError
+from gpcore.ui.actions import Actions
 from gpcore.ui.workspace import Workspace
 
 
@@ -15,31 +15,15 @@ def workspace() -> Workspace:
     return st.session_state["workspace"]
 
 
+def actions() -> Actions:
+    return st.session_state.setdefault("actions", Actions())
+
+
 def later(action: Callable[..., object], *arguments: object) -> None:
-    """The callback of every widget: the shell runs `action` where it can show progress.
-
-    A newer action takes the place of one that has not finished.
-    """
-    st.session_state["action"] = partial(action, *arguments)
-
-
-def run_action() -> None:
-    if action := st.session_state.get("action"):
-        try:
-            action()
-            st.session_state["message"] = ""
-        except InputError as error:
-            st.session_state["message"] = str(error)
-        except Exception:
-            drop_action()
-            raise
-        drop_action()
-
-
-def drop_action() -> None:
-    st.session_state.pop("action", None)
+    """The callback of every widget: the shell runs `action` where it can show progress."""
+    actions().add(partial(action, *arguments))
 
 
 def end_if_stale() -> None:
     """Streamlit ends a run that a newer one has replaced when it next reads the session state."""
-    st.session_state.get("action")
+    st.session_state.get("workspace")

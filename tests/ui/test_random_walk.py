@@ -1,6 +1,7 @@
 """A seeded walk over pages, widgets and data sets raises no exception."""
 
 import random
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -66,7 +67,7 @@ def walk(app, seed, steps):
         elif roll < 0.36:
             name = pick.choice(app.workspace.fit.model.parameters).name
             value = 10 ** pick.uniform(-4, 4)
-            app.test.session_state["action"] = lambda n=name, v=value: move_parameter(n, v)
+            app.test.session_state["actions"].add(partial(move_parameter, name, value))
         elif roll < 0.41:
             picker = pick.choice(app.test.sidebar.selectbox[1:])
             picker.select_index(pick.randrange(len(picker.options)))

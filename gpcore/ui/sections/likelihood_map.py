@@ -1,26 +1,23 @@
 """Marginal likelihood page: what the map shows, computed from coarse to fine."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
 
 from gpcore.analysis import editing, landscape
-from gpcore.analysis.curve import Path
 from gpcore.analysis.scale import plain
 from gpcore.arrays import Array
-from gpcore.figures.base import Figure, Trace
 from gpcore.kernels import Parameter, Role
 from gpcore.model.gp import GP
 from gpcore.model.space import NOISE
 from gpcore.model.surface import Surface
 from gpcore.ui import state
+from gpcore.ui.busy import was_stopped
 from gpcore.ui.controls import parameter_range
 from gpcore.ui.examples import TEXTBOOK_LENGTH_SCALES, TEXTBOOK_NOISE_VARIANCES
-from gpcore.ui.fit_view import FitView
-from gpcore.ui.live import Live, Slider, plane, sliders
+from gpcore.ui.live import Slider, sliders
 from gpcore.ui.widgets import choice, remember, stored_number
 
 _SIDES = (8, 20, 50)  # cells along each axis, pass by pass
@@ -105,7 +102,7 @@ def next_pass(axes: dict[str, Array], optimize_variance: bool) -> Passes:
         compute(_SIDES[0])
         if done[0].seconds * _SIDES[-1] / _SIDES[0] < _QUICK:
             compute(_SIDES[-1])
-    elif not done[0].is_finest and not st.session_state.get("was stopped"):
+    elif not done[0].is_finest and not was_stopped():
         compute(_SIDES[_SIDES.index(done[0].side) + 1])
     return done[0]
 
@@ -115,21 +112,6 @@ def cell_model(surface: Surface, across: float, up: float) -> GP:
     i = np.abs(np.log(surface.first.values / across)).argmin()
     j = np.abs(np.log(surface.second.values / up)).argmin()
     return surface.model_at(int(i), int(j))
-
-
-def pointer_sweep(
-    view: FitView, surface: Surface, extra: Callable[[Path], list[Trace]]
-) -> dict[str, str]:
-    """Lets the fit in `view` follow the pointer over the map."""
-    fit = state.workspace().fit
-    ranges = {a.names[0]: (a.values[0], a.values[-1]) for a in (surface.first, surface.second)}
-
-    def draw(values: dict[str, float]) -> Figure:
-        model = cell_model(surface, *values.values()).with_parameters(values)
-        return view.figure(fit.with_model(model), extra)
-
-    context = view.live(fit).context, surface.model, surface.scales.sum(), bool(fit.plausible)
-    return plane(Live(view.key, draw, context), ranges)
 
 
 def remarks(passes: Passes, best: tuple[int, int], optimize_variance: bool) -> str:
@@ -154,4 +136,6 @@ def remarks(passes: Passes, best: tuple[int, int], optimize_variance: bool) -> s
             f"The map is of a sample of {passes.rows:,} rows, "
             f"since all {len(fit.dataset):,} would take too long."
         )
-    return " ".join(sentences + ([] if passes.is_finest else ["A finer map is on its way."]))
+    if not passes.is_finest:
+        sentences.append("Stopped at a coarse map." if was_stopped() else "A finer map is coming.")
+    return " ".join(sentences)

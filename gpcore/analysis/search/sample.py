@@ -14,7 +14,7 @@ from gpcore.model.optimize import optimize, polish
 
 # Seconds of `Solver.cost` for one score, at these sizes of table: a larger is worth a longer wait.
 _SIZES = 1000, 8000
-_TUNING_COST = 0.0015, 0.004
+_TUNING_COST = 0.001, 0.004
 _JUDGING_COST = 0.03, 0.2
 _REFINING_COST = 0.15
 _FEWEST_ROWS = 300

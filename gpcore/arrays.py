@@ -47,3 +47,11 @@ def blocks(rows: int, width: int, cells: int = 2**16) -> Iterator[slice]:
     step = max(1, cells // max(width, 1))
     for start in range(0, rows, step):
         yield slice(start, min(start + step, rows))
+
+
+def own_rng() -> np.random.Generator:
+    """For gpcore's own repeatable samples.
+
+    The seed is not a popular one: a user's x drawn from the same stream would be sampled by size.
+    """
+    return np.random.default_rng(48_271_913)

@@ -11,7 +11,7 @@ from gpcore.ui import state, widgets
 from gpcore.ui.busy import was_stopped
 from gpcore.ui.component import chart
 from gpcore.ui.sections import likelihood_map
-from gpcore.ui.sections.fit_beside import fit_beside, pointer_sweep
+from gpcore.ui.sections.fit_beside import fit_beside, pointer_sweep, score_in_parts
 
 workspace = state.workspace()
 fit = workspace.fit
@@ -70,3 +70,5 @@ with remarks:
     widgets.caption(likelihood_map.remarks(passes, optima[0], optimize_variance))
 if not passes.is_finest and not was_stopped():
     st.rerun()
+with fit_side:  # Last, because on very many rows it takes far longer than the pictures.
+    score_in_parts(varied)

@@ -62,11 +62,6 @@ with side:
 with canvas:
     view.show(view.figure(fit, inducing_traces))
 
-side.metric(
-    "Log marginal likelihood",
-    f"{fit.posterior.log_marginal_likelihood:,.2f}",
-    help="Higher is better. It is for the standardised data.",
-)
 with picture, st.container(horizontal=True, vertical_alignment="center"):
     averaged = f" Averaged over {len(fit.plausible)} plausible settings." if fit.plausible else ""
     widgets.caption(" ".join([f"{fit.method}.{averaged}", *fit.notes]))
@@ -82,3 +77,10 @@ sections = {"Why this prediction?": why_this_prediction, "Inducing points": indu
 if len(inputs) > 1:
     sections = {"Held values": held_controls, "Map over two inputs": map_of_two_inputs} | sections
 widgets.sections(sections)
+
+# Last, because on very many rows the score takes far longer than the picture.
+side.metric(
+    "Log marginal likelihood",
+    f"{fit.posterior.log_marginal_likelihood:,.2f}",
+    help="Higher is better. It is for the standardised data.",
+)

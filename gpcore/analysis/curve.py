@@ -8,7 +8,7 @@ import pandas as pd
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.scale import Scale
 from gpcore.analysis.slices import points_needed, through
-from gpcore.arrays import Array, blocks
+from gpcore.arrays import Array, blocks, own_rng
 from gpcore.solvers import Observations
 
 TWO_SD = 0.9544997361036416  # the probability within two standard deviations
@@ -101,7 +101,7 @@ def term_along(fit: Fit, path: Path, term: int) -> Curve:
     Any part can take a constant from another, and that doubt would swamp the band of its shape.
     """
     rows, kernel = fit.encoding.observations, fit.model.kernel.terms[term]
-    sample = rows.x[np.random.default_rng(0).integers(len(rows), size=_AVERAGED_ROWS)]
+    sample = rows.x[own_rng().integers(len(rows), size=_AVERAGED_ROWS)]
     x, size = np.vstack([path.x, sample]), len(path.x)
     mean, variance = fit.posterior.solution.predict(x, term)
     if fit.method.accuracy != "approximate":  # The subtraction needs more digits than those have.

@@ -7,7 +7,7 @@ from gpcore import progress
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.scale import plain
 from gpcore.analysis.search.forms import CURVES
-from gpcore.arrays import Array
+from gpcore.arrays import Array, own_rng
 from gpcore.kernels import Category, Constant, Kernel, Linear, Matern, Parameter, Polynomial, Role
 
 
@@ -41,7 +41,7 @@ def relevance(fit: Fit) -> pd.Series:
     """Each input's share of the curve's squared change when it alone takes another row's value."""
     inputs = len(fit.dataset.x)
     x = np.resize(_some_rows(fit, 1000), (1000, inputs))
-    others = np.random.default_rng(0).permutation(x)
+    others = own_rng().permutation(x)
     moved = [np.where(is_moved, others, x) for is_moved in np.eye(inputs, dtype=bool)]
     means = fit.posterior.mean(np.vstack([x, *moved])).reshape(1 + inputs, -1)
     effects = np.mean((means[1:] - means[0]) ** 2, axis=1)
@@ -50,7 +50,7 @@ def relevance(fit: Fit) -> pd.Series:
 
 def _some_rows(fit: Fit, most: int) -> Array:
     x = fit.encoding.observations.x
-    return x[np.random.default_rng(0).choice(len(x), min(most, len(x)), replace=False)]
+    return x[own_rng().choice(len(x), min(most, len(x)), replace=False)]
 
 
 def _capital(text: str) -> str:

@@ -9,7 +9,7 @@ from scipy.linalg import cho_solve, lstsq
 
 from gpcore.analysis.encoding import Encoding
 from gpcore.analysis.fit import Fit
-from gpcore.arrays import Array, Indices
+from gpcore.arrays import Array, Indices, own_rng
 from gpcore.linalg import matmul
 from gpcore.solvers import Dense
 from gpcore.solvers.dense import DenseSolution
@@ -29,7 +29,7 @@ class Explanation:
     @classmethod
     def of(cls, fit: Fit) -> "Explanation":
         data = fit.encoding.observations
-        rows = np.sort(np.random.default_rng(0).permutation(len(data))[:MOST_ROWS])
+        rows = np.sort(own_rng().permutation(len(data))[:MOST_ROWS])
         return cls(fit.encoding, rows, Dense().condition(fit.model.problem(data.take(rows))))
 
     def bumps(self, x: Array, position: int) -> Array:

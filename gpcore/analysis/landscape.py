@@ -1,5 +1,7 @@
 """The likelihood map of a fit, and its local optima."""
 
+import math
+
 import numpy as np
 from scipy import ndimage
 
@@ -13,7 +15,7 @@ from gpcore.model.space import NOISE
 from gpcore.model.surface import Axis, Surface, likelihood_surface
 from gpcore.solvers import Observations
 
-_CELL_COST = 0.03  # seconds of `Solver.cost`; a map of costlier cells uses a sample of the rows
+_MAP_COST = 20.0  # estimated seconds; a costlier map uses a sample of the rows
 _PROMINENCE = 0.1  # how far an optimum must stand above the pass to a higher one
 _TOUCHING = np.ones((3, 3))
 
@@ -28,13 +30,20 @@ def backdrop(fit: Fit, names: tuple[str, ...], optimize_variance: bool) -> GP:
     return model.with_parameters(rounded | dict.fromkeys(names, 1.0))
 
 
-def rows_to_map(fit: Fit, axes: dict[str, Array]) -> Observations:
+def rows_to_map(fit: Fit, axes: dict[str, Array], optimize_variance: bool) -> Observations:
     """All of the rows, or as many as a map can afford."""
     rows = sample = fit.encoding.observations
-    lowest = {name: values[0] for name, values in axes.items() if name != NOISE}
-    models = fit.model, with_values(fit, lowest).model
-    budget = _CELL_COST if NOISE in axes else _CELL_COST / 3
-    while len(sample) > 400 and max(fit.solver.cost(m.problem(sample)) for m in models) > budget:
+    scanned = {name: values for name, values in axes.items() if name != NOISE}
+    scans, scores = math.prod(map(len, scanned.values())), len(axes.get(NOISE, [0]))
+    if optimize_variance:
+        scans, scores = (scans, 60) if rows.error is None else (25 * scans, scores)
+    lowest = with_values(fit, {name: values[0] for name, values in scanned.items()})
+
+    def cost() -> float:
+        problems = [each.model.problem(sample) for each in (fit, lowest)]
+        return scans * float(np.mean([fit.solver.scan_cost(each, scores) for each in problems]))
+
+    while len(sample) > 400 and cost() > _MAP_COST:
         sample = thinned(rows, min(len(sample) * 2 // 3, 100_000))
     return sample
 

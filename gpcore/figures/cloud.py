@@ -11,7 +11,7 @@ from scipy.ndimage import uniform_filter
 
 from gpcore.analysis.dataset import Dataset
 from gpcore.analysis.scale import Scale
-from gpcore.arrays import Array
+from gpcore.arrays import Array, own_rng
 from gpcore.figures.base import (
     GREY,
     Figure,
@@ -74,7 +74,7 @@ def data_cloud(
         shown &= (low <= values[name]) & (values[name] <= high)
     x = values["x"][shown]
     if scale.kind == "text":
-        x = x + np.random.default_rng(0).uniform(-0.3, 0.3, len(x))
+        x = x + own_rng().uniform(-0.3, 0.3, len(x))
     errors = frame[dataset.y_error].to_numpy(float)[shown] if dataset.y_error else None
     return cloud(x, values["y"][shown], scale, errors, most=most)
 

@@ -7,6 +7,7 @@ from contextvars import copy_context
 import numpy as np
 
 from gpcore import progress
+from gpcore.arrays import own_rng
 from gpcore.model.ascent import TRIAL, Ascent
 from gpcore.model.space import Space
 from gpcore.model.starts import Survey, guessed, length_guesses
@@ -153,7 +154,7 @@ def _exploring_rows(space: Space, solver: Solver) -> Observations:
 
 def thinned(rows: Observations, count: int) -> Observations:
     """`count` of the rows, at random. On a line or a map, half are one patch of neighbours."""
-    priority = np.random.default_rng(0).random(len(rows))
+    priority = own_rng().random(len(rows))
     if rows.x.shape[1] <= 2:
         centre, sd = np.median(rows.sample.x, axis=0), rows.sample.x.std(axis=0)
         distance = np.abs((rows.x - centre) / np.where(sd > 0, sd, 1)).max(axis=1)

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gpcore.arrays import Array, Indices, as_column, as_inputs
+from gpcore.arrays import Array, Indices, as_column, as_inputs, own_rng
 from gpcore.errors import InputError
 from gpcore.solvers.score import Score
 
@@ -131,7 +131,7 @@ class Observations:
         """Enough rows, taken at random, to judge sizes by."""
         if len(self) <= _SAMPLE:
             return self.take(slice(None))
-        return self.take(np.random.default_rng(0).choice(len(self), _SAMPLE, replace=False))
+        return self.take(own_rng().choice(len(self), _SAMPLE, replace=False))
 
     @cached_property
     def distinct_count(self) -> int:

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from gpcore.arrays import Array, Indices
+from gpcore.arrays import Array, Indices, own_rng
 from gpcore.kernels import Kernel
 from gpcore.solvers.base import Problem, require_memory
 from gpcore.solvers.dense import lower_covariance
@@ -92,7 +92,7 @@ def _pools(x: Array) -> tuple[Array, Indices, Array]:
 
     The order favours remote rows, which a fair sample would leave without a point nearby.
     """
-    rng = np.random.default_rng(0)
+    rng = own_rng()
     remoteness = sum(((z - z.mean()) / (z.std() or 1.0)) ** 2 for z in x.T) / x.shape[1]
     order = np.argsort(rng.exponential(size=len(x)) / (1 + remoteness**3))
     return x, order, x[rng.choice(len(x), min(len(x), _PROBES), replace=False)]

@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 from scipy.stats import norm
 
 import gpcore as gp
+from gpcore.arrays import own_rng
 from gpcore.solvers import Dense, Observations
 from gpcore.solvers.vecchia import Vecchia
 from gpcore.solvers.vecchia.neighbours import NO_ROW
@@ -62,7 +63,7 @@ def test_each_row_is_conditioned_on_the_nearest_earlier_rows():
     neighbours = Vecchia(8).condition(gp.GP(KERNELS[0], 0.1).problem(rows_of(1500))).neighbours
     sets, seen, hits = neighbours.earlier, [], 0
     assert sorted(sets[-1]) == list(range(1500))
-    rank = np.argsort(np.random.default_rng(0).permutation(1500))
+    rank = np.argsort(own_rng().permutation(1500))
     for *given, row in sets.T[np.argsort(rank[sets[-1]])]:
         assert set(given) - {NO_ROW} <= set(seen)
         distances = cdist(neighbours.points[[row]], neighbours.points[seen])[0]

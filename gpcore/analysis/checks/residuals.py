@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 from scipy.special import betainc, chdtr, fdtrc, ndtri, stdtrit
 
 from gpcore.analysis.fit import Fit
-from gpcore.arrays import Array, Indices
+from gpcore.arrays import Array, Indices, own_rng
 from gpcore.model.periodogram import Peak, strongest_peaks
 
 CHANCE = 0.001  # of a false alarm from one kind of test
@@ -103,7 +103,7 @@ class Residuals:
         return bool(is_few and squares[self.is_outlier].sum() > 0.6 * squares.sum())
 
     def _some(self, most: int) -> Indices:
-        return np.random.default_rng(0).choice(len(self), min(most, len(self)), replace=False)
+        return own_rng().choice(len(self), min(most, len(self)), replace=False)
 
     def spread(self, key: Array, is_category: bool = False) -> Spread | None:
         """Levene's test between groups of rows: a category each, or a stretch of `key`."""

@@ -7,7 +7,7 @@ import numpy as np
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.questions.answer import Estimate, LineAnswer
 from gpcore.analysis.questions.line import JOINT_POINTS, At, Between, Line
-from gpcore.arrays import Array
+from gpcore.arrays import Array, own_rng
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ def average(
     if line.steps > JOINT_POINTS:
         # One point at random from each stretch: even steps could keep time with a cycle.
         edges = np.linspace(0, line.steps, JOINT_POINTS + 1).astype(int)
-        line = line.only(np.random.default_rng(0).integers(edges[:-1], edges[1:]))
+        line = line.only(own_rng().integers(edges[:-1], edges[1:]))
     draws = _mean_along(line, line.draws())
     draws += centre - draws.mean()
 

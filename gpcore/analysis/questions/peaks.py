@@ -11,7 +11,7 @@ from gpcore.analysis.fit import Fit
 from gpcore.analysis.questions.answer import DRAWS, Answer, Estimate, LineAnswer, chance_text
 from gpcore.analysis.questions.line import JOINT_POINTS, At, Between, Line
 from gpcore.analysis.region import Bounds, Region
-from gpcore.arrays import Array
+from gpcore.arrays import Array, own_rng
 
 _TASK = "Seeking the peak"
 
@@ -116,7 +116,7 @@ def _chance_of_highest(curve: Belief, sign: int) -> Array:
 
 def _contenders(fit: Fit, region: Region, sign: int) -> Array:
     """Points where the peak may be: hopeful ones, then more around those that win some draws."""
-    rng = np.random.default_rng(0)
+    rng = own_rng()
 
     def hope(x: Array, sds: float) -> Array:
         mean, std = fit.beliefs_at(x)[0].standardised_moments()

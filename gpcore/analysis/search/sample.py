@@ -7,7 +7,7 @@ import numpy as np
 from gpcore.analysis.encoding import Encoding
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.scale import Scale
-from gpcore.arrays import Indices
+from gpcore.arrays import Indices, own_rng
 from gpcore.kernels import Role
 from gpcore.model.gp import GP
 from gpcore.model.optimize import optimize, polish
@@ -19,7 +19,6 @@ _JUDGING_COST = 0.03, 0.2
 _REFINING_COST = 0.15
 _FEWEST_ROWS = 300
 _MOST_ROWS = 64_000
-_SEED = 48_271_913  # Not a popular one: x drawn from the same stream would be sampled by its size.
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +98,7 @@ def _by_priority(encoding: Encoding) -> Indices:
     Scattered rows show the slow changes, and runs show the quick ones.
     """
     count = len(encoding.dataset)
-    priority = np.random.default_rng(_SEED).random(count)
+    priority = own_rng().random(count)
     scale, *others = encoding.inputs
     if not others and scale.kind != "text":
         order = np.argsort(scale.numbers(encoding.dataset.frame[scale.name]), kind="stable")

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from gpcore import progress
-from gpcore.arrays import Array, Indices, blocks
+from gpcore.arrays import Array, Indices, blocks, own_rng
 from gpcore.solvers.base import require_memory
 from gpcore.solvers.observations import Observations
 from gpcore.solvers.vecchia.metric import Metric
@@ -57,7 +57,7 @@ class Neighbours:
         """
         n = len(self.points)
         require_memory(n * self.count / 2, f"The likelihood of {n:,} rows", "Use fewer neighbours.")
-        order = np.random.default_rng(0).permutation(n)
+        order = own_rng().permutation(n)
         sets, start = np.empty((self.count + 1, n), dtype=np.int32), 0
         while start < n:
             # Most rows of a slightly longer run are earlier, so few are found in vain.

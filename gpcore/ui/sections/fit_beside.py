@@ -20,6 +20,11 @@ def fit_beside(varied: list[Parameter]) -> FitView:
     scale = editing.input_of(fit, varied[0]) or fit.encoding.inputs[0]
     view = FitView.of("beside", [fit.dataset.x.index(scale.name)])
     view.show(view.figure(fit, _best_setting_alone))
+    return view
+
+
+def score_in_parts(varied: list[Parameter]) -> None:
+    fit = state.workspace().fit
     score = fit.posterior.score
     parts = (
         ("Score", score.total, "The log marginal likelihood: the sum of the other three."),
@@ -32,7 +37,6 @@ def fit_beside(varied: list[Parameter]) -> FitView:
             st.metric(label, f"{value:,.{2 if abs(value) < 1e4 else 0}f}", help=meaning)
     setting = ", ".join(editing.value_text(fit, each) for each in varied)
     widgets.caption(f"Current: {setting}. {fit.method}.")
-    return view
 
 
 def _best_setting_alone(path: Path) -> list[Trace]:

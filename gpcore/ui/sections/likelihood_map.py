@@ -87,7 +87,9 @@ def next_pass(axes: dict[str, Array], optimize_variance: bool) -> Passes:
     backdrop = landscape.backdrop(fit, tuple(axes), optimize_variance)
     key = fit.encoding, fit.solver, backdrop, ranges, optimize_variance
     done: list[Passes] = workspace.memo("map", key, list)
-    rows = workspace.memo("map rows", key, lambda: landscape.rows_to_map(fit, axes))
+    rows = workspace.memo(
+        "map rows", key, lambda: landscape.rows_to_map(fit, axes, optimize_variance)
+    )
 
     def compute(side: int) -> None:
         grid = {

@@ -20,6 +20,7 @@ _TASK = "Weighing plausible settings"
 _MODELS = 24
 _DRAWS = 128  # in each of two rounds
 _TAILS = 5  # degrees of freedom of the Student t from which they come
+_FEWEST_EFFECTIVE = 4  # draws
 _AMPLE_ROWS = 40  # for each parameter: the bands then widen by a per cent or two
 _BUDGET = 0.0006  # seconds of `Solver.cost` for one score
 
@@ -35,10 +36,17 @@ def averaged(fit: Fit) -> Fit:
     # Systematic resampling. Draws that are picked more than once carry more weight.
     picks = np.searchsorted(weights.cumsum(), (np.arange(_MODELS) + 0.5) / _MODELS)
     picks, counts = np.unique(picks, return_counts=True)
-    if len(picks) < _MODELS / 4:  # The draws have missed the posterior.
-        return fit
     models = [GP(each.kernel, each.noise_variance) for each in map(space.at, points[picks])]
     return replace(fit, plausible=tuple(zip((counts / _MODELS).tolist(), models, strict=True)))
+
+
+def _tempered(log_weights: Array) -> Array:
+    """The weights, flattened if one draw takes nearly all, as it may among many parameters."""
+    for power in 0.8 ** np.arange(20):
+        weights = softmax(power * log_weights)
+        if 1 / (weights**2).sum() >= _FEWEST_EFFECTIVE:
+            break
+    return weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +121,7 @@ class _Hyperposterior:
         steps = np.vstack([steps, -steps])
         log_proposal = -(_TAILS + len(centre)) / 2 * np.log1p((steps**2).sum(axis=1) / _TAILS)
         points = (centre + steps @ np.linalg.cholesky(covariance).T).clip(*self.space.bounds.T)
-        weights = softmax(np.array(progress.each(_TASK, self._log_density, points)) - log_proposal)
+        log_densities = np.array(progress.each(_TASK, self._log_density, points))
+        weights = _tempered(log_densities - log_proposal)
         order = np.argsort(points[:, -1], kind="stable")  # Resampling then spans the noise levels.
         return points[order], weights[order]

@@ -31,6 +31,8 @@ class Dataset:
         names = [*inputs, y] if y_error is None else [*inputs, y, y_error]
         if not 0 < len(inputs) <= MOST_INPUTS:
             raise InputError(f"Choose between 1 and {MOST_INPUTS} inputs, not {len(inputs)}.")
+        if not all(map(pd.api.types.is_hashable, names)):
+            raise InputError("y and y_error each name one column; x names one, or a list of them.")
         if len(set(names)) < len(names):
             raise InputError("A column is chosen twice. Inputs, target and error bars must differ.")
         require_columns(frame, names)
@@ -62,6 +64,11 @@ class Dataset:
             )
         for name, column in self.frame.items():
             kind = column_kind(column)
+            if column.dtype.kind == "m" or isinstance(column.dtype, pd.PeriodDtype):
+                raise InputError(
+                    f"“{name}” holds durations or periods. Convert it first, with "
+                    ".dt.total_seconds() or .dt.to_timestamp()."
+                )
             if name not in self.x and kind != "number":
                 raise InputError(f"“{name}” holds {kind} values. Choose a column of numbers.")
             if kind == "number":

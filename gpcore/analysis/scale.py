@@ -71,6 +71,9 @@ class Scale:
         values = pd.Series(values)
         if self.kind == "text":
             codes = pd.Index(self.categories).get_indexer(values.astype(str))
+            if values.dtype.kind == "f":  # One missing value turns the category 1 into 1.0.
+                whole = values.astype(str).str.removesuffix(".0")
+                codes = np.where(codes < 0, pd.Index(self.categories).get_indexer(whole), codes)
             return np.where(values.isna(), np.nan, codes)
         if values.isna().all():
             return np.full(len(values), np.nan)

@@ -8,7 +8,7 @@ import numpy as np
 
 from gpcore.arrays import Array
 from gpcore.errors import InputError
-from gpcore.kernels import Kernel, Parameter, Role
+from gpcore.kernels import Constant, Kernel, Parameter, Role
 from gpcore.solvers import Observations, Problem
 
 NOISE = "noise_variance"
@@ -25,6 +25,7 @@ class Extent:
     gap: Array  # for each input, the typical distance between neighbouring values
     span: Array  # for each input, the distance from least to greatest
     power: float  # the mean of y²
+    spread: float  # the variance of y
     x: Array  # a sample of the rows
 
     @classmethod
@@ -37,7 +38,9 @@ class Extent:
         gaps = [np.diff(np.unique(column)) for column in x.T]
         gap = np.array([np.median(each) if len(each) else 1.0 for each in gaps])
         power = float(np.mean(y * y)) or 1.0
-        return cls(gap, np.maximum(np.ptp(x, axis=0), gap), power, x[:: 1 + len(x) // 200])
+        spread = max(float(y.var()), 1e-12 * power) if np.ptp(y) else power
+        span = np.maximum(np.ptp(x, axis=0), gap)
+        return cls(gap, span, power, spread, x[:: 1 + len(x) // 200])
 
     def gap_and_span(self, parameter: Parameter) -> tuple[float, float]:
         inputs = list(parameter.inputs or range(len(self.gap)))
@@ -95,6 +98,13 @@ class Space:
         return Extent.of(self.problem.observations)
 
     @cached_property
+    def variation(self) -> float:
+        """What curves and noise have to explain: a constant term takes y's level from them."""
+        terms = self.problem.kernel.terms
+        has_level = any(isinstance(term, Constant) for term in terms)
+        return self.extent.spread if has_level else self.extent.power
+
+    @cached_property
     def bounds(self) -> Array:
         """Shape (free, 2)."""
         return np.log([self._limits(each) for each in self.free]).reshape(-1, 2)
@@ -110,11 +120,13 @@ class Space:
             case Role.SHAPE:
                 return 1e-2, 1e4
             case Role.NOISE:
-                return 1e-10 * self.extent.power, 10 * self.extent.power
+                return max(
+                    1e-10 * self.variation, 1e-14 * self.extent.power
+                ), 10 * self.extent.power
         terms = self.problem.kernel.terms
         term = terms[int(parameter.name.partition(".")[0])] if len(terms) > 1 else terms[0]
         typical = parameter.value * self.extent.matching(term)
-        return 1e-9 * typical, 1e6 * typical
+        return 1e-9 * typical * self.variation / self.extent.power, 1e6 * typical
 
     def strides(self, point: Array) -> Array:
         """A moderate step in each log: 1, but for a period, a tenth of a cycle over the span."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from gpcore import progress
 from gpcore.arrays import Array
-from gpcore.kernels import Parameter, Role, Sum
+from gpcore.kernels import Constant, Parameter, Role, Sum
 from gpcore.model.ascent import TRIAL
 from gpcore.model.periodogram import strongest_periods
 from gpcore.model.space import Space
@@ -22,10 +22,16 @@ _USUAL_SHARE = np.array([0.1])
 def guessed(space: Space, guess: Guess, signal: float = 0.9) -> Array:
     """The point at `guess` where that share of the data's variance is signal, not noise."""
     kernel = space.problem.kernel.with_parameters(guess)
-    terms = tuple(t.scaled(space.extent.matching(t) / 2**i) for i, t in enumerate(kernel.terms))
+    share = space.variation / space.extent.power
+    terms = tuple(
+        term.scaled(
+            space.extent.matching(term) * (1 if isinstance(term, Constant) else share) / 2**i
+        )
+        for i, term in enumerate(kernel.terms)
+    )
     kernel = Sum(terms) if len(terms) > 1 else terms[0]
     kernel = kernel.scaled(signal * space.extent.matching(kernel))
-    noise_variance = (1 - signal) * space.extent.power
+    noise_variance = (1 - signal) * space.variation
     return space.point(Problem(kernel, noise_variance, space.problem.observations))
 
 
@@ -79,7 +85,7 @@ class Survey:
         space = self.space
         problem = space.at(guessed(space, guess), self.rows)
         if space.is_free[-1]:
-            noises = shares * space.extent.power
+            noises = shares * space.variation
         else:
             noises = np.array([problem.noise_variance])
         scores, scales = self.solver.scan(problem, noises), np.ones(len(noises))

@@ -84,7 +84,7 @@ def _scan_with_best_scale(model: GP, data: Observations, solver: Solver, noises:
     if data.error is None and noises.min() > 0:
         # sK + τ²I is s(K + (τ²/s)I), so one scan over the ratio τ²/s serves every cell.
         wanted = np.log(noises) - log_scales[:, None]
-        lowest = max(wanted.min(), min(-centre - 16, wanted[len(wanted) // 2].min()))
+        lowest = max(wanted.min(), min(-centre - 21, wanted[len(wanted) // 2].min()))
         knots = np.linspace(lowest, wanted.max(), int(2 * (wanted.max() - lowest)) + 6)
         ratios = np.exp(knots)
         scan = solver.scan(model.problem(data).with_noise(ratios[0]), ratios)

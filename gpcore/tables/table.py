@@ -53,9 +53,17 @@ class Table:
         return pd.DataFrame(rows, columns=["column", "type", "range", "missing"])
 
 
+_OBJECT_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal"], "number"),
+    **dict.fromkeys(["date", "datetime"], "date"),
+}
+
+
 def column_kind(series: pd.Series) -> Kind:
     if pd.api.types.is_datetime64_any_dtype(series):
         return "date"
+    if series.dtype == object:  # As from a database, or from `.dt.date`.
+        return _OBJECT_KINDS.get(pd.api.types.infer_dtype(series), "text")
     return "number" if pd.api.types.is_numeric_dtype(series) else "text"
 
 

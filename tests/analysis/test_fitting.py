@@ -58,3 +58,39 @@ def test_a_linear_mean_carries_the_trend_on(kernel):
 def test_bad_arguments_are_explained(groups, arguments, message):
     with pytest.raises(gp.InputError, match=message):
         gp.fit(groups, **{"x": "x", "y": "y"} | arguments)
+
+
+@pytest.mark.parametrize("kind", ["number", "date"])
+def test_numbers_and_dates_held_as_objects_are_not_categories(kind, tmp_path):
+    days = np.arange(60)
+    x = days.astype(object) if kind == "number" else pd.date_range("2024", periods=60).date
+    frame = pd.DataFrame({"x": x, "y": np.sin(days / 8)})
+    gp.fit(frame[::2], "x", "y", gp.RBF()).save(tmp_path / "model.gp")
+    found = gp.load(tmp_path / "model.gp").predict(frame)
+    np.testing.assert_allclose(found["mean"], frame["y"], atol=0.02)
+
+
+@pytest.mark.parametrize("x", [pd.to_timedelta([1, 2, 3], "D"), pd.period_range("2024", periods=3)])
+def test_durations_and_periods_are_not_taken_for_categories(x):
+    with pytest.raises(gp.InputError, match="durations or periods"):
+        gp.fit(pd.DataFrame({"x": x, "y": [1, 2, 4]}), "x", "y")
+
+
+def test_a_missing_category_leaves_the_other_rows_alone():
+    frame = pd.DataFrame({"g": pd.Categorical([1, 2] * 5), "y": [10, 20] * 5 + np.arange(10) / 99})
+    found = gp.fit(frame, "g", "y").predict({"g": [1, 2, None]})
+    np.testing.assert_allclose(found["mean"], [10, 20, np.nan], atol=0.2)
+
+
+def test_a_list_of_targets_is_explained(groups):
+    with pytest.raises(gp.InputError, match="one column"):
+        gp.fit(groups, "x", ["y"])
+
+
+def test_bands_hold_among_many_idle_inputs():
+    rng = np.random.default_rng(112)
+    x = rng.normal(size=(360, 20))
+    y = np.sin(1.5 * x[:, 0]) + x[:, 1] + x[:, 2] / 2 + rng.normal(0, 0.5, 360)
+    frame = pd.DataFrame(x).assign(y=y)
+    fit = gp.fit(frame[:60], list(range(20)), "y")
+    assert -fit.log_density(frame[60:]).mean() < 1.5

@@ -165,3 +165,21 @@ def test_a_good_start_is_kept_when_a_sample_cannot_see_its_merit(rng):
         model.condition(x, y).log_marginal_likelihood for model in (given, given.optimize(x, y))
     )
     assert after >= before
+
+
+@pytest.mark.parametrize("level", [1e4, 1e5, 1e6])
+def test_a_constant_term_frees_the_rest_from_the_level(level):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, 80)
+    y = level + np.sin(2 * x) + rng.normal(0, 0.2, 80)
+    best = gp.GP(gp.Constant() + gp.RBF(), 0.1).optimize(x, y)
+    assert best.noise_variance == pytest.approx(0.04, rel=0.3)
+
+
+def test_the_grid_finds_the_best_variance_for_quiet_data():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, 300)
+    y = np.sin(x) + rng.normal(0, 1e-3, 300)
+    known = gp.GP(gp.Matern(2.5, 10.0, 55.0), 1e-6).condition(x, y).log_marginal_likelihood
+    found = gp.likelihood_grid(gp.Matern(2.5), x, y, [10], [1e-6], optimize_variance=True)
+    assert found[0, 0] > known - 0.1

@@ -28,14 +28,11 @@ def preview(source: Source, table: Table | None) -> None:
     if table is not None:
         first, summary = st.columns([1.2, 1])
         head = table.frame.head(PREVIEW_ROWS)
-        first.dataframe(head.set_axis(head.index + 1), height=320, alt="The first rows")
-        described = workspace.memo("summary", table, table.summary)
-        summary.dataframe(
-            described,
-            hide_index=True,
-            height=min(320, 38 + 33 * len(described)),
-            alt="Each column's type and range",
-        )
+        with first:
+            widgets.table(head.set_axis(head.index + 1), "The first rows", 320)
+        with summary:
+            described = workspace.memo("summary", table, table.summary)
+            widgets.table(described, "Each column's type and range", 320, hide_index=True)
 
 
 def choose_columns() -> None:

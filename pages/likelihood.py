@@ -41,7 +41,8 @@ with variance_place:
 
 passes = likelihood_map.next_pass(axes, optimize_variance)
 surface = passes.surface
-optima = local_optima(surface.scores)
+# An approximation makes new choices in each cell, which roughens the map.
+optima = local_optima(surface.scores, 10.0 if fit.method.accuracy == "approximate" else 0.1)
 varied = [each for name in axes for each in fit.model.parameters if each.name == name]
 
 

@@ -2,12 +2,14 @@
 
 from functools import reduce
 from operator import add, mul
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from gpcore.analysis.encoding import Encoding
 from gpcore.analysis.fit import Fit
-from gpcore.analysis.scale import Scale, plain
+from gpcore.analysis.scale import Scale, duration_unit, plain
 from gpcore.kernels import BasicKernel, Category, Kernel, Parameter, Role
 from gpcore.model.gp import GP
 from gpcore.model.space import Extent
@@ -38,6 +40,37 @@ def label_of(fit: Fit, parameter: Parameter, with_part: bool = True) -> str:
     if with_part and len(fit.model.kernel.terms) > 1 and parameter.role is not Role.NOISE:
         label = f"Part {term_of(fit, parameter) + 1}: {label}"
     return label
+
+
+class Unit(NamedTuple):
+    singular: str
+    plural: str
+    per_sd: float
+
+
+def own_unit(fit: Fit, parameter: Parameter) -> Unit | None:
+    """What a length or period of one input is measured in: for dates, a unit that suits it."""
+    scale = input_of(fit, parameter)
+    if scale is None or parameter.role is Role.SHAPE:
+        return None
+    if scale.kind == "date" and scale.warp.is_identity:
+        name, seconds = duration_unit(parameter.value * scale.sd)
+        return Unit(name, f"{name}s", scale.sd / seconds)
+    return Unit(scale.units, scale.units, scale.sd)
+
+
+def standardised(encoding: Encoding, model: GP) -> GP:
+    """A model of one input, from the columns' own units into standardised ones."""
+    x_sd, y_variance = encoding.inputs[0].sd, encoding.target.sd**2
+    divisors = {
+        Role.LENGTH: x_sd,
+        Role.PERIOD: x_sd,
+        Role.VARIANCE: y_variance,
+        Role.NOISE: y_variance,
+    }
+    return model.with_parameters(
+        {p.name: p.value / divisors.get(p.role, 1) for p in model.parameters}
+    )
 
 
 def in_own_units(fit: Fit, parameter: Parameter) -> str:

@@ -16,7 +16,6 @@ from gpcore.model.surface import Axis, Surface, likelihood_surface
 from gpcore.solvers import Observations
 
 _MAP_COST = 20.0  # estimated seconds; a costlier map uses a sample of the rows
-_PROMINENCE = 0.1  # how far an optimum must stand above the pass to a higher one
 _TOUCHING = np.ones((3, 3))
 
 
@@ -55,14 +54,17 @@ def landscape(
     return likelihood_surface(fit.model, rows, first, second, fit.solver, optimize_variance)
 
 
-def local_optima(scores: Array) -> list[tuple[int, int]]:
-    """The best cell, then every other peak inside the map, from high to low."""
+def local_optima(scores: Array, prominence: float = 0.1) -> list[tuple[int, int]]:
+    """The best cell, then every other peak inside the map, from high to low.
+
+    A peak must stand `prominence` above the pass to a higher one.
+    """
     heights = _with_crests(scores)
     best = np.unravel_index(scores.argmax(), scores.shape)
     is_peak = heights == ndimage.maximum_filter(heights, footprint=_TOUCHING)
     found = [(int(best[0]), int(best[1]))]
     for i, j in sorted(np.argwhere(is_peak[1:-1, 1:-1]) + 1, key=lambda at: -heights[tuple(at)]):
-        level = min(heights[i, j], heights[found[0]]) - _PROMINENCE
+        level = min(heights[i, j], heights[found[0]]) - prominence
         islands, _ = ndimage.label(heights >= level, _TOUCHING)
         island = islands == islands[i, j]
         if heights[island].max() == heights[i, j] and not any(island[at] for at in found):

@@ -36,12 +36,19 @@ class Selection:
         dataset = Dataset.of(frame, self.x, self.y, self.y_error)
         return replace(dataset, left_out=left_out | dataset.left_out)
 
-    def applies_to(self, frame: pd.DataFrame) -> bool:
+    def carried_over(self, old: pd.DataFrame, new: pd.DataFrame) -> "Selection | None":
+        """For the same file read differently: without filters that no longer fit, if it works."""
+        filters = {
+            name: wanted
+            for name, wanted in self.filters.items()
+            if name in new and column_kind(new[name]) == column_kind(old[name])
+        }
+        selection = replace(self, filters=filters)
         try:
-            self.dataset(frame)
+            selection.dataset(new)
         except InputError:
-            return False
-        return True
+            return None
+        return selection
 
     def with_target(self, y: str) -> "Selection":
         """If `y` was an input, it changes places with the target."""

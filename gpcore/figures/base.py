@@ -68,7 +68,7 @@ def markers(x: Any, y: Any, name: str = "", colour: str = GREY, **style: Any) ->
 
 
 def band(
-    x: Any, lower: Array, upper: Array, name: str = "", colour: str = BLUE, opacity: float = 0.25
+    x: Any, lower: Array, upper: Array, name: str = "", colour: str = BLUE, opacity: float = 0.32
 ) -> list[Trace]:
     fill = {"fill": "tonexty", "fillcolor": faint(colour, opacity)}
     return [line(x, lower, width=0), line(x, upper, name, width=0) | fill]

@@ -17,7 +17,7 @@ def curve_traces(curve: Curve, readings: bool = False, width: str = "±2 SD") ->
     bands = base.band(x, *curve.band, f"Curve, {width}")
     hover = "%{x}<br>mean %{y:.5~g}<br>curve %{customdata[0]:.5~g} to %{customdata[1]:.5~g}"
     if readings:
-        bands = base.band(x, *curve.reading_band, f"New reading, {width}", ORANGE, 0.2) + bands
+        bands = base.band(x, *curve.reading_band, f"New reading, {width}", ORANGE, 0.27) + bands
         hover += "<br>new reading %{customdata[2]:.5~g} to %{customdata[3]:.5~g}"
     limits = [*curve.band, *curve.reading_band] if readings else curve.band
     return [*bands, base.hovering(base.line(x, curve.mean, "Mean"), hover, *limits)]

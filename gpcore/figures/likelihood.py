@@ -9,6 +9,7 @@ from gpcore.figures import base
 from gpcore.figures.base import Figure, Panel, Trace
 from gpcore.model.surface import Surface
 
+_PALE = [[0, "#8f9bc4"], [0.6, "#9fd8c0"], [1, "#fde725"]]  # Dark numbers are legible on it.
 _OUTLINE = {"width": 1.5, "color": "#111"}
 
 
@@ -93,7 +94,7 @@ def map_figure(
     ]
     if with_numbers:
         heat["text"] = [[f"{score:.2f}" for score in row] for row in surface.scores.T]
-        heat |= {"texttemplate": "%{text}", "textfont": {"size": 11}}
+        heat |= {"texttemplate": "%{text}", "textfont": {"color": "#111"}, "colorscale": _PALE}
     return base.figure(
         "A heatmap of the log marginal likelihood.", Panel(traces, axes[0], axes[1]), height=430
     )

@@ -29,6 +29,7 @@ def _part(fit: Fit, term: int, title: str) -> Panel:
     scale = fit.encoding.inputs[position]
     low, high = scale.standardise(np.array([scale.low, scale.high]))
     start = max(low, high - _MOST_DETAILS * finest_detail(kernel, position))
+    start = low if len(fit.dataset.x) > 1 and scale.kind != "date" else start
     window = float(scale.restore(np.array(start))), scale.high
     curve = term_along(
         fit, path_along(fit, position, anchor(fit.encoding), window=window, most=800), term

@@ -22,6 +22,11 @@ class Pairs(ABC):
     x: Array
     z: Array
 
+    @property
+    def origin(self) -> Array | float:
+        """A point among the data. Measuring from it keeps a large offset from eating the digits."""
+        return self.x[len(self.x) // 2] if len(self.x) else 0.0
+
     def select(self, inputs: tuple[int, ...] | None) -> Self:
         if inputs is None:
             return self

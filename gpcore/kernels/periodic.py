@@ -26,7 +26,7 @@ class Periodic(BasicKernel):
         inputs = pairs.x.shape[1]
         period = for_inputs(self.period, "period", inputs)
         radius = 1 / for_inputs(self.length_scale, "length_scale", inputs)
-        origin = pairs.x[0] if len(pairs.x) else 0.0
+        origin = pairs.origin
 
         def wrap(x: Array) -> tuple[Array, Array]:
             """The points on the circle, and their motion as log p falls."""

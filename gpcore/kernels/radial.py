@@ -26,9 +26,7 @@ class RadialKernel(BasicKernel):
 
     def covariance(self, pairs: Pairs) -> tuple[Array, Derivatives]:
         scale = for_inputs(self.length_scale, "length_scale", pairs.x.shape[1])
-        # Measuring from a point of the data keeps a large offset from eating the digits.
-        origin = pairs.x[len(pairs.x) // 2] if len(pairs.x) else 0.0
-        a, b = (pairs.x - origin) / scale, (pairs.z - origin) / scale
+        a, b = (pairs.x - pairs.origin) / scale, (pairs.z - pairs.origin) / scale
         values, slopes = self.profile(pairs.squared_distance(a, b))
 
         def derivatives(weights: Array) -> dict[str, Any]:

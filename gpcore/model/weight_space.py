@@ -4,15 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import eigvalsh, lstsq, solve
+from scipy.linalg import cho_factor, cho_solve, eigvalsh, lstsq, solve
 
 from gpcore.arrays import Array, as_column, as_inputs, as_numbers
 from gpcore.errors import InputError
-from gpcore.kernels import Linear
 from gpcore.linalg import gaussian_draws, matmul
 from gpcore.model.features import Features
-from gpcore.model.gp import GP
 from gpcore.model.posterior import Prediction
+from gpcore.solvers.dense import require_joint_memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +88,14 @@ class WeightSpace:
 
     def predict_by_kernel(self, x: ArrayLike, y: ArrayLike, x_new: ArrayLike) -> Prediction:
         """`condition(x, y).predict(x_new)` by the other route: a GP on the n rows, in O(n³)."""
-        model = GP(Linear(), self.noise_variance)
-        posterior = model.condition(self._whitened(x)[0], y, solver="dense")
-        return posterior.predict(self._whitened(x_new)[0])
+        x, cross = as_inputs(x), self.covariance(x, x_new)
+        require_joint_memory(len(x))
+        noisy = self.covariance(x) + self.noise_variance * np.eye(len(x))
+        shares = cho_solve(cho_factor(noisy), cross)
+        prior = (self._whitened(x_new)[0] ** 2).sum(axis=1)
+        variance = (prior - (shares * cross).sum(axis=0)).clip(0)
+        mean = matmul(shares.T, as_column(y, "y", len(x)))
+        return Prediction(mean, np.sqrt(variance), np.sqrt(variance + self.noise_variance))
 
     def eigenvalues(self, x: ArrayLike) -> Array:
         """Of the kernel matrix at x, largest first. At most N are above rounding error."""

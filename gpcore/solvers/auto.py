@@ -28,7 +28,9 @@ def _exact_route(problem: Problem, scores: int = 1) -> Solver | None:
             if min(costs.values()) > patience:
                 costs[route] = route.scan_cost(problem, scores)
     best = min(costs, key=costs.__getitem__)
-    if costs[best] <= EXACT_BUDGET or (cost := best.cost(problem)) <= EXACT_BUDGET:
+    # Among many inputs no row has near neighbours, so an approximation loses more.
+    budget = EXACT_BUDGET * (4 if problem.observations.x.shape[1] > 4 else 1)
+    if costs[best] <= budget or (cost := best.cost(problem)) <= budget:
         return best
     return best if cost < choose_approximation(problem).cost(problem) else None
 

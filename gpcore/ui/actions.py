@@ -15,6 +15,7 @@ class Actions:
 
     def __init__(self) -> None:
         self.message = ""  # why the last action failed
+        self.remarks: list[str] = []  # what actions have said, by returning text, or by failing
         self._waiting: deque[Callable[[], object]] = deque()
         self._started = float("inf")
         self._lock = threading.Lock()
@@ -35,11 +36,13 @@ class Actions:
             while waiting:
                 self._started, self.message = time.perf_counter(), ""
                 try:
-                    waiting[0]()
+                    remark = waiting[0]()
                 except InputError as error:
-                    self.message = str(error)
+                    remark = self.message = str(error)
                 except Exception:
                     self.drop()
                     raise
+                if remark and isinstance(remark, str):
+                    self.remarks.append(remark)
                 waiting.popleft()
                 self._started = float("inf")

@@ -6,7 +6,6 @@ import streamlit as st
 
 from gpcore.analysis import editing
 from gpcore.analysis.fit import Fit
-from gpcore.analysis.scale import duration_unit
 from gpcore.kernels import Parameter, Role, kernel_menu
 from gpcore.ui import state
 from gpcore.ui.live import Note, Slider
@@ -53,13 +52,10 @@ def units_note(fit: Fit, parameter: Parameter) -> Note:
     if parameter.role in (Role.VARIANCE, Role.NOISE):
         target = fit.encoding.target
         return Note(f"an sd of {{converted}} {target.units}", target.sd, power=0.5)
-    scale = editing.input_of(fit, parameter)
-    if parameter.role is Role.SHAPE or scale is None:
-        return Note("" if parameter.role is Role.SHAPE else "{value} SD of each input")
-    if scale.kind == "date" and scale.warp.is_identity:
-        unit, seconds = duration_unit(parameter.value * scale.sd)
-        return Note(f"{{value}} SD ({{converted}} {unit}{{s}})", scale.sd / seconds)
-    return Note(f"{{value}} SD ({{converted}} {scale.units})", scale.sd)
+    if unit := editing.own_unit(fit, parameter):
+        name = unit.singular + "{s}" * (unit.singular != unit.plural)
+        return Note(f"{{value}} SD ({{converted}} {name})", unit.per_sd)
+    return Note("" if parameter.role is Role.SHAPE else "{value} SD of each input")
 
 
 def along_picker(name: str, label: str = "Along", kinds: Sequence[str] = ("number", "date")) -> int:

@@ -14,6 +14,12 @@ def notices() -> None:
     for message in state.actions().message, workspace.search and workspace.search.error:
         if message:
             st.error(literal(message), icon=":material/error:")
+    while state.actions().remarks:  # A toast is seen however far the page is scrolled.
+        st.toast(literal(state.actions().remarks.pop(0)), duration="long")
+    if workspace.is_unfitted:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning("This model has not been fitted to the data: its settings are only a start.")
+            action("Fit it", workspace.search_again, "constant", type="primary")
     for position, assumption in enumerate(workspace.table.assumptions):
         accepted = f"table.accepted {assumption.text}"
         if assumption.ambiguous and not workspace.view.get(accepted):

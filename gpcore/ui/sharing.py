@@ -25,15 +25,16 @@ from gpcore.ui.launch import OPENING_FILE
 from gpcore.ui.workspace import Source
 
 SUFFIX = ".gp"
+_OWN = "own"  # in the address, in place of an example
 _LONGEST_VIEW = 100_000  # bytes, once unpacked
 _MALFORMED = (LookupError, TypeError, ValueError, AttributeError, RecursionError, zlib.error)
 
 
-def open_file(name: str, content: bytes) -> None:
-    if name.lower().endswith(SUFFIX):
-        _open_analysis(name, saving.open_analysis(content))
-    else:
-        state.workspace().open(Source(name, content))
+def open_file(name: str, content: bytes) -> str:
+    if not name.lower().endswith(SUFFIX):
+        return state.workspace().open(Source(name, content))
+    _open_analysis(name, saving.open_analysis(content))
+    return ""
 
 
 def analysis_file() -> Callable[[], bytes]:
@@ -87,11 +88,12 @@ def restore_on_arrival() -> None:
     if (example := st.query_params.get("data")) in EXAMPLES:
         state.later(_open_link, example, st.query_params.get("view"))
     elif path := os.environ.get(OPENING_FILE):
-        state.later(_open_path, Path(path))
-
-
-def _open_path(path: Path) -> None:
-    open_file(path.name, load_bytes(path))
+        state.later(lambda: open_file(Path(path).name, load_bytes(path)))
+    elif example == _OWN:
+        state.actions().message = (
+            "An uploaded file does not outlast a reload, and is never part of a link. "
+            "Upload it, or its saved analysis, again."
+        )
 
 
 def _open_link(key: str, packed: str | None) -> None:
@@ -117,7 +119,7 @@ def _open_link(key: str, packed: str | None) -> None:
 def write_link() -> None:
     """Keep the address bar a link to this view. A visitor's own data never enters it."""
     workspace = state.workspace()
-    wanted = {}
+    wanted = {"data": _OWN}
     if key := workspace.source.example:
         wanted["data"] = key
         example, fit = EXAMPLES[key], workspace.fit

@@ -47,6 +47,8 @@ st.set_page_config(layout="wide", page_icon="〰️", initial_sidebar_state=260)
 st.html(UI / "web" / "style.css")
 pages = {group: [_page(*page) for page in members] for group, members in PAGES.items()}
 page = st.navigation(pages, expanded=True)
+if st.session_state.get("page") != page.title:
+    st.session_state["page"], state.actions().message = page.title, ""
 sharing.restore_on_arrival()
 st.session_state["sweeps"], is_searching = {}, False
 

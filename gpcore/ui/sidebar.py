@@ -10,15 +10,25 @@ from gpcore.ui.widgets import bound, caption
 
 def sidebar() -> None:
     workspace = state.workspace()
+    source = workspace.source
+    own = (workspace.own and workspace.own[0]) if source.example else source
     titles = {key: example.title for key, example in EXAMPLES.items()}
-    current = workspace.source.example or f"file {workspace.source.name}"
-    titles.setdefault(current, workspace.source.name)
+    if own:
+        titles[f"file {own.name}"] = own.name
+
+    def choose(key: str) -> None:
+        if key in EXAMPLES:
+            workspace.open_example(key)
+        elif workspace.own:
+            workspace.install(*workspace.own)
+
     with st.sidebar:
+        current = source.example or f"file {source.name}"
         st.selectbox(
             "Data",
             titles,
             format_func=lambda key: titles.get(key, ""),
-            **bound("example", current, workspace.open_example),
+            **bound("example", current, choose),
         )
         _uploader()
         caption(workspace.fit.dataset.row_counts)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
+import pandas as pd
 import streamlit as st
 
 from gpcore.ui import state
@@ -27,7 +28,7 @@ def bound(
         widget = {"generation": widget["generation"] + 1, "value": value}
         session[f"widget {name}"] = widget
     key = f"{name} {widget['generation']}"
-    session.setdefault(key, value)
+    session[key] = value  # On every run: the browser may show this widget only later.
 
     def changed() -> None:
         if session[key] == widget["value"]:  # After a run that was cut short, Streamlit may err.
@@ -125,3 +126,14 @@ def lesson(idea: str, experiment: str, formula: str) -> None:
 def caption(text: str) -> None:
     """A caption that may hold a user's text."""
     st.caption(literal(text), width="stretch")
+
+
+def table(frame: pd.DataFrame, alt: str, tallest: int, **look: Any) -> None:
+    """No taller than its rows, and with whole days shown without a time."""
+    days = {
+        name: st.column_config.DateColumn(format="YYYY-MM-DD")
+        for name, column in frame.items()
+        if column.dtype.kind == "M" and column.dt.normalize().equals(column)
+    }
+    look.setdefault("column_config", days)
+    st.dataframe(frame, height=min(tallest, 38 + 33 * len(frame)), alt=alt, **look)

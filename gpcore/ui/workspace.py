@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from gpcore import progress
 from gpcore.analysis.encoding import Encoding
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.selection import Selection, guess_selection
@@ -59,6 +58,8 @@ class Workspace:
         self.search: Search | None = None
         self.rejected: Rejected | None = None
         self.repairs: list[Repair] = []
+        self.own: tuple[Source, Table, Selection, Fit] | None = None  # set aside for an example
+        self._placeholder: Fit | None = None
         self._memo: dict[str, tuple[object, Any]] = {}
         self.open_example("auto")
 
@@ -81,25 +82,28 @@ class Workspace:
         table, selection = read_table(example.content), Selection((example.x,), example.y)
         encoding = Encoding(selection.dataset(table.frame))
         fit = Fit(encoding, example.model) if example.model else None
+        if self.data_version and not self.source.example:
+            self.own = self.source, self.table, self.selection, self.fit
         self.install(Source(example.file, example.content, example=key), table, selection, fit)
 
-    def open(self, source: Source, selection: Selection | None = None) -> None:
-        """Read a file and fit it: on `selection` if that still applies, else on a guess."""
+    def open(self, source: Source, selection: Selection | None = None) -> str:
+        """Read a file and fit it: on `selection` as far as that still applies, else on a guess."""
         table = None
         try:
-            progress.report("Reading the file", 0.0)
             table = read_table(source.content or b"", **source.options)
-            if not (selection and selection.applies_to(table.frame)):
-                selection = guess_selection(table.frame)
-            self.install(source, table, selection)
+            kept = selection and selection.carried_over(self.table.frame, table.frame)
+            self.install(source, table, chosen := kept or guess_selection(table.frame))
         except InputError as error:
             self.rejected = Rejected(source, table, str(error))
             raise InputError(f"{source.name} was not opened. {error}") from None
+        if not kept:
+            return f"A first guess: {chosen.y} against {chosen.x[0]}. The sidebar changes that."
+        return "" if kept == selection else "A filter no longer fits its column, and was removed."
 
-    def reread(self, source: Source, changes: dict[str, Any]) -> None:
+    def reread(self, source: Source, changes: dict[str, Any]) -> str:
         options = {k: v for k, v in (source.options | changes).items() if v is not None}
-        selection = replace(self.selection, filters={}) if source is self.source else None
-        self.open(replace(source, options=options, example=None), selection)
+        selection = self.selection if source is self.source else None
+        return self.open(replace(source, options=options, example=None), selection)
 
     def select(self, selection: Selection) -> None:
         self.install(self.source, self.table, selection)
@@ -115,9 +119,15 @@ class Workspace:
         lasting = ("learn.", "open.") + ("table.",) * (bool(self.view) and table is self.table)
         self.view = {name: value for name, value in self.view.items() if name.startswith(lasting)}
         self.source, self.table, self.selection = source, table, selection
-        self.fit = self.home = fit or Fit(encoding, GP(encoding.spread(RBF(0.5)), 0.25))
+        self._placeholder = Fit(encoding, GP(encoding.spread(RBF(0.5)), 0.25))
+        self.fit = self.home = fit or self._placeholder
         self.rejected, self.repairs, self._memo = None, [], {}
         self.data_version += 1
+
+    @property
+    def is_unfitted(self) -> bool:
+        """Whether the search ended before its first fit."""
+        return self.fit is self._placeholder
 
     def use(self, fit: Fit) -> None:
         """Make `fit` current, if it can be computed."""

@@ -101,3 +101,28 @@ def test_sketch_pad(visit):
     assert len(app.trace("sketch", "Points")) == 2
     app.press("Use as the current data")
     assert len(app.trace("posterior", "Data")) == 2
+
+
+def test_prior_panels_morph_and_stay_drawn_during_a_drag(visit):
+    app = visit()
+    app.go("Prior")
+    paths = app.chart("prior").locator(".js-line")
+    before = [path.get_attribute("d") for path in paths.all()]
+    app.drag(app.slider_pixel("length_scale", 0.48), app.slider_pixel("length_scale", 0.6))
+    app.settle()
+    moved = [path.get_attribute("d") != old for path, old in zip(paths.all(), before, strict=True)]
+    assert moved == [False] * 5 + [True] * 5 + [False] * 5
+
+
+def test_widgets_show_the_workspace_after_other_pages_and_inside_popovers(visit):
+    app = visit()
+    app.choose("Kernel", "Matérn 3/2")
+    app.go("Predict")
+    app.press("Measure next")
+    app.choose("Goal", "Find the minimum")
+    app.press("Bounds")
+    assert app.page.get_by_role("spinbutton", name="To").input_value() == "230"
+    app.page.keyboard.press("Escape")
+    app.go("Prior")
+    app.go("Posterior")
+    assert app.page.get_by_role("combobox", name="Kernel").input_value() == "Matérn 3/2"

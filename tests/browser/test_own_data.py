@@ -21,7 +21,7 @@ def test_from_upload_to_downloads_and_back(visit, browser, tmp_path):
     app = visit(timezone_id="Pacific/Auckland")
     app.upload("river.csv", series())
     assert "59 rows. 1 left out" in app.text
-    assert "data=" not in app.page.url
+    assert app.page.url.endswith("?data=own")
     assert app.trace("posterior", "Data", "x")[0].startswith("2024-01-01T00:00")
     mean = app.trace("posterior", "Mean")
     assert 10.8 < mean.max() < 11.2

@@ -26,6 +26,8 @@ def test_weights_and_kernel_give_one_posterior(features, rank):
     by_weights, by_kernel = model.condition(X, Y).predict(NEW), model.predict_by_kernel(X, Y, NEW)
     assert_allclose(by_weights.mean, by_kernel.mean, rtol=0, atol=1e-8)
     assert_allclose(by_weights.std, by_kernel.std, rtol=0, atol=1e-8)
+    by_gp = gp.GP(gp.Linear(1 / rank), 0.1).condition(features(X) @ root, Y)
+    assert_allclose(by_gp.predict(features(NEW) @ root).std, by_weights.std, rtol=0, atol=1e-8)
     assert_allclose(model.ridge(X, Y), model.condition(X, Y).mean, atol=1e-9)
     assert_allclose(
         model.covariance(X), features(X) @ root @ root.T @ features(X).T / rank, atol=1e-9

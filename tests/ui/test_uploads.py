@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -71,3 +73,17 @@ def test_a_damaged_link_opens_the_example_and_says_so(open_app):
     app = open_app(data="nile", view="eJzLSM3JyVcozy_KSQEAGgsEXQ==")
     assert app.workspace.source.example == "nile"
     assert "link is incomplete" in app.errors[0]
+
+
+def test_own_data_waits_in_the_picker_and_keeps_its_filter_when_read_again(open_app):
+    app = open_app()
+    app.upload(LINE)
+    workspace = app.workspace
+    workspace.select(replace(workspace.selection, filters={"x": [5, 14]}))
+    workspace.reread(workspace.source, {"encoding": "cp1252"})
+    app.run()
+    fit = workspace.fit
+    assert len(fit.dataset) == 10
+    app.choose("Data", "nile")
+    app.choose("Data", "file table.csv")
+    assert workspace.fit is fit

@@ -8,6 +8,7 @@ import streamlit as st
 
 from gpcore.analysis import editing
 from gpcore.analysis.fit import Fit
+from gpcore.analysis.scale import plain
 from gpcore.kernels import Kernel, Parameter, kernel_menu
 from gpcore.ui import controls, state
 from gpcore.ui.text import literal
@@ -54,30 +55,37 @@ def _title(factor: Kernel) -> str:
 
 
 def _fields(parameters: list[Parameter]) -> None:
-    fit = state.workspace().fit
     with st.container(horizontal=True, gap="medium"):
         for each in parameters:
-            if each.redundant:
-                continue
-            with st.container(width=190, gap="xsmall"):
-                st.number_input(
-                    literal(editing.label_of(fit, each, with_part=False)),
-                    format="%.6g",
-                    step=each.value / 10 or 0.01,
-                    **bound(
-                        f"value {each.name}",
-                        each.value,
-                        partial(controls.move_parameter, each.name),
-                    ),
-                )
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    st.checkbox(
-                        "Fix",
-                        **bound(
-                            f"fixed {each.name}", each.name in fit.fixed, partial(_fix, each.name)
-                        ),
-                    )
-                    st.caption(literal(editing.in_own_units(fit, each)))
+            if not each.redundant:
+                with st.container(width=200, gap="xsmall"):
+                    _field(each)
+
+
+def _field(parameter: Parameter) -> None:
+    """A length or a period is typed in its input's own units."""
+    fit, name = state.workspace().fit, parameter.name
+    label, note = (
+        editing.label_of(fit, parameter, with_part=False),
+        editing.in_own_units(fit, parameter),
+    )
+    factor = 1.0
+    if unit := editing.own_unit(fit, parameter):
+        label, note, factor = (
+            f"{label}, in {unit.plural}",
+            f"{plain(parameter.value)} SD",
+            unit.per_sd,
+        )
+    value = float(f"{parameter.value * factor:.12g}")
+    st.number_input(
+        literal(label),
+        format="%.6g",
+        step=value / 10 or 0.01,
+        **bound(f"value {name}", value, lambda new: controls.move_parameter(name, new / factor)),
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.checkbox("Fix", **bound(f"fixed {name}", name in fit.fixed, partial(_fix, name)))
+        st.caption(literal(note))
 
 
 def _fix(name: str, is_fixed: bool) -> None:

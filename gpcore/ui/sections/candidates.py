@@ -13,10 +13,12 @@ def candidates() -> None:
     if not search.candidates:
         search.wait(1.5)  # A quick search then needs no second run of the page.
     if search.candidates:
-        _table(sorted(search.candidates, key=lambda each: -each.score))
+        best, *rest = sorted(search.candidates, key=lambda each: -each.score)
+        _table([best, *sorted(rest, key=lambda each: not each.is_baseline)])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.caption(
-            "The models tried, best first. Click one to make it current (●).", width="stretch"
+            "The best model, the baseline, then the rest. Click one to make it current (●).",
+            width="stretch",
         )
         mean = widgets.segments(
             "Mean",
@@ -35,18 +37,17 @@ def _table(ranked: list[Candidate]) -> None:
     table = pd.DataFrame(
         {
             "": "●" if (each.fit.model, each.fit.encoding) == (fit.model, fit.encoding) else "",
-            "Model": each.title + " (baseline)" * each.is_baseline,
             "Score": each.score - best,
             "Error": each.held_out.rmse,
             "Log density": each.held_out.log_density,
             "Coverage": 100 * each.held_out.coverage,
+            "Model": "Baseline: " * each.is_baseline + each.title,
         }
         for each in ranked
     )
     number = st.column_config.NumberColumn
     looks = {
-        "": st.column_config.TextColumn(width=30),
-        "Model": st.column_config.TextColumn(width=520),
+        "Model": st.column_config.TextColumn(width=680),
         "Score": number(
             format="%.1f", help="Log evidence less a price for complexity, against the best."
         ),
@@ -65,13 +66,5 @@ def _table(ranked: list[Candidate]) -> None:
         for row, _ in st.session_state[key].selection.cells:
             state.later(lambda chosen: workspace.use(winner([chosen])), ranked[row])
 
-    st.dataframe(
-        table,
-        column_config=looks,
-        hide_index=True,
-        height=min(38 + 33 * len(ranked), 236),
-        key=key,
-        on_select=pick,
-        selection_mode="single-cell",
-        alt="The models tried, best first",
-    )
+    picking = {"key": key, "on_select": pick, "selection_mode": "single-cell"}
+    widgets.table(table, "The models tried", 236, column_config=looks, hide_index=True, **picking)

@@ -7,11 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from gpcore.analysis.horizon import horizon
+from gpcore.analysis.new_inputs import read_inputs, typed_inputs
 from gpcore.analysis.predictions import input_range, predict_rows
 from gpcore.analysis.scale import Scale
-from gpcore.errors import InputError
 from gpcore.figures.answers import fit_panel, marked_figure, rows_figure
-from gpcore.tables import Table, read_table, to_csv
+from gpcore.tables import Table, to_csv
 from gpcore.ui import state, widgets
 from gpcore.ui.component import chart
 from gpcore.ui.controls import along_picker
@@ -53,7 +53,7 @@ def predictions(level: float) -> None:
         results_chart("predictions", results, "Predictions", level, scale if is_line else None)
     if is_line and len(fit.dataset.x) > 1:
         widgets.sections({"Held values": held_controls})
-    if flagged := int((results.iloc[:, -1] != "").sum()):
+    if source != "Forecast" and (flagged := int((results.iloc[:, -1] != "").sum())):
         side.caption(f"{flagged:,} of {len(results):,} rows have a flag; see the last column.")
     results_table(results, "predictions.csv", side)
 
@@ -83,12 +83,7 @@ def results_table(results: pd.DataFrame, file_name: str, beside: Any) -> None:
         icon=":material/download:",
         on_click="ignore",
     )
-    st.dataframe(
-        results.head(_ROWS_SHOWN),
-        hide_index=True,
-        height=min(250, 38 + 35 * len(results)),
-        alt="The results",
-    )
+    widgets.table(results.head(_ROWS_SHOWN), "The results", 250, hide_index=True)
     shown = f"The first {_ROWS_SHOWN} rows are shown; the download has all. " * (
         len(results) > _ROWS_SHOWN
     )
@@ -113,7 +108,6 @@ def _forecast(scale: Scale) -> pd.DataFrame:
 
 
 def _typed(_: Scale) -> pd.DataFrame | None:
-    """Typed text goes through the same reader as a file, so dates and decimal commas work."""
     workspace = state.workspace()
     scales = workspace.fit.encoding.inputs
     example = "; ".join(
@@ -124,15 +118,9 @@ def _typed(_: Scale) -> pd.DataFrame | None:
     st.text_area(f"One row a line: {order}", height=150, **widgets.setting("typed", text))
     if not text.strip():
         return None
-    names = [f"column {i + 1}" for i in range(len(scales))]
-    texts = {
-        name: "text" for name, scale in zip(names, scales, strict=True) if scale.kind == "text"
-    }
-    table = read_table(text.encode(), separator=";", header_row=0, column_types=texts)
-    if list(table.frame) != names:
-        raise InputError(f"Each line needs {len(scales)} values, with semicolons between them.")
+    table = typed_inputs(workspace.fit.encoding, text)
     _show_notes(table, only_doubts=True)
-    return table.frame.set_axis([scale.name for scale in scales], axis=1)
+    return table.frame
 
 
 def _file(_: Scale) -> pd.DataFrame | None:
@@ -146,7 +134,7 @@ def _file(_: Scale) -> pd.DataFrame | None:
     table = workspace.memo(
         "new table",
         (kept["id"], repr(kept["options"])),
-        lambda: read_table(kept["content"], **kept["options"]),
+        lambda: read_inputs(workspace.fit.encoding, kept["content"], kept["options"]),
     )
     _show_notes(table, only_doubts=False, options=kept["options"])
     return table.frame

@@ -37,10 +37,12 @@ def assumptions(source: Source, table: Table) -> None:
             other_reading(source, assumption, f"note {position}")
 
 
-def _override(source: Source, option: str, value: object) -> None:
+def _override(source: Source, option: str, value: object) -> str:
     renames_columns = option in ("separator", "header_row", "encoding", "sheet")
     forgotten = dict.fromkeys(source.options) if option == "sheet" else FORGET_COLUMNS
-    state.workspace().reread(source, (forgotten if renames_columns else {}) | {option: value})
+    return state.workspace().reread(
+        source, (forgotten if renames_columns else {}) | {option: value}
+    )
 
 
 def sheet_picker(source: Source, table: Table | None) -> None:
@@ -94,8 +96,10 @@ def _named(names: dict[Any, str], value: object) -> str:
 def _type_override(source: Source, table: Table) -> None:
     name = choice("Column", list(table.frame), "table.column", width=315)
 
-    def change(kind: str) -> None:
-        _override(source, "column_types", source.options.get("column_types", {}) | {name: kind})
+    def change(kind: str) -> str:
+        return _override(
+            source, "column_types", source.options.get("column_types", {}) | {name: kind}
+        )
 
     st.selectbox(
         "Its type",

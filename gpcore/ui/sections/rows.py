@@ -14,7 +14,7 @@ from gpcore.tables import column_kind
 from gpcore.ui import state
 from gpcore.ui.text import literal
 from gpcore.ui.values import column_input
-from gpcore.ui.widgets import action, bound
+from gpcore.ui.widgets import action, bound, table
 
 _ROWS_SHOWN = 200
 
@@ -74,4 +74,4 @@ def left_out_rows() -> None:
         shown = f" The first {_ROWS_SHOWN} are shown." if len(index) > _ROWS_SHOWN else ""
         st.markdown(f"**{len(index):,}** left out: {literal(reason)}.{shown}")
         rows = workspace.table.frame.loc[index[:_ROWS_SHOWN]]
-        st.dataframe(rows.set_axis(rows.index + 1), height=200, alt="Rows that were left out")
+        table(rows.set_axis(rows.index + 1), "Rows that were left out", 200)

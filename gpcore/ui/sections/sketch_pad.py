@@ -4,14 +4,18 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from gpcore.analysis.editing import standardised
+from gpcore.analysis.encoding import Encoding
+from gpcore.analysis.fit import Fit
 from gpcore.analysis.lessons import sketch_belief
+from gpcore.analysis.selection import Selection
 from gpcore.errors import InputError
 from gpcore.figures.base import Figure
 from gpcore.figures.conditioning import SKETCH_X, sketch_figure
 from gpcore.kernels import Role, kernel_menu
 from gpcore.model.gp import GP
 from gpcore.model.space import NOISE
-from gpcore.tables import to_csv
+from gpcore.tables import read_table, to_csv
 from gpcore.ui import state, widgets
 from gpcore.ui.component import chart
 from gpcore.ui.live import Live, Slider, sliders
@@ -39,6 +43,15 @@ def _stored_points() -> dict[str, list[float]]:
     return {"x": x.tolist(), "y": y.tolist()}
 
 
+def _use_as_data(points: dict[str, list[float]], model: GP) -> None:
+    """With the pad's own model: a search would find little in so few points."""
+    content, selection = to_csv(pd.DataFrame(points)), Selection(("x",), "y")
+    table = read_table(content)
+    encoding = Encoding(selection.dataset(table.frame))
+    fit = Fit(encoding, standardised(encoding, model))
+    state.workspace().install(Source("sketch.csv", content), table, selection, fit)
+
+
 def sketch_pad() -> None:
     points, menu = _stored_points(), kernel_menu()
     picture, side = st.columns([3.2, 1], gap="medium")
@@ -59,11 +72,13 @@ def sketch_pad() -> None:
         if not (is_exact and each.name == NOISE)
     ]
 
-    def draw(changes: dict[str, float]) -> Figure:
-        values = {s.name.split()[-1]: changes.get(s.name, s.value) for s in specs}
-        return sketch_figure(
-            points, *sketch_belief(model.with_parameters(values), points, SKETCH_X)
+    def model_at(changes: dict[str, float]) -> GP:
+        return model.with_parameters(
+            {s.name.split()[-1]: changes.get(s.name, s.value) for s in specs}
         )
+
+    def draw(changes: dict[str, float]) -> Figure:
+        return sketch_figure(points, *sketch_belief(model_at(changes), points, SKETCH_X))
 
     with place:
         sliders("sketch", specs, widgets.remember, Live("sketch", draw, (model, points)))
@@ -74,7 +89,7 @@ def sketch_pad() -> None:
         for name, preset in _PRESETS.items():
             st.button(name, on_click=widgets.remember, args=(_POINTS, preset))
         if st.button("Use as the current data", disabled=len(points["x"]) < 2):
-            state.later(state.workspace().open, Source("sketch.csv", to_csv(pd.DataFrame(points))))
+            state.later(_use_as_data, points, model_at({}))
             st.switch_page(SITE / "pages" / "posterior.py")
     with canvas:
         try:

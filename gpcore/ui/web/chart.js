@@ -33,6 +33,7 @@ class Chart {
   async draw() {
     this.width = this.parent.clientWidth;
     this.queued = null;
+    this.plot.classList.remove("gp-moved");
     if (!this.width) return;
     const { data, layout } = JSON.parse(this.data.figure);
     if (this.held) Object.assign(data.find((trace) => trace.uid === "sketch"), this.held);
@@ -87,6 +88,7 @@ class Chart {
   // Show other values in some traces, dropping the frames that the screen cannot keep up with.
   async preview(frame) {
     this.queued = frame;
+    this.plot.classList.add("gp-moved");
     if (this.previewing) return;
     this.previewing = true;
     try {
@@ -94,12 +96,22 @@ class Chart {
         const next = this.queued;
         this.queued = null;
         const instantly = { duration: 0, redraw: false };
+        this.keepOtherPanels(next);
         await Plotly.animate(this.plot, next, { frame: instantly, transition: instantly });
         this.announce("gp-previewed");
       }
     } finally {
       this.previewing = false;
     }
+  }
+
+  // Plotly clears a panel that has no trace in the frame.
+  keepOtherPanels({ traces, data }) {
+    this.plot.data.forEach(({ xaxis }, trace) => {
+      if (traces.some((moved) => this.plot.data[moved].xaxis === xaxis)) return;
+      traces.push(trace);
+      data.push({});
+    });
   }
 
   announce(event) {
@@ -115,10 +127,10 @@ class Chart {
 
 function stack(layout) {
   const { rows, columns } = layout.grid ?? {};
-  layout.margin = { ...layout.margin, t: layout.margin.t + 20 };
+  if (layout.showlegend) layout.margin = { ...layout.margin, t: layout.margin.t + 40 };
   if (!(columns > 1)) return;
   layout.grid = { ...layout.grid, rows: layout.meta.panels, columns: 1, ygap: 0.36 };
-  layout.height = layout.meta.panels * Math.min(layout.height / rows, 270) + 40;
+  layout.height = layout.meta.panels * Math.min(layout.height / rows, 230) + 60;
 }
 
 export function mountChart(component) {

@@ -54,7 +54,7 @@ class Slider {
     [this.spec, this.emit] = [spec, emit];
     this.row.dataset.name = spec.name;
     this.row.dataset.sweep = spec.token;
-    this.label.textContent = this.label.title = this.range.ariaLabel = spec.label;
+    this.label.textContent = this.range.ariaLabel = spec.label;
     this.box.ariaLabel = `${spec.label}, typed`;
     if (!this.dragging) this.show(spec.value);
   }

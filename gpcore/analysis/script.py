@@ -16,6 +16,11 @@ from gpcore.kernels import Kernel, Product, Sum
 from gpcore.solvers import as_solver
 from gpcore.tables import column_kind
 
+_OPENING = '''"""Reproduces a Gaussian process fit. Run it beside the data file."""
+
+import gpcore as gp'''
+_WIDTH = 68  # of a bracket's line, which leaves room within 100 for its name and indentation
+
 
 def script(
     fit: Fit, data_path: str | Path, read_options: Mapping[str, Any], frame: pd.DataFrame
@@ -23,28 +28,40 @@ def script(
     """`frame` is the whole table, as `read_table(data_path, **read_options)` gives it."""
     options = {name: value for name, value in read_options.items() if value not in (None, [], {})}
     reading = [repr(str(data_path)), *_keywords(options)]
-    lines = [
-        '"""Reproduces a Gaussian process fit. Run it beside the data file."""',
-        "",
-        "import gpcore as gp",
-        "",
+    tables: dict[str, str] = {}  # the definitions of long lists, by name
+    steps = [
         f"frame = {_block('gp.read_table(', reading, ')')}.frame",
-        *_row_choice(fit, frame),
+        *_row_choice(fit, frame, tables),
         "",
         "# These values are for standardised columns. To fit afresh, call gp.fit(frame, x, y).",
         f"kernel = {_kernel_source(fit.model.kernel)}",
-        f"fit = {_block('gp.Fit.of(', _fit_arguments(fit), ')')}",
+        f"fit = {_block('gp.Fit.of(', _fit_arguments(fit, tables), ')')}",
         "",
         "# Any DataFrame of the inputs will do here.",
         "print(fit.predict(fit.dataset.frame.head(10)))",
     ]
-    return "\n".join(lines) + "\n"
+    body = "\n".join(steps)
+    if tables:  # In a function, the steps can come before the numbers that they use.
+        main = "\ndef main():\n" + textwrap.indent(body + "\nreturn fit", "    ") + "\n"
+        body = "\n\n".join([main, *tables.values(), "fit = main()"])
+    return f"{_OPENING}\n\n{body}\n"
+
+
+def _named(tables: dict[str, str], name: str, comment: str, values: Iterable[Any]) -> str:
+    """Define `name` in `tables`, as a list that fills its lines."""
+    texts = [repr(each) for each in values]
+    # Short items share lines. A long one, such as a row of a table, starts its own.
+    rows = [", ".join(texts)] if max(map(len, texts), default=0) < 30 else texts
+    lines = (textwrap.fill(f"{row},", 96, subsequent_indent=" " * (rows is texts)) for row in rows)
+    items = textwrap.indent("\n".join(lines), "    ")
+    tables[name] = f"# {comment}\n{name} = [\n{items}\n]"
+    return name
 
 
 def _block(opening: str, items: Iterable[str], closing: str) -> str:
     """Items in brackets: on one line if that is short, or else one to a line."""
     items = list(items)
-    if len(line := opening + ", ".join(items) + closing) < 85:
+    if len(line := opening + ", ".join(items) + closing) < _WIDTH:
         return line
     body = "".join("    " + item.replace("\n", "\n    ") + ",\n" for item in items)
     return f"{opening}\n{body}{closing}"
@@ -58,7 +75,7 @@ def _literal(value: Any) -> str:
         if len(items) > 3 and all(isinstance(each, int | float) for each in value):
             items = [
                 line.rstrip(",")
-                for line in textwrap.wrap(", ".join(items), 85, break_on_hyphens=False)
+                for line in textwrap.wrap(", ".join(items), _WIDTH, break_on_hyphens=False)
             ]
         return _block("[", items, "]")
     return repr(value.item() if isinstance(value, np.generic) else value)
@@ -80,7 +97,7 @@ def _kernel_source(kernel: Kernel) -> str:
     return _block(f"{module}.{kind}(", _keywords(arguments), ")")
 
 
-def _fit_arguments(fit: Fit) -> Iterator[str]:
+def _fit_arguments(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
     record, encoding = fit_record(fit), fit.encoding
     yield "frame"
     yield from _keywords({k: record[k] for k in ("x", "y", "y_error") if record[k] is not None})
@@ -89,16 +106,26 @@ def _fit_arguments(fit: Fit) -> Iterator[str]:
         calls = (f"{_literal(k)}: {_block('gp.Warp(', _keywords(vars(w)), ')')}" for k, w in warps)
         yield _block("warps={", calls, "}")
     if profile := encoding.noise_profile:
-        values = {name: record["noise_profile"][name] for name in ("points", "weights", "offset")}
-        arguments = [_kernel_source(profile.kernel), *_keywords(values)]
+        points = "The noise is set at these standardised inputs."
+        weights = "The weight of each of those points in the log of the noise variance."
+        arguments = [
+            _kernel_source(profile.kernel),
+            "points=" + _named(tables, "NOISE_POINTS", points, np.array(profile.points).tolist()),
+            "weights=" + _named(tables, "NOISE_WEIGHTS", weights, map(float, profile.weights)),
+            f"offset={_literal(profile.offset)}",
+        ]
         yield _block("noise_profile=gp.NoiseProfile(", arguments, ")")
     if fit.plausible:
-        settings = (
-            f"({_literal(weight)}, gp.GP(kernel.with_values("
-            f"{[each.value for each in model.kernel.parameters]!r}), {model.noise_variance!r}))"
+        comment = "Predictions average over these: [weight, noise variance, the kernel's values]."
+        settings = [
+            [weight, model.noise_variance, *(each.value for each in model.kernel.parameters)]
             for weight, model in fit.plausible
+        ]
+        yield (
+            "plausible=[\n    (weight, gp.GP(kernel.with_values(values), noise))\n"
+            "    for weight, noise, *values in "
+            f"{_named(tables, 'SETTINGS', comment, np.array(settings).tolist())}\n]"
         )
-        yield _block("plausible=[", settings, "]")
     name, options = record["solver"]["name"], record["solver"]["options"]
     if fit.solver != as_solver(name):
         yield _block(f"solver=gp.solvers.SOLVERS[{name!r}](", _keywords(options), ")")
@@ -106,7 +133,7 @@ def _fit_arguments(fit: Fit) -> Iterator[str]:
         yield f"solver={name!r}"
 
 
-def _row_choice(fit: Fit, frame: pd.DataFrame) -> Iterator[str]:
+def _row_choice(fit: Fit, frame: pd.DataFrame, tables: dict[str, str]) -> Iterator[str]:
     """Lines that keep the fit's rows: filters where one explains many, then rows by number."""
     is_kept = frame.index.isin(fit.dataset.frame.index)
     # Rows with a missing value are left out without being told.
@@ -118,7 +145,10 @@ def _row_choice(fit: Fit, frame: pd.DataFrame) -> Iterator[str]:
                 yield f"frame = frame[{source}]"
                 is_unwanted &= passes
     if is_unwanted.any():
-        yield f"frame = frame.drop(index={_literal(frame.index[is_unwanted].tolist())})"
+        rows = frame.index[is_unwanted].tolist()
+        if "\n" in (source := _literal(rows)):
+            source = _named(tables, "LEFT_OUT", "The rows that the fit does not use.", rows)
+        yield f"frame = frame.drop(index={source})"
 
 
 def _length_per_row(test: tuple[str, np.ndarray], is_unwanted: np.ndarray) -> float:

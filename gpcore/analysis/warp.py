@@ -61,15 +61,22 @@ class Warp:
 
 def _is_skewed(values: Array, least: float) -> bool:
     """Whether the skewness reaches `least`. Three levels or fewer have no shape to mend."""
+    if len(np.unique(values)) <= 3:
+        return False
     deviations = values - values.mean()
     deviations /= np.abs(deviations).max()
-    skewness = np.mean(deviations * deviations**2) / np.mean(deviations**2) ** 1.5
-    return bool(skewness >= least) and len(np.unique(values)) > 3
+    return bool(np.mean(deviations * deviations**2) / np.mean(deviations**2) ** 1.5 >= least)
+
+
+def _without_extremes(values: Array) -> Array:
+    """Up to three values at each end are drawn in, as one alone can make any skewness."""
+    ranks = [count := min(3, len(values) // 40), -1 - count]
+    return values.clip(*np.partition(values, ranks)[ranks])
 
 
 def target_warps(values: Array) -> list[Warp]:
     """The transforms worth trying on a target. If it comes near zero, zero bounds its bands."""
-    if not _is_skewed(values, 0.3):
+    if not _is_skewed(_without_extremes(values), 0.3):
         return []
     low, high = float(values.min()), float(values.max())
     if not 0 <= 2 * low <= high:

@@ -192,3 +192,17 @@ def test_every_solver_is_kept(data, tmp_path, solver):
     fit = gp.Fit.of(frame, "dose", "yield", gp.GP(gp.Matern(1.5), 0.3), solver=solver)
     assert gp.load(to_bytes(Analysis(fit, frame))).solver == fit.solver
     assert run_script(fit, data, tmp_path)[1].solver == fit.solver
+
+
+def test_the_script_puts_its_steps_first_and_wraps_its_numbers(tmp_path):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, 100)
+    data = to_csv(pd.DataFrame({"x": x, "y": np.sin(x) + rng.normal(0, 0.02 + x**2 / 100)}))
+    frame = gp.read_table(data).frame
+    fit = gp.fit(frame, "x", "y")
+    assert fit.plausible and fit.encoding.noise_profile
+    source, rebuilt = run_script(fit, data, tmp_path)
+    np.testing.assert_allclose(rebuilt.predict(frame), fit.predict(frame), rtol=0, atol=1e-9)
+    lines = [line for line in source.splitlines() if str(tmp_path) not in line]
+    assert max(map(len, lines)) <= 100
+    assert "fit.predict" in "".join(lines[:40])

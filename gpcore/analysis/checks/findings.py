@@ -6,14 +6,24 @@ from functools import partial
 
 import numpy as np
 
-from gpcore.analysis.averaging import averaged
 from gpcore.analysis.checks.residuals import CHANCE, FEWEST_ROWS, Residuals, Spread
 from gpcore.analysis.dataset import Dataset
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.questions.answer import value_text, values_of
 from gpcore.analysis.scale import Scale, plain
-from gpcore.analysis.search import with_cycle, with_transformed_target, with_varying_noise
+from gpcore.analysis.search import (
+    has_better_curve,
+    search,
+    winner,
+    with_better_curve,
+    with_cycle,
+    with_transformed_target,
+    with_varying_noise,
+)
+from gpcore.analysis.search.candidate import concluded
+from gpcore.analysis.search.outliers import rows_text
 from gpcore.arrays import Indices
+from gpcore.kernels import Constant
 from gpcore.tables.table import counted
 
 OUTLIERS = "outliers"  # their reason in `Dataset.left_out`
@@ -88,17 +98,15 @@ def _with_cycle(fit: Fit, period: float, position: int) -> Fit:
 def _missed_structure(residuals: Residuals) -> Finding | None:
     if not residuals.neighbours_agree:
         return None
-    return Finding(
-        "The curve misses structure",
-        "Neighbouring rows err in the same direction, so the curve is stiffer than the data. If "
-        "optimising does not help, try a rougher kernel or add a second one.",
-        "Optimise the settings",
-        _optimised,
-    )
+    title, text = "The curve misses structure", "Neighbouring rows err in the same direction"
+    if not has_better_curve(residuals.fit):
+        return Finding(title, f"{text}, and no similar curve does better. An input may be missing.")
+    text += ", so the curve is stiffer than the data."
+    return Finding(title, text, "Find a better curve", with_better_curve)
 
 
 def _optimised(fit: Fit) -> Fit:
-    return averaged(fit.optimized())
+    return concluded(fit.optimized())
 
 
 def _varying_noise(residuals: Residuals) -> Finding | None:
@@ -156,29 +164,29 @@ def _outliers(residuals: Residuals) -> Finding | None:
     if not len(rows):
         return None
     rows = rows[np.argsort(-np.abs(residuals.scores[rows]))]
-    dataset = residuals.fit.dataset
-    worst = [
-        f"{dataset.y} = {value_text(y)} at {dataset.x[0]} = {value_text(x)}"
-        for x, y in dataset.frame[[dataset.x[0], dataset.y]].iloc[rows[:3]].itertuples(index=False)
-    ]
     return Finding(
         f"{counted(len(rows), 'row')} {'is an outlier' if len(rows) == 1 else 'are outliers'}",
-        f"Far from what the other rows predict: {'; '.join(worst)}"
-        f"{'; and more' if len(rows) > 3 else ''}. Leave a row out only if it is a mistake.",
+        f"Far from what the other rows predict: {rows_text(residuals.fit.dataset, rows)}. "
+        "Leave a row out only if it is a mistake.",
         f"Leave {'it' if len(rows) == 1 else 'them'} out",
         partial(without_rows, positions=rows),
     )
 
 
 def without_rows(fit: Fit, positions: Indices) -> Fit:
-    """`fit` optimised again, with those of its rows left out as outliers."""
+    """`fit` optimised again, with those of its rows left out as outliers.
+
+    If it found no signal, they may have hidden one, so the search runs again.
+    """
     old = fit.dataset
     is_dropped = np.isin(np.arange(len(old)), positions)
     earlier = old.left_out.get(OUTLIERS, old.frame.index[:0])
     left_out = old.left_out | {OUTLIERS: earlier.append(old.frame.index[is_dropped])}
-    dataset = Dataset.of(old.frame[~is_dropped], old.x, old.y, old.y_error)
-    encoding = replace(fit.encoding, dataset=replace(dataset, left_out=left_out))
-    return _optimised(replace(fit, encoding=encoding))
+    kept = Dataset.of(old.frame[~is_dropped], old.x, old.y, old.y_error)
+    dataset = replace(kept, left_out=left_out)
+    if isinstance(fit.model.kernel, Constant):
+        return winner(search(dataset, solver=fit.solver))
+    return _optimised(replace(fit, encoding=replace(fit.encoding, dataset=dataset)))
 
 
 def _bands(residuals: Residuals) -> Finding | None:

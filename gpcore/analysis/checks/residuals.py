@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 from scipy.special import betainc, chdtr, fdtrc, ndtri, stdtrit
 
 from gpcore.analysis.fit import Fit
+from gpcore.analysis.search.outliers import gross_outliers
 from gpcore.arrays import Array, Indices, own_rng
 from gpcore.model.periodogram import Peak, strongest_peaks
 
@@ -85,6 +86,10 @@ class Residuals:
         return float(np.mean(np.abs(self.ranks - 0.5) <= level / 2))
 
     @cached_property
+    def _gross(self) -> Indices:
+        return gross_outliers(self.fit.dataset)
+
+    @cached_property
     def is_outlier(self) -> np.ndarray:
         """Rows beyond the reach of the others' scatter, which the outliers cannot inflate."""
         sizes = np.abs(self.scores)
@@ -93,13 +98,14 @@ class Residuals:
         reach = -typical * stdtrit(0.6 * len(self), CHANCE / len(self))
         # An outlier drags its neighbours' predictions; they are judged again once it has gone.
         is_outlier = sizes > max(reach, 3.0, sizes.max() / 3)
+        is_outlier[self._gross] |= is_outlier.any()  # The worst of these hides the others.
         return is_outlier & (len(self) >= FEWEST_ROWS and not self.is_negligible)
 
     @property
     def outliers_dominate(self) -> bool:
         """Whether a few rows hold most of the error, and so bend the fit and every other test."""
         squares = self.scores**2
-        is_few = self.is_outlier.sum() <= max(3, len(self) / 1000)
+        is_few = self.is_outlier.sum() <= max(3, len(self) / 1000, len(self._gross))
         return bool(is_few and squares[self.is_outlier].sum() > 0.6 * squares.sum())
 
     def _some(self, most: int) -> Indices:
@@ -144,7 +150,9 @@ class Residuals:
         """The correlation between neighbouring rows' residuals, and the number of such pairs."""
         scores = self.scores.clip(*np.quantile(self.scores, [0.02, 0.98]))
         if self.x.shape[1] == 1:
-            order = np.argsort(self.x[:, 0], kind="stable")
+            # Repeats are shuffled: no curve can follow a drift in the order of their rows.
+            rows = self._some(len(self))
+            order = rows[np.argsort(self.x[rows, 0], kind="stable")]
             first, second = order[:-1], order[1:]
         else:
             rows = self._some(_MOST_NEIGHBOURS)

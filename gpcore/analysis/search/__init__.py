@@ -3,15 +3,23 @@
 from gpcore.analysis.search.candidate import Candidate, HeldOut, held_out_scores, winner
 from gpcore.analysis.search.forms import trial_kernel
 from gpcore.analysis.search.greedy import search
-from gpcore.analysis.search.repairs import with_cycle, with_transformed_target, with_varying_noise
+from gpcore.analysis.search.repairs import (
+    has_better_curve,
+    with_better_curve,
+    with_cycle,
+    with_transformed_target,
+    with_varying_noise,
+)
 
 __all__ = [
     "Candidate",
     "HeldOut",
+    "has_better_curve",
     "held_out_scores",
     "search",
     "trial_kernel",
     "winner",
+    "with_better_curve",
     "with_cycle",
     "with_transformed_target",
     "with_varying_noise",

@@ -9,6 +9,7 @@ from gpcore.analysis.averaging import averaged
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.search.forms import is_curve, title
 from gpcore.analysis.search.noise import occam_factor
+from gpcore.analysis.search.outliers import gross_outliers, rows_text
 from gpcore.analysis.search.sample import Sample, on_rows
 from gpcore.arrays import Indices
 from gpcore.errors import InputError
@@ -97,14 +98,25 @@ def winner(candidates: Iterable[Candidate]) -> Fit:
     if best is None:
         raise InputError("The search has not tried a model yet.")
     fit = concluded(best.fit)
-    if isinstance(fit.model.kernel, Constant):
-        note = f"There is no signal: nothing predicts “{fit.dataset.y}” better than its average."
-        return replace(fit, notes=(*fit.notes, note))
-    return fit
+    if not isinstance(fit.model.kernel, Constant):
+        return fit
+    verdict = (
+        "There are too few rows to see a signal"
+        if len(fit.dataset) in _FEW_ROWS
+        else "There is no signal"
+    )
+    note = f"{verdict}: nothing predicts “{fit.dataset.y}” better than its average."
+    return replace(fit, notes=(*fit.notes, note))
 
 
 def concluded(fit: Fit) -> Fit:
-    """`fit` averaged over its plausible hyperparameters, with a note if it has very few rows."""
+    """`fit` averaged over its plausible hyperparameters, with a note on outliers or few rows."""
+    if len(rows := gross_outliers(fit.dataset)):
+        note = (
+            f"Far from all the other rows: {rows_text(fit.dataset, rows)}. Such outliers pull the "
+            "curve and widen its band. If they are mistakes, the checks can leave them out."
+        )
+        return replace(fit, notes=(note,))  # Averaging would let them choose the settings.
     few = _FEW_ROWS.get(len(fit.dataset))
     notes = (f"{few} rows settle little: many curves fit them. Add rows.",) if few else ()
     return replace(averaged(fit), notes=notes)

@@ -10,7 +10,7 @@ from gpcore.analysis.dataset import Dataset
 from gpcore.analysis.encoding import Encoding
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.search import moves
-from gpcore.analysis.search.candidate import Candidate, price_of_a_choice
+from gpcore.analysis.search.candidate import Candidate, held_out_scores, price_of_a_choice
 from gpcore.analysis.search.forms import (
     cycles_of,
     numeric_inputs,
@@ -20,7 +20,8 @@ from gpcore.analysis.search.forms import (
     with_term,
     with_terms,
 )
-from gpcore.analysis.search.noise import varying_noise
+from gpcore.analysis.search.noise import gain_without_extremes, varying_noise
+from gpcore.analysis.search.outliers import Taming, gross_outliers
 from gpcore.analysis.search.sample import Sample
 from gpcore.kernels import Constant, Matern
 from gpcore.model.gp import GP
@@ -38,6 +39,16 @@ def search(
     dataset: Dataset, mean: str = "constant", solver: Solver | str | None = None
 ) -> Iterator[Candidate]:
     """Each candidate as it is tried. The first is a usable fit; `winner` picks the best."""
+    if not len(outliers := gross_outliers(dataset)):
+        yield from _candidates(dataset, mean, solver)
+        return
+    taming = Taming(dataset, outliers)
+    for candidate in _candidates(taming.tame, mean, solver):
+        fit = taming.restored(candidate.fit)
+        yield replace(candidate, fit=fit, held_out=held_out_scores(fit))
+
+
+def _candidates(dataset: Dataset, mean: str, solver: Solver | str | None) -> Iterator[Candidate]:
     encoding = Encoding(dataset)
     start = with_mean(Fit(encoding, GP(encoding.spread(Matern(2.5)), 0.1), as_solver(solver)), mean)
     with progress.stage(_TASK, 0.0, 0.05):
@@ -108,11 +119,19 @@ def _finish(best: Candidate, sample: Sample) -> Iterator[Candidate]:
     if refined.score > best.score + 0.1:
         yield (best := replace(refined, title=f"{refined.title} (refined)"))
     if best.fit.model.noise_variance > _NO_NOISE:
-        with progress.stage(_TASK, 0.88, 0.9):
-            noisy = Candidate.of(varying_noise(best.fit, sample.judging), sample.judging)
-        if noisy.score > best.score - 5:
-            with progress.stage(_TASK, 0.9, 1.0):
-                noisy = Candidate.of(sample.refined(noisy.fit), sample.judging)
+        yield from _with_varying_noise(best, sample)
+
+
+def _with_varying_noise(best: Candidate, sample: Sample) -> Iterator[Candidate]:
+    """Nothing, if it would win only by a few large residuals."""
+    with progress.stage(_TASK, 0.88, 0.9):
+        noisy = Candidate.of(varying_noise(best.fit, sample.judging), sample.judging)
+        gain = gain_without_extremes(best.fit, noisy.fit, sample.judging)
+    is_credible = gain > price_of_a_choice(len(sample.judging))
+    if is_credible and noisy.score > best.score - 5:
+        with progress.stage(_TASK, 0.9, 1.0):
+            noisy = Candidate.of(sample.refined(noisy.fit), sample.judging)
+    if is_credible or noisy.score < best.score:
         yield noisy
 
 

@@ -12,7 +12,7 @@ from gpcore.analysis.fit import Fit
 from gpcore.analysis.search.forms import numeric_inputs, reading
 from gpcore.analysis.search.sample import on_rows
 from gpcore.arrays import Array, Indices
-from gpcore.kernels import RBF, Category, Kernel
+from gpcore.kernels import RBF, Category, Constant, Kernel
 from gpcore.linalg import matmul
 
 _POINTS = 40
@@ -28,6 +28,17 @@ def varying_noise(fit: Fit, rows: Indices) -> Fit:
     found = progress.each("Fitting the noise", residuals.profile, _kernels(fit.encoding))
     profile = max(found, key=lambda each: each[0])[1]
     return replace(fit.with_model(fit.model), encoding=replace(fit.encoding, noise_profile=profile))
+
+
+def gain_without_extremes(plain: Fit, noisy: Fit, rows: Indices) -> float:
+    """The log evidence for `noisy`'s kind of profile, without `plain`'s largest residuals.
+
+    Heavy tails also favour a profile, but only by those few.
+    """
+    assert noisy.encoding.noise_profile
+    kernel = noisy.encoding.noise_profile.kernel
+    residuals = _Residuals.of(on_rows(plain, rows)).without_extremes()
+    return residuals.profile(kernel)[0] - residuals.profile(Constant(4.0))[0]
 
 
 def _kernels(encoding: Encoding) -> Iterator[Kernel]:
@@ -57,6 +68,12 @@ class _Residuals:
         some = slice(None, None, 1 + len(rows) // _MOST_ROWS)
         squares = (rows.y - held_out.mean) ** 2 + _QUIETEST * noise
         return cls(rows.x[some], squares[some], known[some], noise)
+
+    def without_extremes(self) -> "_Residuals":
+        """Without the largest ½ √n."""
+        order = np.argsort(self.squares / (self.known + self.noise))
+        kept = order[: len(order) - int(len(order) ** 0.5 / 2)]
+        return replace(self, x=self.x[kept], squares=self.squares[kept], known=self.known[kept])
 
     def profile(self, kernel: Kernel) -> tuple[float, NoiseProfile]:
         """The most probable g under `kernel`, by Fisher scoring, and the evidence for it."""

@@ -12,6 +12,7 @@ from gpcore.analysis.search.forms import cycles_of, numeric_inputs
 from gpcore.analysis.search.noise import varying_noise
 from gpcore.analysis.search.sample import Sample, on_rows
 from gpcore.errors import InputError
+from gpcore.kernels import Role
 from gpcore.model.periodogram import Peak
 
 _TASK = "Mending the fit"
@@ -45,6 +46,29 @@ def with_transformed_target(fit: Fit) -> Fit | None:
     """`fit` on the best transform of its target; None if that has one, or is not skewed."""
     starts = list(moves.target_transforms(fit)) if fit.encoding.target.warp.is_identity else []
     return _best_of(starts) if starts else None
+
+
+def with_better_curve(fit: Fit) -> Fit:
+    """The best of `fit` optimised, at each other smoothness, and with a second curve."""
+    with progress.stage(_TASK, 0.0, 0.4):
+        best = fit.optimized()
+    with progress.stage(_TASK, 0.4, 1.0):
+        return _best_of(_curves_near(best))
+
+
+def has_better_curve(fit: Fit) -> bool:
+    """Whether `with_better_curve` would gain anything, by a quick trial on a sample."""
+    sample = Sample.of(fit)
+    has_lengths = any(each.role is Role.LENGTH for each in fit.model.parameters)
+    # Only a length scale gives the likelihood several peaks to explore.
+    trials = map(sample.tuned, _curves_near(sample.explored(fit) if has_lengths else fit))
+    to_beat = score(on_rows(fit, sample.judging)) + 1
+    return any(score(on_rows(trial, sample.judging)) > to_beat for trial in trials)
+
+
+def _curves_near(fit: Fit) -> list[Fit]:
+    """Another form would free the parameters that the user has fixed."""
+    return [fit] if fit.fixed else [fit, *moves.other_smoothness(fit), *moves.second_scale(fit)]
 
 
 def _best_of(starts: Iterable[Fit]) -> Fit:

@@ -7,10 +7,11 @@ import numpy as np
 from gpcore.analysis.encoding import Encoding
 from gpcore.analysis.fit import Fit
 from gpcore.analysis.scale import Scale
+from gpcore.analysis.search.budget import polish_within_budget
 from gpcore.arrays import Indices, own_rng
 from gpcore.kernels import Role
 from gpcore.model.gp import GP
-from gpcore.model.optimize import optimize, polish
+from gpcore.model.optimize import optimize
 
 # Seconds of `Solver.cost` for one score, at these sizes of table: a larger is worth a longer wait.
 _SIZES = 1000, 8000
@@ -88,7 +89,7 @@ def _periods(fit: Fit) -> set[str]:
 
 def _polished(fit: Fit, rows: Indices, held: set[str], tolerance: float) -> Fit:
     problem = fit.model.problem(on_rows(fit, rows).encoding.observations)
-    best = polish(problem, fit.solver, fit.fixed | held, tolerance)
+    best = polish_within_budget(problem, fit.solver, fit.fixed | held, tolerance)
     return fit.with_model(GP(best.kernel, best.noise_variance))
 
 

@@ -69,11 +69,9 @@ def time_pages(app: Dashboard, file: Path, more_inputs: list[str]) -> list[float
         app, "posterior", lambda: app.page.locator("[type=file]").set_input_files(file)
     )
     for name in more_inputs:
-        app.page.get_by_role("combobox", name="More inputs").click()
-        start = time.perf_counter()
-        first = until_drawn(
-            app, "posterior", app.page.get_by_role("option", name=name, exact=True).click
-        )
+        app.settle()
+        option, start = app.option("More inputs", name), time.perf_counter()
+        first = until_drawn(app, "posterior", option.click)
         app.page.keyboard.press("Escape")
     app.settle()
     times = [first, time.perf_counter() - start]

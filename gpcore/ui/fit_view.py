@@ -110,7 +110,7 @@ class FitView:
             i: path_along(fit, i, point, beyond, window.get("x"), fewest, most) for i in positions
         }
         # Over a slice, the rows are a backdrop: a few markers, or an image.
-        markers = MOST_MARKERS // len(positions)
+        markers = 2 * MOST_MARKERS // max(len(positions), 2)
         clouds = {i: points_along(scales[i], window, markers) for i in positions}
         return cls(key, paths, clouds, held_numbers(), readings, draws, beyond, height)
 

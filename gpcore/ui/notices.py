@@ -26,7 +26,12 @@ def notices() -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.warning(literal(assumption.text), icon=":material/help:")
                 other_reading(workspace.source, assumption, f"doubt {position}")
-                st.button("Keep", key=f"keep {position}", on_click=remember, args=(accepted, True))
+                st.button(
+                    "That is right",
+                    key=f"keep {position}",
+                    on_click=remember,
+                    args=(accepted, True),
+                )
 
 
 def other_reading(source: Source, assumption: Assumption, key: str) -> None:

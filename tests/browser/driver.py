@@ -86,9 +86,16 @@ class Dashboard:
         self.page.get_by_text(text, exact=True).first.click()
         self.settle()
 
+    def option(self, label, option):
+        """Open a list, and give one of its options."""
+        box = self.page.get_by_role("combobox", name=label).first
+        box.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(300)  # Scrolling closes a list.
+        box.click()
+        return self.page.get_by_role("option", name=option, exact=True)
+
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        self.option(label, option).click()
         self.settle()
 
     def upload(self, name, content, within="stSidebar"):

@@ -47,6 +47,7 @@ def _table(ranked: list[Candidate]) -> None:
     )
     number = st.column_config.NumberColumn
     looks = {
+        "": st.column_config.TextColumn(width=30),
         "Model": st.column_config.TextColumn(width=680),
         "Score": number(
             format="%.1f", help="Log evidence less a price for complexity, against the best."

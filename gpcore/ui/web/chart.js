@@ -40,7 +40,7 @@ class Chart {
     for (const [axis, range] of Object.entries(this.zoom)) {
       layout[axis] = { ...layout[axis], range: [...range], autorange: false };
     }
-    if (this.width < NARROW) stack(layout);
+    if (this.width < NARROW) stack(layout, data);
     layout.width = this.width;
     layout.font = { color: this.style("text-color"), family: this.style("font"), size: 13 };
     layout.paper_bgcolor = layout.plot_bgcolor = this.style("background-color");
@@ -125,9 +125,9 @@ class Chart {
   }
 }
 
-function stack(layout) {
+function stack(layout, data) {
   const { rows, columns } = layout.grid ?? {};
-  if (layout.showlegend) layout.margin = { ...layout.margin, t: layout.margin.t + 40 };
+  if (data.filter((trace) => trace.showlegend).length > 3) layout.margin.t += 40; // The legend wraps.
   if (!(columns > 1)) return;
   layout.grid = { ...layout.grid, rows: layout.meta.panels, columns: 1, ygap: 0.36 };
   layout.height = layout.meta.panels * Math.min(layout.height / rows, 230) + 60;

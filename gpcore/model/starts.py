@@ -76,7 +76,7 @@ class Survey:
     def faint_start(self) -> Array:
         """The likeliest start for a slow signal that is nearly lost in the noise."""
         space, signal = self.space, min(200 / len(self.rows), 0.5)
-        points = [guessed(space, each, signal) for each in length_guesses(space)[-6:-1]]
+        points = [guessed(space, each, signal) for each in length_guesses(space)[-6:-1] or [{}]]
         return max(points, key=lambda point: self.solver.score(space.at(point, self.rows)).total)
 
     def _rated(self, guess: Guess, shares: Array) -> tuple[float, Array]:

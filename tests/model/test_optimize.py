@@ -183,3 +183,8 @@ def test_the_grid_finds_the_best_variance_for_quiet_data():
     known = gp.GP(gp.Matern(2.5, 10.0, 55.0), 1e-6).condition(x, y).log_marginal_likelihood
     found = gp.likelihood_grid(gp.Matern(2.5), x, y, [10], [1e-6], optimize_variance=True)
     assert found[0, 0] > known - 0.1
+
+
+def test_a_kernel_without_a_length_scale_on_many_rows_without_signal():
+    x, y = np.random.default_rng(3).normal(size=(2, 60_000))
+    assert gp.GP(gp.Linear(), 0.1).optimize(x, y).noise_variance == pytest.approx(1, abs=0.02)

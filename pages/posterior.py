@@ -43,6 +43,9 @@ with picture:
         "posterior", range(len(inputs))[first : first + MOST_SLICES], readings, 5 * draws, beyond
     )
 
+with canvas:
+    view.show(view.figure(fit, inducing_traces))
+
 with side:
     controls.kernel_picker()
     specs = [controls.parameter_slider(each) for each in adjustable(fit)]
@@ -58,9 +61,6 @@ with side:
             help="Find the settings of this kernel that the data support best.",
         )
         widgets.action("Reset", lambda: workspace.use(workspace.home), width="stretch")
-
-with canvas:
-    view.show(view.figure(fit, inducing_traces))
 
 with picture, st.container(horizontal=True, vertical_alignment="center"):
     averaged = f" Averaged over {len(fit.plausible)} plausible settings." if fit.plausible else ""

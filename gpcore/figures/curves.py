@@ -51,7 +51,11 @@ def _heights(curves: Sequence[Curve], target: Scale, readings: bool) -> list[flo
     core = base.padded(target.low, target.high, *(each.mean for each in curves), share=0)
     bands = [limit for each in curves for limit in (each.reading_band if readings else each.band)]
     low, high = base.padded(core, share=0.7)
-    return base.padded(core, np.clip(base.padded(*bands, share=0), low, high))
+    ends = np.array(base.padded(core, np.clip(base.padded(*bands, share=0), low, high), share=0))
+    # In whole steps out from the data, so that the axis mostly stays still as a slider moves.
+    data, outwards = np.array([target.low, target.high]), np.array([-1, 1])
+    step = 0.08 * (target.high - target.low)
+    return list(data + outwards * step * np.ceil(outwards * (ends - data) / step + 0.25))
 
 
 def fit_figure(panel: Panel, target: Scale, height: int) -> Figure:

@@ -27,7 +27,7 @@ from gpcore.ui.widgets import remember, stored_number
 _STOPS = 25
 _SLOWEST_FRAME = 0.3  # seconds
 _PAGE_BUDGET = 4.0  # seconds, for all of a page's sweeps
-_HEAD_START = 0.15  # seconds in which the browser draws the page, with the processor to itself
+_HEAD_START = 0.35  # seconds in which the browser draws the page, with the processor to itself
 
 
 @dataclass(frozen=True)

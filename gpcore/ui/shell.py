@@ -1,6 +1,8 @@
 """The frame round every page. Streamlit runs this script on each interaction."""
 
 import gc
+from contextlib import ExitStack
+from functools import cache
 
 import streamlit as st
 
@@ -52,13 +54,16 @@ if st.session_state.get("page") != page.title:
 sharing.restore_on_arrival()
 st.session_state["sweeps"], is_searching = {}, False
 
-with busy.progress_shown():
+with busy.progress_shown(), ExitStack() as afterwards:
     above, body = st.container(key="notices"), st.container()
+    draw_sidebar = cache(sidebar)
+    # The browser draws in the order of arrival, so the sidebar waits unless it has news.
+    afterwards.callback(draw_sidebar)
     try:
-        try:
-            state.actions().run()
-        finally:
-            sidebar()
+        state.actions().run()
+        if st.session_state.get("sidebar for") != (version := state.workspace().data_version):
+            st.session_state["sidebar for"] = version
+            draw_sidebar()
         is_searching = busy.await_first_fit()
         with above:
             notices()

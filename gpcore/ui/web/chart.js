@@ -33,7 +33,7 @@ class Chart {
   async draw() {
     this.width = this.parent.clientWidth;
     this.queued = null;
-    this.plot.classList.remove("gp-moved");
+    document.body.classList.remove("gp-moved");
     if (!this.width) return;
     const { data, layout } = JSON.parse(this.data.figure);
     if (this.held) Object.assign(data.find((trace) => trace.uid === "sketch"), this.held);
@@ -47,7 +47,14 @@ class Chart {
     layout.hoverlabel = { bgcolor: layout.paper_bgcolor, font: layout.font };
     this.plot.ariaLabel = layout.meta.alt;
     const isNew = !this.plot.on;
-    await Plotly.react(this.plot, data, layout, this.config());
+    const [before, backdrop] = [this.backdrop, (this.backdrop = backdropOf(data, layout))];
+    if (backdrop && backdrop === before && this.plot._fullLayout) {
+      // Only lines differ, and moving them is several times quicker than drawing every point.
+      const traces = data.flatMap((trace, i) => (trace.mode === "lines" ? [i] : []));
+      await this.move({ traces, data: traces.map((i) => data[i]) });
+    } else {
+      await Plotly.react(this.plot, data, layout, this.config());
+    }
     if (isNew) this.listen();
     this.awaitingReply = false;
     this.announce("gp-drawn");
@@ -81,6 +88,7 @@ class Chart {
 
   setZoom(zoom) {
     this.zoom = zoom;
+    this.backdrop = null; // Plotly has changed the axes itself.
     this.draw();
     if (this.data.events.includes("zoomed")) this.emit("zoomed", zoom);
   }
@@ -88,16 +96,14 @@ class Chart {
   // Show other values in some traces, dropping the frames that the screen cannot keep up with.
   async preview(frame) {
     this.queued = frame;
-    this.plot.classList.add("gp-moved");
+    document.body.classList.add("gp-moved");
     if (this.previewing) return;
     this.previewing = true;
     try {
       while (this.queued) {
         const next = this.queued;
         this.queued = null;
-        const instantly = { duration: 0, redraw: false };
-        this.keepOtherPanels(next);
-        await Plotly.animate(this.plot, next, { frame: instantly, transition: instantly });
+        await this.move(next);
         this.announce("gp-previewed");
       }
     } finally {
@@ -105,13 +111,15 @@ class Chart {
     }
   }
 
-  // Plotly clears a panel that has no trace in the frame.
-  keepOtherPanels({ traces, data }) {
+  move({ traces, data }) {
+    // Plotly clears a panel that has no trace in the frame.
     this.plot.data.forEach(({ xaxis }, trace) => {
       if (traces.some((moved) => this.plot.data[moved].xaxis === xaxis)) return;
       traces.push(trace);
       data.push({});
     });
+    const instantly = { duration: 0, redraw: false };
+    return Plotly.animate(this.plot, { traces, data }, { frame: instantly, transition: instantly });
   }
 
   announce(event) {
@@ -123,6 +131,14 @@ class Chart {
     Plotly.purge(this.plot);
     if (charts.get(this.data.key) === this) charts.delete(this.data.key);
   }
+}
+
+// All of a figure but the values of its lines; nothing if those values set an axis's range.
+function backdropOf(data, layout) {
+  const axes = Object.keys(layout).filter((key) => /^[xy]axis/.test(key));
+  if (!axes.every((axis) => layout[axis].range)) return null;
+  const bare = (trace) => (trace.mode === "lines" ? { ...trace, x: 0, y: 0, customdata: 0 } : trace);
+  return JSON.stringify([layout, data.map(bare)]);
 }
 
 function stack(layout, data) {

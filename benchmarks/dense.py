@@ -8,7 +8,7 @@ from scipy.linalg import lapack
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 
 import gpcore as gp
-from benchmarks.harness import compare, report, seconds, timed
+from benchmarks.harness import compare, data_folder, report, seconds, timed
 from gpcore.arrays import Array
 from gpcore.solvers import Dense, Observations
 
@@ -62,16 +62,25 @@ def gradient() -> None:
     report_agreement("its values", np.hstack(found), np.hstack(expected))
 
 
-def prediction() -> None:
-    (x, y), (new, _) = eight_inputs(1000), eight_inputs(100_000)
-    posterior = gp.GP(gp.Matern(2.5, LENGTHS), NOISE).condition(x, y)
-    peer = scikit(kernels.Matern(LENGTHS, nu=2.5), NOISE, x, y)
-    ours, found = timed(lambda: posterior.predict(new), repeats=2)
-    theirs, expected = timed(lambda: peer.predict(new, return_std=True), repeats=2)
-    compare("100,000 predictions with sd, from 1,000 rows", ours, "scikit-learn", theirs, 2)
+def prediction(folder: Path) -> None:
+    """From the model that the search picks for concrete, at random mixes within its ranges."""
+    frame = gp.read_table(folder / "real" / "concrete.csv").frame
+    fit = gp.fit(frame, list(frame)[:-1], list(frame)[-1])
+    rows = fit.encoding.observations
+    new = np.random.default_rng(1).uniform(rows.x.min(0), rows.x.max(0), (100_000, 8))
+    first, *others = (
+        term.variance * kernels.Matern(term.length_scale, nu=getattr(term, "nu", np.inf))
+        for term in fit.model.kernel.terms
+    )
+    peer = scikit(sum(others, first), rows.noise(fit.model.noise_variance), rows.x, rows.y)
+    ours, found = timed(lambda: fit.posterior.predict(new))
+    theirs, expected = timed(lambda: peer.predict(new, return_std=True))
+    compare("100,000 predictions with sd, concrete model", ours, "scikit-learn", theirs, 2)
     report_agreement("their values", np.array([found.mean, found.std]), np.array(expected))
 
 
 if __name__ == "__main__":
-    for benchmark in heatmap, gradient, prediction:
-        benchmark()
+    folder = data_folder()
+    heatmap()
+    gradient()
+    prediction(folder)

@@ -50,7 +50,12 @@ class Matern(radial.RadialKernel):
         if self.nu == 0.5:
             # At s = 0 the slope is infinite, but it multiplies a difference of zero.
             return envelope, lambda: (envelope / np.where(s > 1e-10, s, np.inf), {})
-        first_order = (1 + s) * envelope
+        first_order = s + 1
+        first_order *= envelope
         if self.nu == 1.5:
             return first_order, lambda: (3 * envelope, {})
-        return first_order + s * s * envelope / 3, lambda: (5 / 3 * first_order, {})
+        s *= s  # In place: predicting many rows is bound by these passes over memory.
+        s *= envelope
+        s *= 1 / 3
+        s += first_order
+        return s, lambda: (5 / 3 * first_order, {})

@@ -64,10 +64,17 @@ class AllPairs(Pairs):
         return matmul(a, b.T)
 
     def squared_distance(self, a: Array, b: Array) -> Array:
-        if a.shape[1] > 1:
-            return cdist(a, b, "sqeuclidean")
-        difference = a - b.T
-        return np.square(difference, out=difference)
+        if a.shape[1] == 1:
+            difference = a - b.T
+            return np.square(difference, out=difference)
+        if a.shape[1] > 4 and len(a) * len(b) > 10_000:
+            # a² + b² − 2ab is one quick product, but has too few digits where points nearly meet.
+            a2, b2 = ((each * each).sum(axis=1, keepdims=True) for each in (a, b))
+            left, right = [-2 * a, a2, np.ones_like(a2)], [b, np.ones_like(b2), b2]
+            squares = matmul(np.hstack(left), np.hstack(right).T)
+            if squares.min() > 1e-5 * (a2.max() + b2.max()):
+                return squares
+        return cdist(a, b, "sqeuclidean")
 
     def contract(self, weights: Array, a: Array, b: Array, da: Array, db: Array) -> Array:
         d = a.shape[1]

@@ -73,6 +73,8 @@ def choose_separator(lines: list[str], given: str | None) -> str:
 
 def _score(lines: list[str], separator: str) -> float:
     """High if the last rows have one width, look fully split, and have names of that width."""
+    if separator not in TOKEN and not any(separator in line for line in lines[-200:]):
+        return 0
     rows = _telling_rows(lines[-200:], separator)
     weights: defaultdict[int, float] = defaultdict(float)
     for age, row in enumerate(rows):

@@ -88,6 +88,12 @@ def test_agrees_with_scikit_learn(ours, theirs, inputs):
     assert_allclose(ours(x, z), theirs(x, z), rtol=0, atol=1e-10)
 
 
+@pytest.mark.parametrize("gap", [0, 1e-7, 1e-2, 1])
+def test_many_inputs_keep_their_digits_where_points_nearly_meet(gap):
+    x = np.random.default_rng(2).normal(size=(150, 7))
+    assert_allclose(gp.Matern(0.5)(x, x + gap), sk.Matern(nu=0.5)(x, x + gap), rtol=0, atol=1e-11)
+
+
 @pytest.mark.parametrize("kernel", [gp.RBF(3.0), gp.Matern(0.5, 3.0), gp.Periodic(7.3)], ids=repr)
 def test_a_large_offset_changes_nothing(kernel):
     x = np.arange(20.0)

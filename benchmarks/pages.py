@@ -111,7 +111,7 @@ def ten_visitors(browser: Browser, address: str, server: int) -> None:
         app.page.locator("[type=file]").set_input_files(file)
     errors = []
     for number, app in enumerate(apps):
-        app.page.get_by_text("200,000 rows").wait_for()
+        app.page.get_by_text("200,000 rows.", exact=True).wait_for()
         app.settle()
         x, mean = app.trace("posterior", "Mean", "x"), app.trace("posterior", "Mean")
         errors.append(np.abs(mean - np.sin(x + number)).max())

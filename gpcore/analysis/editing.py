@@ -38,7 +38,7 @@ def label_of(fit: Fit, parameter: Parameter, with_part: bool = True) -> str:
     if scale and len(fit.dataset.x) > 1:
         label = f"{label.removeprefix('Length scale ')} of {scale.name}"
     if with_part and len(fit.model.kernel.terms) > 1 and parameter.role is not Role.NOISE:
-        label = f"Part {term_of(fit, parameter) + 1}: {label}"
+        label = f"Part {fit.model.kernel.term_of(parameter) + 1}: {label}"
     return label
 
 
@@ -74,7 +74,7 @@ def standardised(encoding: Encoding, model: GP) -> GP:
 
 
 def in_own_units(fit: Fit, parameter: Parameter) -> str:
-    """ "19.2 horsepower" or "an sd of 3.9 mpg"; nothing for a parameter without units."""
+    """Such as "19.2 horsepower" or "an sd of 3.9 mpg"; nothing if it has no units."""
     if parameter.role in (Role.VARIANCE, Role.NOISE):
         return f"an sd of {fit.encoding.target.distance_text(parameter.value**0.5)}"
     scale = input_of(fit, parameter)
@@ -100,14 +100,9 @@ def main_parameter(fit: Fit, position: int | None = None) -> Parameter:
     def rank(each: Parameter) -> tuple:
         elsewhere = position is not None and position not in (each.inputs or [position])
         kind = each.role is not Role.LENGTH, each.field != "length_scale"
-        return elsewhere, *kind, sizes[term_of(fit, each)], each.value
+        return elsewhere, *kind, sizes[kernel.term_of(each)], each.value
 
     return min(kernel.parameters, key=rank)
-
-
-def term_of(fit: Fit, parameter: Parameter) -> int:
-    """The position of the additive part that a kernel's parameter belongs to."""
-    return int(parameter.name.partition(".")[0]) if len(fit.model.kernel.terms) > 1 else 0
 
 
 def main_input(kernel: Kernel) -> int:

@@ -62,6 +62,10 @@ class Kernel(ABC):
     def factors(self) -> tuple["Kernel", ...]:
         return (self,)
 
+    def term_of(self, parameter: Parameter) -> int:
+        """The position in `terms` of the part that one of `parameters` belongs to."""
+        return int(parameter.name.partition(".")[0]) if len(self.terms) > 1 else 0
+
     def __call__(self, x: ArrayLike, z: ArrayLike | None = None) -> Array:
         """The covariance matrix, shape (len(x), len(z))."""
         x = as_inputs(x)

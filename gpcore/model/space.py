@@ -124,7 +124,7 @@ class Space:
                     1e-10 * self.variation, 1e-14 * self.extent.power
                 ), 10 * self.extent.power
         terms = self.problem.kernel.terms
-        term = terms[int(parameter.name.partition(".")[0])] if len(terms) > 1 else terms[0]
+        term = terms[self.problem.kernel.term_of(parameter)]
         typical = parameter.value * self.extent.matching(term)
         return 1e-9 * typical * self.variation / self.extent.power, 1e6 * typical
 

@@ -9,18 +9,18 @@ import pyarrow as pa
 
 from gpcore import progress
 from gpcore.errors import InputError
-from gpcore.tables.body import sample_columns, split_body
-from gpcore.tables.columns import plain_type
-from gpcore.tables.decimal_mark import choose_decimal
-from gpcore.tables.dialect import choose_separator
-from gpcore.tables.frame import build_table
-from gpcore.tables.layout import find_layout
-from gpcore.tables.lines import first_lines
+from gpcore.tables.body.split import sample_columns, split_body
+from gpcore.tables.body.tidy import name_columns, tidy
+from gpcore.tables.layout.find import find_layout
+from gpcore.tables.layout.lines import first_lines
+from gpcore.tables.layout.separator import choose_separator
 from gpcore.tables.options import FORGET_COLUMNS, Options, parse_options
-from gpcore.tables.source import decode, load_bytes
+from gpcore.tables.sources.files import decode, load_bytes
+from gpcore.tables.sources.workbook import is_workbook, open_workbook, sheet_names, sheet_text
 from gpcore.tables.table import Assumption, Table, quoted
-from gpcore.tables.tidy import name_columns, tidy
-from gpcore.tables.workbook import is_workbook, open_workbook, sheet_names, sheet_text
+from gpcore.tables.values.columns import plain_type
+from gpcore.tables.values.decimal_mark import choose_decimal
+from gpcore.tables.values.frame import build_table
 
 _TASK = "Reading the file"
 

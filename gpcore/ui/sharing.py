@@ -18,7 +18,7 @@ from gpcore.analysis.records import fit_from_record, fit_record
 from gpcore.analysis.selection import Selection
 from gpcore.errors import InputError
 from gpcore.tables import Assumption, Table
-from gpcore.tables.source import load_bytes
+from gpcore.tables.sources.files import load_bytes
 from gpcore.ui import state
 from gpcore.ui.examples import EXAMPLES
 from gpcore.ui.launch import OPENING_FILE

@@ -136,7 +136,7 @@ def test_small_workbooks_that_unfold_are_refused(monkeypatch):
     repeated = b"<sheetData><row>%b</row></sheetData>" % (b'<c t="s"><v>0</v></c>' * 1000)
     with pytest.raises(InputError, match="bytes of text"):
         read_table(with_part(long, sheet, repeated))
-    monkeypatch.setattr("gpcore.tables.workbook.MAX_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr("gpcore.tables.sources.workbook.MAX_UNPACKED_BYTES", 10**6)
     with pytest.raises(InputError, match="unpacked"):
         read_table(long)
 

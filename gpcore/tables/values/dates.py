@@ -7,7 +7,8 @@ import pyarrow.compute as pc
 
 from gpcore.tables.cells import cast_plain, count, matches
 from gpcore.tables.options import DATE_ORDERS
-from gpcore.tables.spellings import (
+from gpcore.tables.table import Assumption, Column, quoted
+from gpcore.tables.values.spellings import (
     CENTURY_PIVOT,
     CLOCK,
     DAY_AND_CLOCK,
@@ -17,7 +18,6 @@ from gpcore.tables.spellings import (
     parse_clock,
     parse_day,
 )
-from gpcore.tables.table import Assumption, Column, quoted
 
 _MOMENT = "datetime64[us]"
 _EPOCH = np.datetime64(0, "us")

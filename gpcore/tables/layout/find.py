@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from gpcore.errors import InputError
-from gpcore.tables.dialect import COMMENT, TOKEN, Row, split_rows
-from gpcore.tables.header import as_names, header_candidates, joined_with_neighbour
+from gpcore.tables.layout.header import as_names, header_candidates, joined_with_neighbour
+from gpcore.tables.layout.rows import COMMENT, TOKEN, Row, split_rows
+from gpcore.tables.layout.shape import Shape, find_shape, is_rule
 from gpcore.tables.limits import MAX_COLUMNS, check_limit
 from gpcore.tables.options import FORGET_COLUMNS
-from gpcore.tables.shape import Shape, find_shape, is_rule
 from gpcore.tables.table import Assumption, counted, quoted
-from gpcore.tables.units import unit_share
+from gpcore.tables.values.units import unit_share
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gpcore.tables.body.misfits import Misfits, insert_rows, is_prose
 from gpcore.tables.cells import as_mask
-from gpcore.tables.dialect import GAPS, TOKEN, split_aligned
-from gpcore.tables.layout import Layout
+from gpcore.tables.layout.find import Layout
+from gpcore.tables.layout.rows import GAPS, TOKEN, split_aligned
 from gpcore.tables.limits import MAX_COLUMNS, check_limit
-from gpcore.tables.misfits import Misfits, insert_rows, is_prose
 
 
 def read_aligned(body: memoryview, layout: Layout, misfits: Misfits) -> pa.Table:

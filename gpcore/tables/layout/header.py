@@ -5,9 +5,9 @@ import unicodedata
 from collections import Counter
 from itertools import zip_longest
 
-from gpcore.tables.dialect import COMMENT, TOKEN, Row, split_aligned
-from gpcore.tables.shape import Shape, is_rule
-from gpcore.tables.units import unit_share
+from gpcore.tables.layout.rows import COMMENT, TOKEN, Row, split_aligned
+from gpcore.tables.layout.shape import Shape, is_rule
+from gpcore.tables.values.units import unit_share
 
 
 def header_candidates(rows: list[Row], shape: Shape, separator: str) -> list[Row]:

@@ -1,61 +1,15 @@
-"""Which separator splits the lines into cells, decided from the start of the file."""
+"""Which separator splits the lines into cells."""
 
-import csv
 import re
 from collections import defaultdict
-from contextlib import suppress
-from typing import NamedTuple
 
-from gpcore.tables.cells import MISSING_VALUE
-from gpcore.tables.numbers import is_number
-from gpcore.tables.spellings import CLOCK, is_date
-from gpcore.tables.units import unit_of
+from gpcore.tables.layout.rows import COMMENT, GAPS, SPACES, TOKEN, Row, cell_kind, split_rows
+from gpcore.tables.values.spellings import CLOCK
+from gpcore.tables.values.units import unit_of
 
-SPACES = " "  # Any run of blanks separates cells.
-GAPS = "  "  # Only a tab or a run of two or more does, so a cell may hold single spaces.
-TOKEN = {
-    SPACES: re.compile(r'"((?:[^"]|"")*)"(?![^ \t])|[^ \t]+'),
-    GAPS: re.compile(r'"((?:[^"]|"")*)"(?![^ \t])|[^ \t]+(?: [^ \t]+)*'),
-}
-COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%|!)")
-_MISSING = {"", *MISSING_VALUE}
 _SETTING = re.compile(r"[^:=\",;|\t]{1,60}[:=] ")
 # Text that holds another separator, or a number set off by a space, has not been split in full.
 _UNSPLIT = re.compile(r"[\t;|]|\d,|,(?! )|^[-+]?[\d.][-+\d.eE]* |\s[-+]?[\d.]+$|\s\s[-\d]")
-
-
-class Row(NamedTuple):
-    line: int  # Of its start, counted from 1.
-    cells: list[str]
-    text: str
-
-
-def cell_kind(cell: str) -> str:
-    """One of "missing", "number", "date" (times of day too) and "word"."""
-    if cell in _MISSING:
-        return "missing"
-    if len(cell) > 60 or not re.search(r"\d|(?i:inf)", cell):
-        return "word"
-    if is_number(cell):
-        return "number"
-    return "date" if re.fullmatch(CLOCK, cell) or is_date(cell) else "word"
-
-
-def split_aligned(line: str, separator: str) -> list[str]:
-    tokens = TOKEN[separator].finditer(line)
-    return [token[0] if token[1] is None else token[1].replace('""', '"') for token in tokens]
-
-
-def split_rows(lines: list[str], separator: str) -> list[Row]:
-    if separator in TOKEN:
-        return [Row(i, split_aligned(line, separator), line) for i, line in enumerate(lines, 1)]
-    rows, done = [], 0
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    with suppress(csv.Error):  # An enormous cell ends the sample.
-        for cells in reader:
-            rows.append(Row(done + 1, [cell.strip() for cell in cells], lines[done]))
-            done = reader.line_num
-    return rows
 
 
 def choose_separator(lines: list[str], given: str | None) -> str:

@@ -5,9 +5,9 @@ from typing import TypeVar
 import pyarrow as pa
 
 from gpcore.tables.cells import count, matches
-from gpcore.tables.numbers import decimal_votes
 from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, quoted
+from gpcore.tables.values.numbers import decimal_votes
 
 _OTHER = {".": ",", ",": "."}
 _Key = TypeVar("_Key")

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from gpcore.tables.dialect import COMMENT, TOKEN, cell_kind
-from gpcore.tables.layout import Layout
+from gpcore.tables.layout.find import Layout
+from gpcore.tables.layout.rows import COMMENT, TOKEN, cell_kind
 from gpcore.tables.table import Assumption, counted, quoted
 
 

@@ -8,16 +8,16 @@ import pyarrow as pa
 
 from gpcore import progress
 from gpcore.errors import InputError
+from gpcore.tables.body.footer import total_notes
 from gpcore.tables.cells import MISSING_VALUE, Cells, blank_out, in_parallel
-from gpcore.tables.codes import find_codes
-from gpcore.tables.columns import read_column
-from gpcore.tables.dates import are_clocks, parse_clocks, zone_notes
-from gpcore.tables.decimal_mark import decimal_notes
-from gpcore.tables.footer import total_notes
-from gpcore.tables.header import unique_names
+from gpcore.tables.layout.header import unique_names
 from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, Column, Table, column_kind, counted, quoted
-from gpcore.tables.units import without_unit
+from gpcore.tables.values.codes import find_codes
+from gpcore.tables.values.columns import read_column
+from gpcore.tables.values.dates import are_clocks, parse_clocks, zone_notes
+from gpcore.tables.values.decimal_mark import decimal_notes
+from gpcore.tables.values.units import without_unit
 
 
 def build_table(cells: dict[str, Cells], decimal: str, options: Options) -> Table:

@@ -19,11 +19,11 @@ from gpcore.tables.cells import (
     is_text,
     matches,
 )
-from gpcore.tables.dates import dates_from_numbers, parse_dates, zone_note
-from gpcore.tables.numbers import are_plain_numbers, parse_numbers, unit_signs
 from gpcore.tables.options import Options
-from gpcore.tables.spellings import is_date
 from gpcore.tables.table import Assumption, Column, Kind, counted, quoted
+from gpcore.tables.values.dates import dates_from_numbers, parse_dates, zone_note
+from gpcore.tables.values.numbers import are_plain_numbers, parse_numbers, unit_signs
+from gpcore.tables.values.spellings import is_date
 
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|datetime|timestamp|yyyymmdd)(?![a-z])")
 _MONTH_NAME = re.compile(r"(?i)(?<![a-z])(month|monat|mois|mes|period|yyyymm)")

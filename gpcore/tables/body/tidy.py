@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gpcore.errors import InputError
+from gpcore.tables.body.footer import find_footer
 from gpcore.tables.cells import (
     Cells,
     as_mask,
@@ -16,12 +17,11 @@ from gpcore.tables.cells import (
     matches,
     sample_of_values,
 )
-from gpcore.tables.dialect import TOKEN
-from gpcore.tables.footer import find_footer
-from gpcore.tables.header import unique_names
-from gpcore.tables.layout import Layout
-from gpcore.tables.numbers import is_number
+from gpcore.tables.layout.find import Layout
+from gpcore.tables.layout.header import unique_names
+from gpcore.tables.layout.rows import TOKEN
 from gpcore.tables.table import Assumption, counted, quoted
+from gpcore.tables.values.numbers import is_number
 
 
 def tidy(columns: list[pa.Array], layout: Layout) -> tuple[list[pa.Array], list[Assumption]]:

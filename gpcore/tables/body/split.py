@@ -3,14 +3,14 @@
 import pyarrow as pa
 
 from gpcore.errors import InputError
-from gpcore.tables.aligned import read_aligned
+from gpcore.tables.body.aligned import read_aligned
+from gpcore.tables.body.delimited import read_delimited
+from gpcore.tables.body.misfits import Misfits
 from gpcore.tables.cells import in_parallel, is_text, trimmed
-from gpcore.tables.delimited import read_delimited
-from gpcore.tables.dialect import COMMENT, TOKEN, split_rows
-from gpcore.tables.layout import Layout
+from gpcore.tables.layout.find import Layout
+from gpcore.tables.layout.lines import count_lines, spread_lines
+from gpcore.tables.layout.rows import COMMENT, TOKEN, split_rows
 from gpcore.tables.limits import MAX_CELLS, MAX_ROWS, check_limit
-from gpcore.tables.lines import count_lines, spread_lines
-from gpcore.tables.misfits import Misfits
 from gpcore.tables.table import Assumption
 
 _FREE_PADDING = 10_000_000  # Short rows may be padded by this many cells, however small the file.

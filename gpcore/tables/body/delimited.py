@@ -11,8 +11,8 @@ import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from gpcore.errors import InputError
-from gpcore.tables.layout import Layout
-from gpcore.tables.misfits import Misfits, insert_rows
+from gpcore.tables.body.misfits import Misfits, insert_rows
+from gpcore.tables.layout.find import Layout
 
 _BLOCK = 1 << 21  # No row may be longer than the block that Arrow parses at a time.
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gpcore.tables.cells import count, matches
-from gpcore.tables.shape import Shape
+from gpcore.tables.layout.shape import Shape
 from gpcore.tables.table import Assumption, counted, quoted
 
 _LONGEST = 100

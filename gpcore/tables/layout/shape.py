@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
-from gpcore.tables.dialect import COMMENT, Row, cell_kind
+from gpcore.tables.layout.rows import COMMENT, Row, cell_kind
 
 _EXAMINED = 40  # This many typed columns are enough to tell a row's role.
 

@@ -1,0 +1,1 @@
+"""The rows of data, split into columns and rid of what is not data."""

@@ -1,0 +1,1 @@
+"""From a path, bytes or a workbook to UTF-8 text."""

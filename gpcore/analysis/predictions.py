@@ -14,7 +14,7 @@ from gpcore.analysis.scale import Scale
 from gpcore.analysis.slices import input_position
 from gpcore.errors import InputError
 from gpcore.tables import column_kind
-from gpcore.tables.layout.header import unique_names
+from gpcore.tables.table import unique_names
 
 MOST_POINTS = 1_000_000
 

@@ -17,6 +17,7 @@ MISSING_VALUE = [
     *("na", "n.a.", "NaT", "None", "none", "missing", "–", "—", "…", ":", "#DIV/0!", "#VALUE!"),
     *(mark * length for mark in "-*." for length in range(1, 9)),
 ]
+_MARKS = pa.array(MISSING_VALUE)
 
 
 class Cells(NamedTuple):
@@ -64,8 +65,17 @@ def cast_plain(cells: pa.Array, to: pa.DataType) -> np.ndarray | None:
 
 
 def blank_out(cells: pa.Array, words: list[str]) -> pa.Array:
+    if len(cells) > 10_000:  # Looking for a word's letters is far quicker than for the word.
+        text = bytes_of(cells).tobytes()
+        words = [word for word in words if all(letter in text for letter in word.encode())]
+    if not words:
+        return cells
     found = pc.is_in(cells, pa.array(words))
     return pc.if_else(found, None, cells) if count(found) else cells
+
+
+def missing_marks(sample: pa.Array) -> list[str]:
+    return sample.filter(pc.is_in(sample, _MARKS)).unique().to_pylist()
 
 
 def sample_of_values(cells: pa.Array) -> pa.Array:

@@ -1,24 +1,22 @@
 """`read_table`: bytes to text, text to a layout, the body to cells, and cells to typed columns."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-
 from gpcore import progress
 from gpcore.errors import InputError
-from gpcore.tables.body.split import sample_columns, split_body
+from gpcore.tables.body.plan import Plan, plan_body, sample_columns
+from gpcore.tables.body.split import split_body
 from gpcore.tables.body.tidy import name_columns, tidy
 from gpcore.tables.layout.find import find_layout
 from gpcore.tables.layout.lines import first_lines
 from gpcore.tables.layout.separator import choose_separator
 from gpcore.tables.options import FORGET_COLUMNS, Options, parse_options
-from gpcore.tables.sources.files import decode, load_bytes
+from gpcore.tables.sources.encoding import decode
+from gpcore.tables.sources.files import load, require_text
 from gpcore.tables.sources.workbook import is_workbook, open_workbook, sheet_names, sheet_text
 from gpcore.tables.table import Assumption, Table, quoted
-from gpcore.tables.values.columns import plain_type
 from gpcore.tables.values.decimal_mark import choose_decimal
 from gpcore.tables.values.frame import build_table
 
@@ -32,7 +30,7 @@ def read_table(source: str | Path | bytes, **options: Any) -> Table:
     `header_row`, `encoding`, `date_order`, `column_types` and `keep_codes`.
     """
     given = parse_options(options)
-    data = load_bytes(source)
+    data = load(source)
     if is_workbook(data):
         return _read_workbook(data, given)
     text, encoding = decode(data, given.encoding)
@@ -45,19 +43,18 @@ def read_table(source: str | Path | bytes, **options: Any) -> Table:
 
 
 def _read_text(text: memoryview, options: Options) -> Table:
-    if not re.search(rb'[^\s,;|"]', text):
-        raise InputError("The file is empty. Check that the export finished, and try again.")
+    require_text(text)
     head = first_lines(text, options.header_row or 0)
-    lines = [line.rstrip(b"\r\n").decode(errors="ignore") for line in head]
+    lines = [line.rstrip("\r\n") for line in head]
     layout = find_layout(lines, choose_separator(lines, options.separator), options.header_row)
-    body = text[sum(map(len, head[: layout.first_line - 1])) :]
+    body = text[len("".join(head[: layout.first_line - 1]).encode()) :]
     options = replace(options, separator=layout.separator[0], header_row=layout.header_row)
     samples = sample_columns(body, layout)
     decimal = choose_decimal(samples, options)
     # A column that the user has typed may need its text.
-    types = [pa.string() if options.column_types else plain_type(s, decimal) for s in samples]
+    plan = Plan.of_text(len(samples)) if options.column_types else plan_body(samples, decimal)
     progress.report(_TASK, 0.1)
-    columns, body_notes = split_body(body, layout, types, decimal)
+    columns, body_notes = split_body(body, layout, plan)
     progress.report(_TASK, 0.5)
     columns, tidy_notes = tidy(columns, layout)
     cells, name_notes = name_columns(columns, samples, layout.names)
@@ -66,7 +63,7 @@ def _read_text(text: memoryview, options: Options) -> Table:
     return _with_notes(table, layout.notes + body_notes + tidy_notes + name_notes)
 
 
-def _read_workbook(data: bytes, options: Options) -> Table:
+def _read_workbook(data: memoryview, options: Options) -> Table:
     """The sheet given; or the first that holds a table of numbers; or else the largest."""
     workbook = open_workbook(data)
     sheets = sheet_names(workbook)

@@ -1,7 +1,9 @@
 """What the reader returns."""
 
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Literal
 
@@ -29,6 +31,7 @@ class Column:
     values: Any  # A numpy array, or a pandas one for text.
     notes: list[Assumption]
     date_order: str | None = None  # None unless the dates' spelling leaves a choice.
+    codes: dict[float, int] = field(default_factory=dict)  # Made missing, and how many of each.
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,3 +89,16 @@ def quoted(texts: Iterable[str], most: int = 3) -> str:
     first = [" ".join(text[:200].split()) for text in islice(texts, most + 1)]
     shown = [f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”" for text in first[:most]]
     return ", ".join(shown) + (" and more" if len(first) > most else "")
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """Blank names numbered by position, and repeats as "y (2)"."""
+    names = [unicodedata.normalize("NFC", name) for name in names]
+    names = [" ".join(name.split()) or f"column {i}" for i, name in enumerate(names, 1)]
+    taken, repeats, unique = set(names), Counter[str](), []
+    for name in names:
+        repeats[name] += 1
+        while repeats[name] > 1 and f"{name} ({repeats[name]})" in taken:
+            repeats[name] += 1
+        unique.append(name if repeats[name] == 1 else f"{name} ({repeats[name]})")
+    return unique

@@ -18,7 +18,7 @@ from gpcore.analysis.records import fit_from_record, fit_record
 from gpcore.analysis.selection import Selection
 from gpcore.errors import InputError
 from gpcore.tables import Assumption, Table
-from gpcore.tables.sources.files import load_bytes
+from gpcore.tables.sources.files import load
 from gpcore.ui import state
 from gpcore.ui.examples import EXAMPLES
 from gpcore.ui.launch import OPENING_FILE
@@ -88,7 +88,7 @@ def restore_on_arrival() -> None:
     if (example := st.query_params.get("data")) in EXAMPLES:
         state.later(_open_link, example, st.query_params.get("view"))
     elif path := os.environ.get(OPENING_FILE):
-        state.later(lambda: open_file(Path(path).name, load_bytes(path)))
+        state.later(lambda: open_file(Path(path).name, bytes(load(path))))
     elif example == _OWN:
         state.actions().message = (
             "An uploaded file does not outlast a reload, and is never part of a link. "

@@ -7,41 +7,62 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
+import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from gpcore.errors import InputError
 from gpcore.tables.body.misfits import Misfits, insert_rows
+from gpcore.tables.body.plan import Plan
+from gpcore.tables.cells import bytes_of, is_text
 from gpcore.tables.layout.find import Layout
+from gpcore.tables.limits import FREE_CELLS
 
 _BLOCK = 1 << 21  # No row may be longer than the block that Arrow parses at a time.
 
 
-def read_delimited(
-    body: memoryview,
-    lines: int,
-    layout: Layout,
-    types: list[pa.DataType],
-    decimal: str,
-    misfits: Misfits,
-) -> pa.Table:
-    """As `types` if each line is one row that fits them. Otherwise as text, which loses nothing."""
-    separator = layout.separator.encode()
-    if separator + b' "' in bytes(body[:100_000]):
-        # Arrow knows a quotation mark only directly after the separator.
-        padding = rb'("[^"]*")|(?<=%b) +(?=")' % re.escape(separator)
-        body = memoryview(re.sub(padding, rb"\1", bytes(body)))
-    with suppress(pa.ArrowInvalid):
-        table = _parse(body, layout, types, decimal)
-        if table.num_rows == lines:
-            return table
-    table = _parse_ragged(body, layout, misfits)
+def read_planned(body: memoryview, layout: Layout, plan: Plan) -> pa.Table | None:
+    """One threaded pass, or None unless each line is one row that fits the plan."""
+    try:
+        table = _parse(_without_padding(body, layout), layout, plan)
+    except pa.ArrowInvalid:
+        return None
+    texts = (chunk for column in table.columns if is_text(column) for chunk in column.chunks)
+    if any(map(_holds_line_ends, texts)):
+        return None
+    return _marks_as_nan(table) if plan.marks else table
+
+
+def read_ragged(body: memoryview, lines: int, layout: Layout, misfits: Misfits) -> pa.Table:
+    """Every cell as text, which loses nothing."""
+    body = _without_padding(body, layout)
+    table = _parse_and_mend(body, layout, misfits)
     if table.num_rows + misfits.left_out < lines:
         _check_quotes(body, layout)
     return table
 
 
-def _parse_ragged(body: memoryview, layout: Layout, misfits: Misfits) -> pa.Table:
+def _without_padding(body: memoryview, layout: Layout) -> memoryview:
+    """Arrow knows a quotation mark only directly after the separator."""
+    separator = layout.separator.encode()
+    if separator + b' "' not in bytes(body[:100_000]):
+        return body
+    padding = rb'("[^"]*")|(?<=%b) +(?=")' % re.escape(separator)
+    return memoryview(re.sub(padding, rb"\1", bytes(body)))
+
+
+def _holds_line_ends(cells: pa.Array) -> bool:
+    text = bytes_of(cells).tobytes()
+    return b"\n" in text or b"\r" in text
+
+
+def _marks_as_nan(table: pa.Table) -> pa.Table:
+    """Null is kept for blanks."""
+    filled = [c.fill_null(np.nan) if c.type == pa.float64() else c for c in table.columns]
+    return pa.table(filled, table.column_names)
+
+
+def _parse_and_mend(body: memoryview, layout: Layout, misfits: Misfits) -> pa.Table:
     """Rows of the wrong width are set aside, mended, and put back in their places."""
     positions: list[int] = []
     mended, seen = io.StringIO(), itertools.count(1)
@@ -56,22 +77,16 @@ def _parse_ragged(body: memoryview, layout: Layout, misfits: Misfits) -> pa.Tabl
             writer.writerow(fitted)
         return "skip"
 
-    texts = [pa.string()] * len(layout.names)
-    table = _parse(body, layout, texts, mend=mend)
+    texts = Plan.of_text(len(layout.names))
+    table = _parse(body, layout, texts, mend)
     if not positions:
         return table
-    rows = _parse(memoryview(mended.getvalue().encode()), layout, texts, mend=mend)
+    rows = _parse(memoryview(mended.getvalue().encode()), layout, texts, mend)
     return insert_rows(table, positions, rows)
 
 
-def _parse(
-    body: memoryview,
-    layout: Layout,
-    types: list[pa.DataType],
-    decimal: str = ".",
-    mend: Callable | None = None,
-) -> pa.Table:
-    names = [str(i) for i in range(len(types))]
+def _parse(body: memoryview, layout: Layout, plan: Plan, mend: Callable | None = None) -> pa.Table:
+    names = [str(i) for i in range(len(plan.types))]
     return arrow_csv.read_csv(
         pa.py_buffer(body),
         # Only a single thread knows the numbers of the rows that it cannot parse.
@@ -79,15 +94,16 @@ def _parse(
         arrow_csv.ParseOptions(
             delimiter=layout.separator,
             newlines_in_values=bool(mend),
-            ignore_empty_lines=False,
+            # Empty lines help to find a footer, but must not swell a file into a huge table.
+            ignore_empty_lines=not mend and len(body) * len(names) > FREE_CELLS,
             invalid_row_handler=mend,
         ),
         arrow_csv.ConvertOptions(
             check_utf8=False,
-            column_types=dict(zip(names, types, strict=True)),
-            null_values=[""],
-            strings_can_be_null=True,
-            decimal_point=decimal,
+            column_types=dict(zip(names, plan.types, strict=True)),
+            null_values=plan.marks or [""],
+            strings_can_be_null=not plan.marks,
+            decimal_point=plan.decimal,
         ),
     )
 

@@ -18,15 +18,16 @@ from gpcore.tables.cells import (
     sample_of_values,
 )
 from gpcore.tables.layout.find import Layout
-from gpcore.tables.layout.header import unique_names
 from gpcore.tables.layout.rows import TOKEN
-from gpcore.tables.table import Assumption, counted, quoted
+from gpcore.tables.table import Assumption, counted, quoted, unique_names
 from gpcore.tables.values.numbers import is_number
 
 
 def tidy(columns: list[pa.Array], layout: Layout) -> tuple[list[pa.Array], list[Assumption]]:
     columns = _rejoin_moments(columns, layout)
-    keep = reduce(np.logical_or, map(is_filled, columns))
+    keep = np.ones(len(columns[0]), bool)
+    if all(column.null_count for column in columns):
+        keep = reduce(np.logical_or, map(is_filled, columns))
     notes = []
     for find, what in ((_header_repeats, "repeated header"), (_comments, "comment line")):
         if (found := find(columns, layout)).any():
@@ -35,7 +36,7 @@ def tidy(columns: list[pa.Array], layout: Layout) -> tuple[list[pa.Array], list[
     if not keep.any():
         raise InputError("No rows of data were found. Check the separator and the header row.")
     if layout.header_row != 0:
-        start, footer_notes = find_footer(columns, np.flatnonzero(keep), layout.shape)
+        start, footer_notes = find_footer(columns, keep, layout.shape)
         keep[start:] = False
         notes += footer_notes
     if not keep.all():
@@ -87,7 +88,10 @@ def name_columns(
     if renamed := [name for i, name in pairs if names[i] and name.split() != names[i].split()]:
         notes.append(Assumption(f"Repeated column names were numbered: {quoted(renamed)}."))
     cells = {
-        name: Cells(columns[i], sample_of_values(columns[i]) if is_text(columns[i]) else samples[i])
+        name: Cells(
+            columns[i],
+            sample_of_values(columns[i]) if is_text(columns[i]) else samples[i].drop_null(),
+        )
         for i, name in pairs
     }
     return cells, notes

@@ -1,8 +1,6 @@
 """Which row names the columns, and what they are called."""
 
 import re
-import unicodedata
-from collections import Counter
 from itertools import zip_longest
 
 from gpcore.tables.layout.rows import COMMENT, TOKEN, Row, split_aligned
@@ -101,16 +99,3 @@ def joined_with_neighbour(header: Row, rows: list[Row], shape: Shape) -> tuple[l
             if shape.is_named_by(names):
                 return names, row.line
     return header.cells, 0
-
-
-def unique_names(names: list[str]) -> list[str]:
-    """Blank names numbered by position, and repeats as "y (2)"."""
-    names = [unicodedata.normalize("NFC", name) for name in names]
-    names = [" ".join(name.split()) or f"column {i}" for i, name in enumerate(names, 1)]
-    taken, repeats, unique = set(names), Counter[str](), []
-    for name in names:
-        repeats[name] += 1
-        while repeats[name] > 1 and f"{name} ({repeats[name]})" in taken:
-            repeats[name] += 1
-        unique.append(name if repeats[name] == 1 else f"{name} ({repeats[name]})")
-    return unique

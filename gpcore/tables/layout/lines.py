@@ -1,30 +1,33 @@
 """The lines of a large text, which may end in LF, CR LF or CR, without copying it."""
 
+import io
 import re
+from itertools import islice
 
 import numpy as np
 
 _HEAD_LINES, _HEAD_BYTES = 2000, 1 << 20
-_SPREAD_LINES, _SPREAD_BYTES = 300, 1 << 16
+_SPREAD_BYTES = 1 << 16
 _NEXT_LINE = re.compile(rb"[\r\n]+([^\r\n]*)")
 _LF, _CR = b"\n\r"
+_BLOCK = 1 << 18
 
 
-def first_lines(text: memoryview, past: int) -> list[bytes]:
+def first_lines(text: memoryview, past: int) -> list[str]:
     """The first whole lines, with their ends, reaching well beyond line `past`."""
-    size = _HEAD_BYTES + 200 * min(past, 100_000)
-    lines = bytes(text[:size]).splitlines(keepends=True)
-    if len(lines) > 1 and len(text) > size:
-        lines.pop()
-    return lines[: _HEAD_LINES + past]
+    past = min(past, 100_000)
+    head = text[: _HEAD_BYTES + 200 * past]
+    file = io.TextIOWrapper(io.BytesIO(head), "utf-8", "ignore", newline="")
+    lines = list(islice(file, _HEAD_LINES + past))
+    return lines[:-1] if len(lines) > 1 and len(head) < len(text) else lines
 
 
-def spread_lines(text: memoryview) -> list[str]:
-    """All the lines of a short text; of a long one, the first, the last and some at random."""
+def spread_lines(text: memoryview, count: int) -> list[str]:
+    """All the lines of a short text; of a long one, the first, the last and `count` at random."""
     if len(text) <= _SPREAD_BYTES:
         lines = bytes(text).splitlines()
     else:
-        starts = np.random.default_rng(0).integers(len(text), size=_SPREAD_LINES)
+        starts = np.random.default_rng(0).integers(len(text), size=count)
         found = (_NEXT_LINE.search(text, at, at + _SPREAD_BYTES) for at in starts.tolist())
         lines = bytes(text[:1000]).splitlines()[:-1] + bytes(text[-1000:]).splitlines()[1:]
         lines += [match[1] for match in found if match]
@@ -33,12 +36,9 @@ def spread_lines(text: memoryview) -> list[str]:
 
 def count_lines(text: memoryview) -> int:
     """Several times quicker than `bytes.count`."""
-    codes, step = np.frombuffer(text, np.uint8), 1 << 18
-    count = int(len(codes) > 0)
-    for start in range(0, len(codes), step):
-        piece = codes[start : start + step + 1]
-        is_feed = piece == _LF
-        count += int(np.count_nonzero(is_feed[:-1]))
-        if _CR in piece.tobytes():
-            count += int(np.count_nonzero((piece[:-1] == _CR) > is_feed[1:]))
+    codes, count = np.frombuffer(text, np.uint8), int(len(text) > 0)
+    for start in range(0, len(codes), _BLOCK):
+        block = codes[start : start + _BLOCK + 1]
+        is_feed, is_return = block == _LF, block[:-1] == _CR
+        count += int(np.count_nonzero(is_feed[:-1]) + np.count_nonzero(is_return > is_feed[1:]))
     return count

@@ -3,6 +3,7 @@
 import csv
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from gpcore.tables.cells import MISSING_VALUE
@@ -17,6 +18,8 @@ TOKEN = {
 }
 COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%|!)")
 _MISSING = {"", *MISSING_VALUE}
+_HAS_VALUE = re.compile(r"\d|(?i:inf)")
+_DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
 
 
 class Row(NamedTuple):
@@ -29,8 +32,15 @@ def cell_kind(cell: str) -> str:
     """One of "missing", "number", "date" (times of day too) and "word"."""
     if cell in _MISSING:
         return "missing"
-    if len(cell) > 60 or not re.search(r"\d|(?i:inf)", cell):
+    if len(cell) > 60 or not _HAS_VALUE.search(cell):
         return "word"
+    return _kind_of_pattern(cell.encode().translate(_DIGITS_AS_ONES))
+
+
+@lru_cache(4096)
+def _kind_of_pattern(pattern: bytes) -> str:
+    """A column's cells have few patterns, such as 11.1 or 11/11/1111."""
+    cell = pattern.decode()
     if is_number(cell):
         return "number"
     return "date" if re.fullmatch(CLOCK, cell) or is_date(cell) else "word"
@@ -48,6 +58,6 @@ def split_rows(lines: list[str], separator: str) -> list[Row]:
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
     with suppress(csv.Error):  # An enormous cell ends the sample.
         for cells in reader:
-            rows.append(Row(done + 1, [cell.strip() for cell in cells], lines[done]))
+            rows.append(Row(done + 1, list(map(str.strip, cells)), lines[done]))
             done = reader.line_num
     return rows

@@ -1,15 +1,13 @@
-"""From a path or bytes to text, refusing what is not a table."""
+"""A file's bytes, refusing what cannot be a table."""
 
-import codecs
 import re
 from pathlib import Path
 
-import charset_normalizer
+import pyarrow as pa
 
 from gpcore.errors import InputError
 from gpcore.tables.limits import MAX_BYTES, check_limit
 
-_NARROW, _WIDE = ["utf_8", "utf_16", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be"]
 _REMEDY = "Save the table as CSV or as an .xlsx workbook."
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF document",
@@ -22,8 +20,8 @@ _OTHER_FORMATS = {
 }
 
 
-def load_bytes(source: str | Path | bytes) -> bytes:
-    data = source if isinstance(source, bytes) else _read_file(source)
+def load(source: str | Path | bytes) -> memoryview:
+    data = memoryview(source) if isinstance(source, bytes) else _read_file(source)
     check_limit(len(data), MAX_BYTES, "bytes")
     for signature, name in _OTHER_FORMATS.items():
         if re.match(signature, data[:1000]):
@@ -31,11 +29,14 @@ def load_bytes(source: str | Path | bytes) -> bytes:
     return data
 
 
-def _read_file(path: str | Path) -> bytes:
+def _read_file(path: str | Path) -> memoryview:
     try:
-        check_limit(Path(path).stat().st_size, MAX_BYTES, "bytes")
+        size = Path(path).stat().st_size
+        check_limit(size, MAX_BYTES, "bytes")
+        # Arrow's memory fills several times faster than Python's. A pipe has no size.
+        buffer = memoryview(pa.allocate_buffer(size or MAX_BYTES + 1)).cast("B")
         with Path(path).open("rb") as file:
-            return file.read(MAX_BYTES + 1)  # A pipe has no size to check beforehand.
+            return buffer[: file.readinto(buffer)]
     except (OSError, TypeError) as error:
         reason = getattr(error, "strerror", None) or "it is neither a path nor bytes"
         raise InputError(
@@ -43,30 +44,9 @@ def _read_file(path: str | Path) -> bytes:
         ) from None
 
 
-def decode(data: bytes, given: str | None) -> tuple[memoryview, str]:
-    """The text as UTF-8 without a byte-order mark, and the encoding that it came in."""
-    encoding = given or _encoding_of(data[:1000] if data.isascii() else data)
-    try:
-        text = data if encoding == "utf-8" and not given else data.decode(encoding).encode()
-    except (LookupError, ValueError):
-        raise InputError(f"The file is not in {encoding!r}. Choose another encoding.") from None
+def require_text(text: memoryview) -> None:
+    if not re.search(rb'[^\s,;|"]', text):
+        raise InputError("The file is empty. Check that the export finished, and try again.")
     head = text[:10_000]
-    if len(re.findall(rb"[\0-\x08\x0e-\x19]", head)) > 2 + len(head) / 10:
+    if len(re.findall(rb"[\1-\x08\x0e-\x19]", head)) > 2 + len(head) / 20:
         raise InputError(f"The file holds binary data, not text. {_REMEDY}")
-    start = len(codecs.BOM_UTF8) if text.startswith(codecs.BOM_UTF8) else 0
-    return memoryview(text.replace(b"\0", b""))[start:], encoding  # Loggers pad with zero bytes.
-
-
-def _encoding_of(data: bytes) -> str:
-    # The library judges by prose, which a table is not. So it is told to accept any amount of
-    # punctuation, is offered bare UTF-16 only for text full of zero bytes, and UTF-8 wins a tie.
-    allowed = _WIDE if data[:1000].count(0) > len(data[:1000]) / 4 else _NARROW
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=allowed, threshold=10, preemptive_behaviour=False
-    )
-    if not matches:
-        raise InputError(
-            "The file is binary, or is text in an encoding other than UTF-8, UTF-16 and "
-            "Windows-1252. Choose its encoding, or save it as CSV in UTF-8."
-        )
-    return min(matches, key=lambda match: match.encoding != "utf_8").encoding.replace("_", "-")

@@ -35,11 +35,11 @@ _DAMAGE = (
 )
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
+def is_workbook(data: memoryview) -> bool:
+    return data[:4] == b"PK\x03\x04"
 
 
-def open_workbook(data: bytes) -> CalamineWorkbook:
+def open_workbook(data: memoryview) -> CalamineWorkbook:
     with _damage_reported():
         _check_size(zipfile.ZipFile(io.BytesIO(data)))
         return CalamineWorkbook.from_filelike(io.BytesIO(data))

@@ -16,22 +16,32 @@ _FILL = re.compile(
 )  # As in netCDF.
 
 
-def find_codes(values: np.ndarray) -> list[float]:
-    if not (_looks_like_code(np.fmin.reduce(values)) or _looks_like_code(np.fmax.reduce(values))):
-        return []
-    distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
-    low, high = _leading_suspects(distinct), len(distinct) - _leading_suspects(distinct[::-1])
-    rest = distinct[low:high]
-    if len(rest) < 2:
-        return []
-    codes = []
-    for outwards in (range(low - 1, -1, -1), range(high, len(distinct))):
-        for i in outwards:
-            if _stands_apart(float(distinct[i]), counts[i], rest, counts[low:high].max()):
-                codes.append(float(distinct[i]))
-            else:
-                rest = np.sort(np.append(rest, distinct[i]))
-    return sorted(codes)
+def blank_codes(values: np.ndarray) -> dict[float, int]:
+    """Replace the codes with NaN, in place, and say how many of each there were."""
+    below, rest = _peel(values, np.fmin)
+    above, rest = _peel(rest, np.fmax)
+    codes = {}
+    for value, repeats in [*reversed(below.items()), *reversed(above.items())]:
+        if _stands_apart(value, repeats, rest):
+            codes[value] = repeats
+            values[values == value] = np.nan
+        else:
+            rest = np.append(rest, value)
+    return dict(sorted(codes.items()))
+
+
+def _peel(values: np.ndarray, extreme: np.ufunc) -> tuple[dict[float, int], np.ndarray]:
+    """The suspects at one end, outermost first, with their counts; and the other values."""
+    suspects: dict[float, int] = {}
+    while len(suspects) < 3 and len(values):
+        value = float(extreme.reduce(values))
+        if not (_looks_like_code(value) or np.isinf(value)):
+            break
+        others = values[values != value]
+        if np.isfinite(value):
+            suspects[value] = len(values) - len(others)
+        values = others
+    return suspects, values
 
 
 def _looks_like_code(value: float) -> bool:
@@ -46,22 +56,32 @@ def _is_spelled(value: float, pattern: re.Pattern[str]) -> bool:
     return bool(pattern.fullmatch(f"{value:.12g}"))
 
 
-def _leading_suspects(values: np.ndarray) -> int:
-    return next((i for i, value in enumerate(values[:3]) if not _looks_like_code(value)), 3)
-
-
-def _stands_apart(code: float, repeats: int, rest: np.ndarray, most_repeats: int) -> bool:
-    least, greatest = float(rest[0]), float(rest[-1])
+def _stands_apart(code: float, repeats: int, rest: np.ndarray) -> bool:
+    least, greatest = (float(end.reduce(rest, initial=np.nan)) for end in (np.fmin, np.fmax))
+    if not least < greatest:
+        return False
     gap, spread = max(least - code, code - greatest), greatest - least
     only_negative = code < -90 and least >= 0
     if _is_spelled(code, _FILL):
         return abs(code) > 1e6 * max(abs(least), abs(greatest))
     if not _is_well_known(code):
-        is_far = (gap > 2 * spread and len(rest) >= 5) or (only_negative and len(rest) >= 20)
-        return repeats > 1 and is_far
+        is_far = gap > 2 * spread
+        is_apart = repeats > 1 and (is_far or only_negative)
+        return is_apart and len(_counts(rest)) >= (5 if is_far else 20)
     if repeats == 1:
         return code < -90 and gap > 3 * spread
-    # A logger writes its over-range code just past the readings, where it piles up.
-    piles_up = abs(code) > 999 and repeats >= 10 * most_repeats and len(rest) >= 5
     margin = 1 if code < -90 else 1.5 if code >= 999 else 3
-    return gap > margin * spread or only_negative or piles_up
+    return gap > margin * spread or only_negative or _piles_up(code, repeats, rest)
+
+
+def _piles_up(code: float, repeats: int, rest: np.ndarray) -> bool:
+    """A logger writes its over-range code just past the readings."""
+    if abs(code) <= 999 or repeats < 10:
+        return False
+    counts = _counts(rest)
+    return len(counts) >= 5 and repeats >= 10 * counts.max()
+
+
+def _counts(values: np.ndarray) -> np.ndarray:
+    """How often each distinct value occurs."""
+    return np.unique_counts(values[~np.isnan(values)]).counts

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-from gpcore.tables.cells import count, matches
+from gpcore.tables.cells import bytes_of, count, matches
 from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, quoted
 from gpcore.tables.values.numbers import decimal_votes
@@ -17,7 +17,7 @@ def choose_decimal(samples: list[pa.Array], options: Options) -> str:
     """The mark given; else the one that most cells show; else the likelier one."""
     if options.decimal:
         return options.decimal
-    shown, undecided = _votes(dict(enumerate(samples)))
+    shown, undecided = _votes(dict(enumerate(samples)), options)
     if shown["."] != shown[","]:
         return max(shown, key=shown.__getitem__)
     guesses = (_guess(cell, samples[i], options) for i, cell in undecided.items())
@@ -25,7 +25,7 @@ def choose_decimal(samples: list[pa.Array], options: Options) -> str:
 
 
 def decimal_notes(samples: dict[str, pa.Array], decimal: str, options: Options) -> list[Assumption]:
-    shown, undecided = _votes(samples)
+    shown, undecided = _votes(samples, options)
     # Between commas, a cell such as "1,2" may be a list, and says little about other columns.
     is_shown = shown[decimal] and not shown[_OTHER[decimal]] and decimal != options.separator
     is_settled = bool(options.decimal or is_shown)
@@ -41,9 +41,15 @@ def decimal_notes(samples: dict[str, pa.Array], decimal: str, options: Options) 
     return notes
 
 
-def _votes(samples: dict[_Key, pa.Array]) -> tuple[dict[str, int], dict[_Key, str]]:
+def _votes(
+    samples: dict[_Key, pa.Array], options: Options
+) -> tuple[dict[str, int], dict[_Key, str]]:
     """How many cells need each mark, and a cell from each column that fits both."""
-    shown, undecided = {".": 0, ",": 0}, {}
+    shown = {".": 0, ",": 0}
+    undecided: dict[_Key, str] = {}
+    has_commas = any(ord(",") in bytes_of(sample) for sample in samples.values())
+    if options.separator == "," != options.decimal and not has_commas:
+        return shown, undecided  # A plain CSV leaves nothing to decide.
     for key, sample in samples.items():
         point, comma, either = decimal_votes(sample)
         shown["."] += point

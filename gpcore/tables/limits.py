@@ -8,7 +8,6 @@ MAX_COLUMNS = 2_000
 MAX_CELLS = 250_000_000
 MAX_UNPACKED_BYTES = 250_000_000
 MAX_SHEET_CELLS = 20_000_000
-FREE_CELLS = 10_000_000  # Blank and short rows may be padded by this many, however small the file.
 
 
 def check_limit(count: int, limit: int, what: str) -> None:

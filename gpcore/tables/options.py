@@ -22,6 +22,7 @@ class Options:
     date_order: str | None = None
     column_types: dict[str, Kind] = field(default_factory=dict)
     keep_codes: list[str] = field(default_factory=list)
+    keep_footer: bool | None = None
 
     def offer(self, text: str, ambiguous: bool, name: str, kind: Kind) -> Assumption:
         """A note whose other reading is to take the column `name` as `kind`."""
@@ -67,4 +68,5 @@ _RULES: dict[str, tuple[Any, str]] = {
         lambda value: isinstance(value, list) and all(isinstance(name, str) for name in value),
         "a list of column names",
     ),
+    "keep_footer": (lambda value: isinstance(value, bool), "True or False"),
 }

@@ -10,7 +10,7 @@ from gpcore.tables.body.plan import Plan, plan_body, sample_columns
 from gpcore.tables.body.split import split_body
 from gpcore.tables.body.tidy import name_columns, tidy
 from gpcore.tables.layout.find import find_layout
-from gpcore.tables.layout.lines import first_lines
+from gpcore.tables.layout.lines import byte_length, first_lines
 from gpcore.tables.layout.separator import choose_separator
 from gpcore.tables.options import FORGET_COLUMNS, Options, parse_options
 from gpcore.tables.sources.encoding import decode
@@ -27,7 +27,7 @@ def read_table(source: str | Path | bytes, **options: Any) -> Table:
     """Read a text file or an .xlsx workbook, given as a path or as bytes.
 
     The options override what the reader would decide: `sheet`, `separator`, `decimal`,
-    `header_row`, `encoding`, `date_order`, `column_types` and `keep_codes`.
+    `header_row`, `encoding`, `date_order`, `column_types`, `keep_codes` and `keep_footer`.
     """
     given = parse_options(options)
     data = load(source)
@@ -47,7 +47,8 @@ def _read_text(text: memoryview, options: Options) -> Table:
     head = first_lines(text, options.header_row or 0)
     lines = [line.rstrip("\r\n") for line in head]
     layout = find_layout(lines, choose_separator(lines, options.separator), options.header_row)
-    body = text[len("".join(head[: layout.first_line - 1]).encode()) :]
+    end = byte_length(head[: layout.last_line]) if layout.last_line else None
+    body = text[byte_length(head[: layout.first_line - 1]) : end]
     options = replace(options, separator=layout.separator[0], header_row=layout.header_row)
     samples = sample_columns(body, layout)
     decimal = choose_decimal(samples, options)
@@ -56,7 +57,7 @@ def _read_text(text: memoryview, options: Options) -> Table:
     progress.report(_TASK, 0.1)
     columns, body_notes = split_body(body, layout, plan)
     progress.report(_TASK, 0.5)
-    columns, tidy_notes = tidy(columns, layout)
+    columns, tidy_notes = tidy(columns, layout, options.keep_footer or options.header_row == 0)
     cells, name_notes = name_columns(columns, samples, layout.names)
     with progress.stage(_TASK, 0.6, 1):
         table = build_table(cells, decimal, options)

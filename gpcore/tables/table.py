@@ -31,7 +31,9 @@ class Column:
     values: Any  # A numpy array, or a pandas one for text.
     notes: list[Assumption]
     date_order: str | None = None  # None unless the dates' spelling leaves a choice.
-    codes: dict[float, int] = field(default_factory=dict)  # Made missing, and how many of each.
+    # What was made missing, and in how many cells.
+    marks: dict[str, int] = field(default_factory=dict)
+    codes: dict[float, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

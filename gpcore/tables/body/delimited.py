@@ -16,19 +16,23 @@ from gpcore.tables.body.misfits import Misfits, insert_rows
 from gpcore.tables.body.plan import Plan
 from gpcore.tables.cells import bytes_of, is_text
 from gpcore.tables.layout.find import Layout
-from gpcore.tables.limits import FREE_CELLS
 
 _BLOCK = 1 << 21  # No row may be longer than the block that Arrow parses at a time.
 
 
-def read_planned(body: memoryview, layout: Layout, plan: Plan) -> pa.Table | None:
-    """One threaded pass, or None unless each line is one row that fits the plan."""
+def read_planned(
+    body: memoryview, lines: int | None, layout: Layout, plan: Plan
+) -> pa.Table | None:
+    """One threaded pass, or None unless each line is one row that fits the plan.
+
+    Arrow's threads can silently lose rows at a line end inside quotation marks, and only the
+    number of `lines` shows it. Without that number, any quotation mark is a misfit.
+    """
     try:
-        table = _parse(_without_padding(body, layout), layout, plan)
+        table = _parse(_without_padding(body, layout), layout, plan, is_counted=lines is not None)
     except pa.ArrowInvalid:
         return None
-    texts = (chunk for column in table.columns if is_text(column) for chunk in column.chunks)
-    if any(map(_holds_line_ends, texts)):
+    if _holds_quotes(table) if lines is None else table.num_rows != lines:
         return None
     return _marks_as_nan(table) if plan.marks else table
 
@@ -51,9 +55,9 @@ def _without_padding(body: memoryview, layout: Layout) -> memoryview:
     return memoryview(re.sub(padding, rb"\1", bytes(body)))
 
 
-def _holds_line_ends(cells: pa.Array) -> bool:
-    text = bytes_of(cells).tobytes()
-    return b"\n" in text or b"\r" in text
+def _holds_quotes(table: pa.Table) -> bool:
+    texts = (chunk for column in table.columns if is_text(column) for chunk in column.chunks)
+    return any(b'"' in bytes_of(text).tobytes() for text in texts)
 
 
 def _marks_as_nan(table: pa.Table) -> pa.Table:
@@ -85,7 +89,13 @@ def _parse_and_mend(body: memoryview, layout: Layout, misfits: Misfits) -> pa.Ta
     return insert_rows(table, positions, rows)
 
 
-def _parse(body: memoryview, layout: Layout, plan: Plan, mend: Callable | None = None) -> pa.Table:
+def _parse(
+    body: memoryview,
+    layout: Layout,
+    plan: Plan,
+    mend: Callable | None = None,
+    is_counted: bool = True,
+) -> pa.Table:
     names = [str(i) for i in range(len(plan.types))]
     return arrow_csv.read_csv(
         pa.py_buffer(body),
@@ -94,8 +104,9 @@ def _parse(body: memoryview, layout: Layout, plan: Plan, mend: Callable | None =
         arrow_csv.ParseOptions(
             delimiter=layout.separator,
             newlines_in_values=bool(mend),
-            # Empty lines help to find a footer, but must not swell a file into a huge table.
-            ignore_empty_lines=not mend and len(body) * len(names) > FREE_CELLS,
+            quote_char='"' if is_counted else False,
+            # Empty lines help to find a footer, but uncounted they could pass the limits.
+            ignore_empty_lines=not is_counted,
             invalid_row_handler=mend,
         ),
         arrow_csv.ConvertOptions(

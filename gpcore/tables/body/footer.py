@@ -28,18 +28,19 @@ def find_footer(
         cells = [column[i].cast(pa.string()).as_py() or "" for column in columns]
         texts[i] = " ".join(cells)
         position, label = next((j, cell) for j, cell in enumerate(cells) if cell)
-        is_statistic = bool(_STATISTIC.fullmatch(label))
-        is_summary = is_statistic or re.fullmatch(TOTAL, label)
+        is_summary = _STATISTIC.fullmatch(label) or re.fullmatch(TOTAL, label)
         follows_gap = i - last[0] > np.searchsorted(last, i)
         if is_summary and count(pc.equal(columns[position], label)) == 1:
-            start, is_doubtful = i, is_doubtful or is_statistic  # Max may be a person.
+            # Among other labels, Max may be a person and Total a firm.
+            start, is_doubtful = i, position not in shape.kinds and not follows_gap
         elif _is_remark(cells, follows_gap, shape):
             start = i
         elif not _SHORT_STATISTIC.fullmatch(label):
             break
     footer = [text for i, text in reversed(texts.items()) if i >= start]
     note = f"Left out {counted(len(footer), 'row')} below the data: {quoted(footer)}."
-    return start, [Assumption(note, is_doubtful)] if footer else []
+    keep = Assumption(note, is_doubtful, {"keep_footer": True}, "Keep as data")
+    return start, [keep] if footer else []
 
 
 def _is_remark(cells: list[str], follows_gap: bool, shape: Shape) -> bool:

@@ -18,6 +18,7 @@ class Misfits:
     long: list[str] = field(default_factory=list)
     annotations: list[str] = field(default_factory=list)
     short: int = 0
+    tabbed: int = 0
     blank: int = 0
 
     @property
@@ -39,6 +40,9 @@ class Misfits:
         if self.annotations:
             words, rows = quoted(dict.fromkeys(self.annotations)), len(self.annotations)
             notes.append(Assumption(f"Ignored {words} at the end of {counted(rows, 'row')}."))
+        if self.tabbed:
+            text = f"In {counted(self.tabbed, 'row')} with too many tabs, each run counted as one."
+            notes.append(Assumption(text))
         if self.short:
             text = f"The last cells of {counted(self.short, 'short row')} were read as missing."
             notes.append(Assumption(text, ambiguous=layout.separator in TOKEN))
@@ -54,12 +58,17 @@ class Misfits:
         if COMMENT.match(text) or (is_lone and is_prose(cells, layout)):
             self.remarks.append(text)
             return None
+        filled = [cell for cell in cells if cell]
+        is_spread = len(filled) == width and any(cells[width:])
+        if is_spread and layout.separator == "\t" and not layout.shape.tally(filled)[1]:
+            self.tabbed += 1
+            return filled
         if extra := [cell.strip() for cell in cells[width:] if cell.strip()]:
             if not _is_annotated(cells, extra, layout):
                 self.long.append(text)
                 return None
             self.annotations.append(" ".join(extra))
-        self.short += len(cells) < width
+        self.short += len(cells) < min(width, layout.shape.width)
         return cells[:width] + [""] * (width - len(cells))
 
 
@@ -67,7 +76,7 @@ def _is_annotated(cells: list[str], extra: list[str], layout: Layout) -> bool:
     """A sound row with words after it. With numbers after it, its cells may have shifted."""
     _, others = layout.shape.tally([cell.strip() for cell in cells])
     ends_in_value = len(layout.names) - 1 in layout.shape.kinds
-    return ends_in_value and not others and cell_kind(extra[0]) == "word"
+    return ends_in_value and not others and (cell_kind(extra[0]) == "word" or extra == ["*"])
 
 
 def is_prose(cells: list[str], layout: Layout) -> bool:

@@ -11,8 +11,11 @@ from gpcore.tables.cells import in_parallel, is_text, trimmed
 from gpcore.tables.layout.find import Layout
 from gpcore.tables.layout.lines import count_lines
 from gpcore.tables.layout.rows import TOKEN
-from gpcore.tables.limits import FREE_CELLS, MAX_CELLS, MAX_ROWS, check_limit
+from gpcore.tables.limits import MAX_CELLS, MAX_ROWS, check_limit
 from gpcore.tables.table import Assumption
+
+_FREE_PADDING = 10_000_000  # Short rows may be padded by this many cells, however small the file.
+_SMALL = 1_000_000  # bytes
 
 
 def split_body(
@@ -31,24 +34,27 @@ def split_body(
 
 
 def _read(body: memoryview, layout: Layout, plan: Plan, misfits: Misfits) -> pa.Table:
-    width, is_delimited = len(layout.names), layout.separator not in TOKEN
-    # Each cell of a full row takes a byte, so a short body is within the limits, uncounted.
-    if len(body) >= min(MAX_ROWS * width, MAX_CELLS):
-        _check_size(body, width)
-    if is_delimited and (table := read_planned(body, layout, plan)) is not None:
+    if layout.separator in TOKEN:
+        _checked_lines(body, layout)
+        return read_aligned(body, layout, misfits)
+    lines = None if _can_go_uncounted(body, layout) else _checked_lines(body, layout)
+    if (table := read_planned(body, lines, layout, plan)) is not None:
         return table
-    lines = _check_size(body, width)
-    if is_delimited:
-        return read_ragged(body, lines, layout, misfits)
-    return read_aligned(body, layout, misfits)
+    return read_ragged(body, lines or _checked_lines(body, layout), layout, misfits)
 
 
-def _check_size(body: memoryview, width: int) -> int:
+def _can_go_uncounted(body: memoryview, layout: Layout) -> bool:
+    """Each cell takes a byte, so the size can show that full rows are within the limits."""
+    is_within_limits = len(body) < min(MAX_ROWS * len(layout.names), MAX_CELLS)
+    return is_within_limits and len(body) > _SMALL and b'"' not in bytes(body[:_SMALL])
+
+
+def _checked_lines(body: memoryview, layout: Layout) -> int:
     """The number of lines, if a table of that many rows is within the limits."""
-    lines = count_lines(body)
+    lines, width = count_lines(body), len(layout.names)
     check_limit(lines, MAX_ROWS, "rows")
     check_limit(lines * width, MAX_CELLS, "cells")
-    if lines * width > 4 * len(body) + FREE_CELLS:
+    if lines * width > 4 * len(body) + _FREE_PADDING:
         raise InputError("Most rows are far shorter than the header. Check the header row.")
     return lines
 

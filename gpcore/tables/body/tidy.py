@@ -23,7 +23,9 @@ from gpcore.tables.table import Assumption, counted, quoted, unique_names
 from gpcore.tables.values.numbers import is_number
 
 
-def tidy(columns: list[pa.Array], layout: Layout) -> tuple[list[pa.Array], list[Assumption]]:
+def tidy(
+    columns: list[pa.Array], layout: Layout, keep_footer: bool
+) -> tuple[list[pa.Array], list[Assumption]]:
     columns = _rejoin_moments(columns, layout)
     keep = np.ones(len(columns[0]), bool)
     if all(column.null_count for column in columns):
@@ -35,7 +37,7 @@ def tidy(columns: list[pa.Array], layout: Layout) -> tuple[list[pa.Array], list[
             notes.append(Assumption(f"Left out {counted(found.sum(), what)} among the data."))
     if not keep.any():
         raise InputError("No rows of data were found. Check the separator and the header row.")
-    if layout.header_row != 0:
+    if not keep_footer:
         start, footer_notes = find_footer(columns, keep, layout.shape)
         keep[start:] = False
         notes += footer_notes

@@ -3,12 +3,19 @@
 from dataclasses import dataclass, replace
 
 from gpcore.errors import InputError
-from gpcore.tables.layout.header import as_names, header_candidates, joined_with_neighbour
+from gpcore.tables.layout.header import (
+    as_names,
+    header_candidates,
+    index_name,
+    joined_with_neighbour,
+)
 from gpcore.tables.layout.rows import COMMENT, TOKEN, Row, split_rows
 from gpcore.tables.layout.shape import Shape, find_shape, is_rule
+from gpcore.tables.layout.stacked import split_tables
 from gpcore.tables.limits import MAX_COLUMNS, check_limit
 from gpcore.tables.options import FORGET_COLUMNS
 from gpcore.tables.table import Assumption, counted, quoted
+from gpcore.tables.values.numbers import is_number
 from gpcore.tables.values.units import unit_share
 
 
@@ -20,15 +27,44 @@ class Layout:
     names: list[str]  # Blank where the file has none.
     first_line: int
     notes: list[Assumption]
+    last_line: int | None = None  # Where another table follows.
 
 
 def find_layout(lines: list[str], separator: str, header_row: int | None) -> Layout:
+    """Of several tables, the one at `header_row`, or else the longest."""
     rows = [row for row in split_rows(lines, separator) if any(row.cells)]
     if not rows:
         raise InputError("No table starts in the file's first lines. Check the export.")
     check_limit(max(len(row.cells) for row in rows), MAX_COLUMNS, "columns")
+    shape = find_shape([row for row in rows if row.line > (header_row or 0)] or rows)
+    tables = [rows] if header_row == 0 else split_tables(rows, shape)
+    if len(tables) == 1:
+        return _layout_of(rows, shape, separator, header_row)
+    if header_row is None:
+        chosen = max(tables, key=lambda table: sum(map(shape.is_typical, table)))
+    else:
+        chosen = next((table for table in tables if table[-1].line >= header_row), tables[-1])
+    at = tables.index(chosen)
+    shape = find_shape([row for row in chosen if row.line > (header_row or 0)] or chosen)
+    layout = _layout_of(chosen, shape, separator, header_row)
+    other = tables[(at + 1) % len(tables)]
+    notes = [_stacked_note(len(tables), chosen, other, separator, header_row), *layout.notes]
+    return replace(layout, notes=notes, last_line=other[0].line - 1 if other > chosen else None)
+
+
+def _stacked_note(
+    count: int, chosen: list[Row], other: list[Row], separator: str, header_row: int | None
+) -> Assumption:
+    text = f"The file holds {count} tables. Only the one from line {chosen[0].line} was read."
+    line = _layout_of(other, find_shape(other), separator, None).header_row
+    if line is None:
+        return Assumption(text, header_row is None)
+    alternative = {"header_row": line, **FORGET_COLUMNS}
+    return Assumption(text, header_row is None, alternative, f"Read the table at line {line}")
+
+
+def _layout_of(rows: list[Row], shape: Shape, separator: str, header_row: int | None) -> Layout:
     below = [row for row in rows if row.line > (header_row or 0)]
-    shape = find_shape(below or rows)
     start = _first_typical(below, shape)
     if header_row is None:
         headers = header_candidates(rows[: start + 1], shape, separator)
@@ -42,6 +78,8 @@ def find_layout(lines: list[str], separator: str, header_row: int | None) -> Lay
     first = _first_of_data(below, start, header.line, shape).line
     above = [row for row in rows if row.line < first]
     names, joined = joined_with_neighbour(header, [] if separator in TOKEN else above, shape)
+    if index := index_name([row for row in above if row.line > header.line], names, shape):
+        names, above = [index, *names[1:]], above[:-1]
     notes = _header_notes(headers, joined, shape) if header_row is None else []
     notes += _unnamed_notes(next(row for row in above if row.line == header.line), names, shape)
     notes += _skipped_notes([row for row in above if row.line != joined], header.line, shape)
@@ -64,6 +102,11 @@ def _without_header(
         above = rows[first - 1].cells if first and separator not in TOKEN else []
         text = "The table has no header, so its columns are numbered."
         notes.insert(0, _offer(text, sum(map(bool, above)) > 1, line))
+        if separator == "," and shape.width == 2 and all(is_number(r.text) for r in rows[first:]):
+            text = f"Lines such as {quoted([rows[first].text])} were read as two numbers."
+            notes.append(
+                Assumption(text, True, {"separator": "\t", **FORGET_COLUMNS}, "Read each as one")
+            )
     return Layout(separator, shape, header_row, [""] * shape.width, line, notes)
 
 
@@ -74,23 +117,7 @@ def _fills_the_width(row: Row, shape: Shape) -> bool:
 def _first_typical(rows: list[Row], shape: Shape) -> int:
     if not shape.kinds:
         return next((i for i, row in enumerate(rows) if len(row.cells) == shape.width), 0)
-    typical = (i for i, row in enumerate(rows) if shape.is_typical(row))
-    return next((i for i in typical if not _is_preamble(rows, i, shape)), max(len(rows) - 1, 0))
-
-
-def _is_preamble(rows: list[Row], i: int, shape: Shape) -> bool:
-    """A row can look like data, yet have a gap and a new header close below it."""
-    ahead = rows[i : i + 10]
-    return any(
-        names.line > before.line + 1
-        and shape.is_spanned_by(names)
-        and not shape.could_be_data(names)
-        and not shape.tally(names.cells)[0]
-        and not COMMENT.match(names.text)
-        and shape.is_typical(after)
-        and all(names.cells != above.cells for above in rows[:i])
-        for before, names, after in zip(ahead, ahead[1:], ahead[2:], strict=False)
-    )
+    return next((i for i, row in enumerate(rows) if shape.is_typical(row)), max(len(rows) - 1, 0))
 
 
 def _first_of_data(rows: list[Row], start: int, header_line: int, shape: Shape) -> Row:

@@ -7,6 +7,10 @@ from gpcore.tables.layout.rows import COMMENT, TOKEN, Row, split_aligned
 from gpcore.tables.layout.shape import Shape, is_rule
 from gpcore.tables.values.units import unit_share
 
+_NEAR = 7  # rows
+# Such as ##UNITS=mm, "# format = text", or Id: "a" Anode: "Cu".
+_SETTING = re.compile(r'[#!*@]+ ?[\w.]+ ?=|\s*[^\s,;]+ +[=:] |(\w+: "[^"]*" ?){2}')
+
 
 def header_candidates(rows: list[Row], shape: Shape, separator: str) -> list[Row]:
     """The likeliest rows of names, best first. The last of `rows` is the first typical row."""
@@ -27,6 +31,10 @@ def _block_of_names(rows: list[Row], shape: Shape, separator: str) -> list[Row]:
     for row in reversed(rows):
         if block and row.line < block[-1].line - (1 if has_names else 2):
             break
+        if has_names and shape.tally(row.cells)[0] > len(shape.kinds) / 2:
+            break  # The values of settings.
+        if separator in TOKEN and COMMENT.match(row.text) and row not in rows[-_NEAR:]:
+            break  # Sooner or later, a line of prose has as many words as there are columns.
         if (row is rows[-1] or shape.could_be_data(row)) and not shape.is_numbered_header(row):
             continue
         names = as_names(row, shape, separator)
@@ -43,12 +51,12 @@ def _could_be_names(row: Row, shape: Shape, separator: str) -> bool:
         return False
     is_prose = separator in TOKEN and not shape.width <= len(row.cells) <= shape.widest
     is_setting = row.cells[0].endswith(":") and shape.tally(row.cells)[0]
-    return not (is_prose or is_setting)
+    return not (is_prose or is_setting or _SETTING.match(row.text))
 
 
 def _ends_settings(row: Row, shape: Shape) -> bool:
-    """A line such as [Data], above which pairs of cells are settings and not two names."""
-    return shape.width == 2 and bool(re.fullmatch(r"(?i)\W*\w*(data|begin|start)\w*\W*", row.text))
+    """A line such as [Data], above which a few cells are a setting and not names."""
+    return shape.width <= 3 and bool(re.fullmatch(r"(?i)\W*\w*(data|begin|start)\w*\W*", row.text))
 
 
 def _are_units(row: Row, shape: Shape) -> bool:
@@ -64,9 +72,13 @@ def _rank(row: Row, shape: Shape) -> tuple[bool, bool, int, int]:
 def as_names(row: Row, shape: Shape, separator: str) -> Row:
     """The row split as a header: without a comment sign, and as wide as the data if it can be."""
     if separator in TOKEN:
-        bare = re.sub(r"^\s*[#%!/]*\s*(\w+: )?", "", row.text)
-        texts = [bare, re.sub(r" (?=[(\[])", "\xa0", bare), row.text]  # "Time (s)" is one name.
+        bare = re.sub(r"^\s*(?:[#%!/]+|[~@]\w*)?\s*(\w+: )?", "", row.text)
+        bare = bare if '"' in bare else bare.replace(", ", " ")
+        texts = [bare, re.sub(r" (?=[(\[])", "\xa0", bare)]  # "Time (s)" is one name.
+        texts += [row.text] if row.text.lstrip()[0] in "#%" else []  # These can be names too.
         splits = [split_aligned(text, mark) for text in texts for mark in (separator, *TOKEN)]
+        if row.text[: shape.lead_end].isspace():  # Nothing stands above the first column.
+            splits = [cells for cells in splits if len(cells) == shape.width - 1] or splits
     else:
         splits = [[re.sub(r"^#+ *(?! |#|of |$)", "", row.cells[0]), *row.cells[1:]]]
     if (at := _unnamed_column(row, shape, separator)) is not None:
@@ -99,3 +111,11 @@ def joined_with_neighbour(header: Row, rows: list[Row], shape: Shape) -> tuple[l
             if shape.is_named_by(names):
                 return names, row.line
     return header.cells, 0
+
+
+def index_name(below: list[Row], names: list[str], shape: Shape) -> str | None:
+    """Under a header of several rows, pandas gives the first column's name a row of its own."""
+    if not below or (names[0] and (len(below) < 2 or len(below[-1].cells) < shape.width)):
+        return None
+    name, *others = below[-1].cells
+    return name if name.isidentifier() and not any(others) else None

@@ -22,6 +22,10 @@ def first_lines(text: memoryview, past: int) -> list[str]:
     return lines[:-1] if len(lines) > 1 and len(head) < len(text) else lines
 
 
+def byte_length(lines: list[str]) -> int:
+    return len("".join(lines).encode())
+
+
 def spread_lines(text: memoryview, count: int) -> list[str]:
     """All the lines of a short text; of a long one, the first, the last and `count` at random."""
     if len(text) <= _SPREAD_BYTES:

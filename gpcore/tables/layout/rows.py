@@ -16,7 +16,7 @@ TOKEN = {
     SPACES: re.compile(r'"((?:[^"]|"")*)"(?![^ \t])|[^ \t]+'),
     GAPS: re.compile(r'"((?:[^"]|"")*)"(?![^ \t])|[^ \t]+(?: [^ \t]+)*'),
 }
-COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%|!)")
+COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%|!|@ )")
 _MISSING = {"", *MISSING_VALUE}
 _HAS_VALUE = re.compile(r"\d|(?i:inf)")
 _DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1" * 10)

@@ -7,6 +7,7 @@ from gpcore.tables.layout.rows import COMMENT, GAPS, SPACES, TOKEN, Row, cell_ki
 from gpcore.tables.values.spellings import CLOCK
 from gpcore.tables.values.units import unit_of
 
+_NUMBERS = re.compile(r"[-\d.]+( [-\d.]+)+")
 _SETTING = re.compile(r"[^:=\",;|\t]{1,60}[:=] ")
 # Text that holds another separator, or a number set off by a space, has not been split in full.
 _UNSPLIT = re.compile(r"[\t;|]|\d,|,(?! )|^[-+]?[\d.][-+\d.eE]* |\s[-+]?[\d.]+$|\s\s[-\d]")
@@ -18,11 +19,22 @@ def choose_separator(lines: list[str], given: str | None) -> str:
     if not given and (declared := re.fullmatch(r'"?sep=([\t,;|:])"?\W*', lines[0])):
         return declared[1]
     candidates = [GAPS, SPACES] if given else ["\t", ";", ",", "|", GAPS, SPACES]
+    if not given and _is_tabbed(lines):
+        candidates = candidates[:4]
     scores = {separator: _score(lines, separator) for separator in candidates}
     best = max(scores, key=scores.__getitem__)
     if given or (scores[best] > 0 and not _is_one_column(lines, best)):
         return best
     return next((mark for mark in ",\t;|" if not any(mark in line for line in lines[-50:])), "\t")
+
+
+def _is_tabbed(lines: list[str]) -> bool:
+    """As many tabs in the first lines as in the last, round values, and no blanks that align."""
+    lines = [line for line in (*lines[:5], *lines[-5:]) if line]
+    if len({line.count("\t") for line in lines}) != 1 or "\t" not in lines[0]:
+        return False
+    is_aligned = any(re.search(r"  |^[-\d.]+ [-\d]", line) for line in lines)
+    return not is_aligned and "number" in map(cell_kind, lines[-1].split("\t"))
 
 
 def _score(lines: list[str], separator: str) -> float:
@@ -43,6 +55,8 @@ def _score(lines: list[str], separator: str) -> float:
     unsplit = sum(bool(_UNSPLIT.search(word)) and not unit_of(word) for word in words)
     score = weights[width] / sum(weights.values())
     score *= 1.01 - unsplit / len(cells)
+    if separator == GAPS and sum(bool(_NUMBERS.fullmatch(word)) for word in words) > len(words) / 2:
+        score /= 2
     labels = [line for line in lines[:20] if not re.search(r"(?<!\w)\d", line)]
     if any(len(row.cells) == width for row in split_rows(labels, separator)):
         score *= 1.4
@@ -73,7 +87,8 @@ def _is_one_column(lines: list[str], separator: str) -> bool:
     if first is None or kinds[first:].count("word") > 0.1 * len(rows):
         return False
     if first == 0:
-        return kinds[0] == "date" or len({len(row.cells) for row in rows}) > 1
+        has_fractions = separator == "," and any(re.search(r",0\d+$", row.text) for row in rows)
+        return kinds[0] == "date" or has_fractions or len({len(row.cells) for row in rows}) > 1
     if separator == ",":
         return all(len(r.cells) == 1 for r in rows[:first][-3:])
     width = max(len(row.cells) for row in rows[first:])

@@ -18,6 +18,7 @@ class Shape:
     kinds: dict[int, str]  # "number" or "date", by position, for the columns that hold them.
     usual_values: float
     examples: list[list[str]]
+    lead_end: int  # How far along a line the first cell reaches.
 
     def tally(self, cells: list[str]) -> tuple[int, int]:
         """How many cells suit their typed column, and how many are something else."""
@@ -57,6 +58,8 @@ class Shape:
         """Beyond doubt a row of data."""
         if len(row.cells) < self.width or COMMENT.match(row.text) or row.cells[0].endswith(":"):
             return False
+        if row.cells[0] and self.examples and not any(cells[0] for cells in self.examples):
+            return False
         values, others = self.tally(row.cells)
         is_full = values > self.usual_values / 2 and values >= others
         return is_full and not self.leads_with_label(row.cells)
@@ -88,9 +91,16 @@ class Shape:
         below = [cells[i] for cells in self.examples if cells != row.cells for i in at if cells[i]]
         is_ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
         if all(_is_year(row.cells[i]) for i in at) and (len(at) > 1 or min(self.kinds) > 0):
-            return is_ordered and sum(map(_is_year, below)) < len(below) / 2
+            # Amounts near 2000 look like years too, but do not rise by one from column to column.
+            is_only_run = len(at) > 2 and steps == {1} and not self._rises_by_one(row, at)
+            return is_only_run or (is_ordered and sum(map(_is_year, below)) < len(below) / 2)
         is_series = is_ordered and len(at) > (2 if len(steps) == 1 else 5)
         return is_series and sum(cell.isdigit() for cell in below) < len(below) / 4
+
+    def _rises_by_one(self, header: Row, at: list[int]) -> bool:
+        """Whether another row does, between the first two of the columns `at`."""
+        pairs = [(cells[at[0]], cells[at[1]]) for cells in self.examples if cells != header.cells]
+        return any(_is_year(left) and right == str(int(left) + 1) for left, right in pairs)
 
 
 def _is_year(cell: str) -> bool:
@@ -109,14 +119,14 @@ def find_shape(rows: list[Row]) -> Shape:
     recent = []
     for row in reversed(rows):
         if values := sum(cell_kind(cell) in ("number", "date") for cell in row.cells[:100]):
-            recent.append((row.cells, values))
+            recent.append((row, values))
         if len(recent) == 40:
             break
     weights: Counter[int] = Counter()
-    for age, (cells, values) in enumerate(recent or [(row.cells, 1) for row in rows]):
-        weights[len(cells)] += values**2 * max(40 - age, 1)
+    for age, (row, values) in enumerate(recent or [(row, 1) for row in rows]):
+        weights[len(row.cells)] += values**2 * max(40 - age, 1)
     width = weights.most_common(1)[0][0]
-    examples = [cells for cells, _ in recent if len(cells) == width]
+    examples = [row.cells for row, _ in recent if len(row.cells) == width]
     kinds = {}
     for i in range(width):
         seen = Counter(cell_kind(cells[i]) for cells in examples[:20])
@@ -125,7 +135,8 @@ def find_shape(rows: list[Row]) -> Shape:
             kinds[i] = kind
         if len(kinds) == _EXAMINED:
             break
-    widest = max((len(cells) for cells, _ in recent[: len(examples)]), default=width)
-    shape = Shape(width, widest, kinds, 0, examples)
+    widest = max((len(row.cells) for row, _ in recent[: len(examples)]), default=width)
+    ends = (row.text.find(row.cells[0]) + len(row.cells[0]) for row, _ in recent)
+    shape = Shape(width, widest, kinds, 0, examples, max(ends, default=0))
     usual = median(shape.tally(cells)[0] for cells in examples) if examples else 0
     return replace(shape, usual_values=usual)

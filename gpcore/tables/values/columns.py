@@ -22,7 +22,8 @@ from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, Column, Kind, counted, quoted
 from gpcore.tables.values.dates import dates_from_numbers, parse_dates, zone_note
 from gpcore.tables.values.kinds import DATE_NAME, are_compact_dates, likely_kind
-from gpcore.tables.values.numbers import parse_numbers, unit_signs
+from gpcore.tables.values.missing_notes import marks_text
+from gpcore.tables.values.numbers import flags, parse_numbers, unit_signs
 
 
 def read_column(name: str, column_cells: Cells, options: Options) -> Column:
@@ -45,8 +46,8 @@ def read_column(name: str, column_cells: Cells, options: Options) -> Column:
         note = f"{quoted([name])} mixes {kind}s with other text, and was read as text."
         offer = options.offer(note, False, name, kind)
         return replace(text, notes=[offer, *text.notes])
-    notes = _marker_notes(name, cells, unmarked) + _stray_notes(name, cells, stray, kind, options)
-    return replace(column, notes=column.notes + notes)
+    notes = column.notes + _stray_notes(name, cells, stray, kind, options)
+    return replace(column, notes=notes, marks=_marks(cells, unmarked))
 
 
 def _are_exceptions(stray: np.ndarray, cells: pa.Array) -> bool:
@@ -64,15 +65,15 @@ def _read_plain(name: str, cells: pa.ChunkedArray, sample: pa.Array, options: Op
         notes = _digit_notes(name, sample, options)
     else:
         notes = [zone_note(name, all_zoned=True)] if cells.type.tz else []
-    if marks := missing_marks(sample):
-        notes.append(_marks_note(name, np.isnan(values).sum(), marks))
-    return Column(values, notes)
+    marks = quoted(sorted(missing_marks(sample)))
+    return Column(values, notes, marks={marks: np.isnan(values).sum()} if marks else {})
 
 
 def _read_numbers(name: str, cells: pa.Array, sample: pa.Array, options: Options) -> Column:
     notes = _digit_notes(name, sample, options)
-    if signs := unit_signs(sample):
-        text = f"The numbers in {quoted([name])} were read as written, without {quoted(signs)}."
+    signs = unit_signs(sample.filter(~np.isnan(parse_numbers(sample, "."))))
+    if dropped := signs + flags(sample):
+        text = f"The numbers in {quoted([name])} were read as written, without {quoted(dropped)}."
         notes.insert(0, Assumption(text, ambiguous=len(signs) > 1))
     return Column(parse_numbers(cells, options.decimal or "."), notes)
 
@@ -105,22 +106,22 @@ def _read_dates(name: str, cells: pa.Array, sample: pa.Array, options: Options) 
 def _read_text(name: str, cells: pa.Array, options: Options) -> Column:
     text = cells if name in options.keep_codes else blank_out(cells, MISSING_TEXT)
     notes = [
-        replace(note, alternative=options.with_codes_kept([name]), alternative_label="Keep as text")
-        for note in _marker_notes(name, cells, text)
+        Assumption(
+            marks_text(marks, {name: number}),
+            False,
+            options.with_codes_kept([name]),
+            "Keep as text",
+        )
+        for marks, number in _marks(cells, text).items()
     ]
     return Column(pd.array(text, dtype="str"), notes)
 
 
-def _marker_notes(name: str, before: pa.Array, after: pa.Array) -> list[Assumption]:
+def _marks(before: pa.Array, after: pa.Array) -> dict[str, int]:
     if before.null_count == after.null_count:
-        return []
-    markers = before.filter(pc.and_(before.is_valid(), after.is_null()))
-    return [_marks_note(name, len(markers), markers.unique().to_pylist())]
-
-
-def _marks_note(name: str, cells: int, marks: list[str]) -> Assumption:
-    text = f"{quoted([name])} has {counted(cells, 'cell')} marked as missing: {quoted(marks)}."
-    return Assumption(text)
+        return {}
+    marked = before.filter(pc.and_(before.is_valid(), after.is_null()))
+    return {quoted(sorted(marked.unique().to_pylist())): len(marked)}
 
 
 def _stray_notes(

@@ -5,9 +5,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gpcore.tables.cells import cast_plain, count, matches
+from gpcore.tables.cells import as_mask, cast_plain, count, matches
 from gpcore.tables.options import DATE_ORDERS
 from gpcore.tables.table import Assumption, Column, quoted
+from gpcore.tables.values.date_order import choose_order
 from gpcore.tables.values.spellings import (
     CENTURY_PIVOT,
     CLOCK,
@@ -21,6 +22,7 @@ from gpcore.tables.values.spellings import (
 
 _MOMENT = "datetime64[us]"
 _EPOCH = np.datetime64(0, "us")
+_CENTURY = np.timedelta64(36525, "D")
 # Up to what size, the number at the start of 1970, the seconds in one unit, and the scale's name.
 _SCALES = [
     (3e3, 1970, 365.2425 * 86400, "years"),
@@ -44,7 +46,7 @@ def parse_dates(name: str, cells: pa.Array, given_order: str | None) -> Column:
     parts = pc.extract_regex(distinct, DAY_AND_CLOCK)
     days, day_rows = _distinct(pc.struct_field(parts, "day"))
     clocks = pc.struct_field(parts, "clock")
-    dates = _parse_days(name, days, given_order)
+    dates = _parse_days(name, days, given_order, has_times=len(distinct) > 2 * len(days))
     times = parse_clocks(pc.if_else(pc.equal(clocks, ""), "0:00", clocks))
     notes = dates.notes + zone_notes(name, clocks)
     return Column((dates.values[day_rows] + times)[rows], notes, dates.date_order)
@@ -75,66 +77,51 @@ def _distinct(cells: pa.Array) -> tuple[pa.Array, np.ndarray]:
     return encoded.dictionary, encoded.indices.to_numpy()
 
 
-def _parse_days(name: str, days: pa.Array, given_order: str | None) -> Column:
+def _parse_days(name: str, days: pa.Array, given_order: str | None, has_times: bool) -> Column:
     texts = days.to_pylist()
-    has_order = count(matches(days, rf".*\b{THREE_NUMBERS}"))
-    readings = {order: _read(texts, order) for order in DATE_ORDERS[: 3 if has_order else 1]}
-    order, notes = _choose_order(name, texts, readings, given_order) if has_order else (None, [])
+    has_order = as_mask(matches(days, rf".*\b{THREE_NUMBERS}"))
+    readings = {order: _read(texts, order) for order in DATE_ORDERS[: 3 if has_order.any() else 1]}
+    order = None
+    notes: list[Assumption] = []
+    if has_order.any():
+        order, notes = choose_order(name, texts, readings, given_order, has_times)
+    values = readings[order or DATE_ORDERS[0]]
+    if has_order.any() and count(matches(days, r"\d{4}-\d\d-\d\d")):
+        text = (
+            f"{quoted([name])} mixes spellings, as when a spreadsheet has swapped day and month "
+            f"in some rows and left others, such as {texts[has_order.argmax()]}, as text."
+        )
+        notes.append(Assumption(text, ambiguous=True))
     if count(matches(days, r".*[-/. '][0-9]{2}")) and not count(matches(days, r".*\d{4}.*")):
-        years = f"{1900 + CENTURY_PIVOT} to {1999 + CENTURY_PIVOT}"
-        text = f"The two-digit years in {quoted([name])} were read as {years}."
-        if days_fit := count(matches(days, r"(\pL+\.? ([012]\d|3[01]))?")) == len(days):
-            text += " If they are days of the month, add the year in the file."
-        notes.append(Assumption(text, days_fit))
-    return Column(readings[order or DATE_ORDERS[0]], notes, order)
+        values = _in_one_run(values)
+        notes += _century_notes(name, days, values)
+    return Column(values, notes, order)
+
+
+def _in_one_run(days: np.ndarray) -> np.ndarray:
+    """Two-digit years from 28 through 99 to 17 start in 1928, and do not end in 2039."""
+    known = np.unique(days[~np.isnat(days)])
+    gaps = np.diff(known)
+    if not len(gaps) or gaps.max() <= known[0] + _CENTURY - known[-1]:
+        return days
+    earlier = (pd.DatetimeIndex(days) - pd.DateOffset(years=100)).to_numpy()
+    return np.where(days > known[gaps.argmax()], earlier, days)
+
+
+def _century_notes(name: str, days: pa.Array, values: np.ndarray) -> list[Assumption]:
+    years = pd.DatetimeIndex(values).year.dropna().astype(int)
+    if not len(years):
+        return []
+    span = " to ".join(map(str, sorted({years.min(), years.max()})))
+    text = f"The two-digit years in {quoted([name])} were read as {span}."
+    if days_fit := count(matches(days, r"(\pL+\.? ([012]\d|3[01]))?")) == len(days):
+        text += " If they are days of the month, add the year in the file."
+    return [Assumption(text, days_fit or bool(years.min() < 1900 + CENTURY_PIVOT))]
 
 
 def _read(texts: list[str], order: str) -> np.ndarray:
     days = [parse_day(text, order) for text in texts]
     return pa.array(days, pa.date32()).to_numpy(zero_copy_only=False).astype(_MOMENT)
-
-
-def _choose_order(
-    name: str, texts: list[str], readings: dict[str, np.ndarray], given: str | None
-) -> tuple[str, list[Assumption]]:
-    """The order that fits most days; else the one given; else the one with the most even steps."""
-    orders = _fitting_orders(readings, given)
-    if not (differ := _differences(readings[orders[0]], readings[orders[-1]])).any():
-        return orders[0], [Assumption(f"The dates in {quoted([name])} were read {orders[0]}.")]
-    example = texts[differ.argmax()]
-    usual = {"/": "month-first", "-": "year-first"}.get(example.strip("0123456789")[0])
-    orders.sort(key=lambda order: (order != given, _unevenness(readings[order]), order != usual))
-    order, other = orders[:2]
-    day = pd.Timestamp(readings[order][differ.argmax()])
-    text = (
-        f"The dates in {quoted([name])} fit more than one order. "
-        f"They were read {order}, so {example} is {day.date()}."
-    )
-    return order, [Assumption(text, order != given, {"date_order": other}, f"Read them {other}")]
-
-
-def _fitting_orders(readings: dict[str, np.ndarray], given: str | None) -> list[str]:
-    failures = {order: np.isnat(days).sum() for order, days in readings.items()}
-    orders = [order for order in readings if failures[order] == min(failures.values())]
-    # Nearly any 31/01/24 could be year-first, so that must draw the days much closer together.
-    if orders[1:] and orders[-1] == "year-first" != given:
-        spans = [_steps(readings[order]).sum() for order in orders]
-        return orders if spans[-1] < min(spans[:-1]) / 5 else orders[:-1]
-    return orders
-
-
-def _differences(days: np.ndarray, others: np.ndarray) -> np.ndarray:
-    return (days != others) & ~np.isnat(days) & ~np.isnat(others)
-
-
-def _steps(days: np.ndarray) -> np.ndarray:
-    return np.diff(np.unique(days[~np.isnat(days)]).view(np.int64))
-
-
-def _unevenness(days: np.ndarray) -> int:
-    """The longest step between days over the usual one, in powers of two."""
-    steps = _steps(days)
-    return round(np.log2(steps.max() / np.median(steps))) if len(steps) else 0
 
 
 def dates_from_numbers(values: np.ndarray) -> tuple[np.ndarray, str]:

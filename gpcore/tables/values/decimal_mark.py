@@ -1,37 +1,44 @@
 """Whether 1,234 and 1.234 are near one or near a thousand, in columns that do not show it."""
 
-from typing import TypeVar
-
 import pyarrow as pa
 
 from gpcore.tables.cells import bytes_of, count, matches
 from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, quoted
-from gpcore.tables.values.numbers import decimal_votes
+from gpcore.tables.values.numbers import Votes, decimal_votes
 
 _OTHER = {".": ",", ",": "."}
-_Key = TypeVar("_Key")
 
 
 def choose_decimal(samples: list[pa.Array], options: Options) -> str:
     """The mark given; else the one that most cells show; else the likelier one."""
-    if options.decimal:
-        return options.decimal
-    shown, undecided = _votes(dict(enumerate(samples)), options)
+    if options.decimal or _is_plain_csv(samples, options):
+        return options.decimal or "."
+    votes = list(map(decimal_votes, samples))
+    shown = _shown(votes)
     if shown["."] != shown[","]:
         return max(shown, key=shown.__getitem__)
-    guesses = (_guess(cell, samples[i], options) for i, cell in undecided.items())
+    pairs = zip(votes, samples, strict=True)
+    guesses = (_guess(own.undecided, sample, options) for own, sample in pairs if own.undecided)
     return next((mark for mark in guesses if mark), ".")
 
 
 def decimal_notes(samples: dict[str, pa.Array], decimal: str, options: Options) -> list[Assumption]:
-    shown, undecided = _votes(samples, options)
+    if _is_plain_csv(list(samples.values()), options):
+        return []
+    votes = {name: decimal_votes(sample) for name, sample in samples.items()}
+    shown = _shown(list(votes.values()))
     # Between commas, a cell such as "1,2" may be a list, and says little about other columns.
     is_shown = shown[decimal] and not shown[_OTHER[decimal]] and decimal != options.separator
     is_settled = bool(options.decimal or is_shown)
     notes = [Assumption("Commas in numbers were read as decimal marks.")] if shown[","] else []
-    for name, cell in undecided.items():
-        if decimal not in cell or (not is_settled and _guess(cell, samples[name], options)):
+    if mixed := [name for name, own in votes.items() if own.points and own.commas]:
+        text = f"In {quoted(mixed)}, both points and commas were read as decimal marks."
+        notes.append(Assumption(text, ambiguous=True))
+    for name, (_, _, cell) in votes.items():
+        if cell and (
+            decimal not in cell or (not is_settled and _guess(cell, samples[name], options))
+        ):
             taken, other = "a decimal mark", "a thousands separator"
             if decimal not in cell:
                 taken, other = other, taken
@@ -41,22 +48,14 @@ def decimal_notes(samples: dict[str, pa.Array], decimal: str, options: Options) 
     return notes
 
 
-def _votes(
-    samples: dict[_Key, pa.Array], options: Options
-) -> tuple[dict[str, int], dict[_Key, str]]:
-    """How many cells need each mark, and a cell from each column that fits both."""
-    shown = {".": 0, ",": 0}
-    undecided: dict[_Key, str] = {}
-    has_commas = any(ord(",") in bytes_of(sample) for sample in samples.values())
-    if options.separator == "," != options.decimal and not has_commas:
-        return shown, undecided  # A plain CSV leaves nothing to decide.
-    for key, sample in samples.items():
-        point, comma, either = decimal_votes(sample)
-        shown["."] += point
-        shown[","] += comma
-        if len(either) and point == comma:
-            undecided[key] = either[0].as_py()
-    return shown, undecided
+def _is_plain_csv(samples: list[pa.Array], options: Options) -> bool:
+    """With commas only between the cells, there is nothing to decide."""
+    has_commas = any(ord(",") in bytes_of(sample) for sample in samples)
+    return options.separator == "," and options.decimal != "," and not has_commas
+
+
+def _shown(votes: list[Votes]) -> dict[str, int]:
+    return {".": sum(own.points for own in votes), ",": sum(own.commas for own in votes)}
 
 
 def _guess(cell: str, sample: pa.Array, options: Options) -> str | None:

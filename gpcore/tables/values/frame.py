@@ -8,11 +8,12 @@ from gpcore import progress
 from gpcore.errors import InputError
 from gpcore.tables.cells import Cells, in_parallel
 from gpcore.tables.options import Options
-from gpcore.tables.table import Assumption, Column, Table, column_kind, counted, quoted
+from gpcore.tables.table import Column, Table, column_kind, quoted
 from gpcore.tables.values.codes import blank_codes
 from gpcore.tables.values.columns import read_column
 from gpcore.tables.values.dates import are_clocks
 from gpcore.tables.values.decimal_mark import decimal_notes
+from gpcore.tables.values.missing_notes import missing_notes
 from gpcore.tables.values.time_column import add_time_column
 from gpcore.tables.values.totals import total_notes
 from gpcore.tables.values.units import without_unit
@@ -30,7 +31,7 @@ def build_table(cells: dict[str, Cells], decimal: str, options: Options) -> Tabl
     frame = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
     kinds = {name: column_kind(frame[name]) for name in cells}
     texts = {name: cells[name].sample for name in cells if kinds[name] == "text"}
-    notes += _code_notes(columns, options) + total_notes(frame, list(texts.values()))
+    notes += missing_notes(columns, options) + total_notes(frame, list(texts.values()))
     for name, sample in texts.items():
         if name not in options.column_types and are_clocks(sample):
             notes += add_time_column(frame, name, cells[name].values)
@@ -61,21 +62,3 @@ def _check_names(frame: pd.DataFrame, options: Options) -> None:
             f"The options name the column {quoted(map(str, unknown))}, which the table does not "
             f"have. Its columns are {quoted(frame.columns, 10)}."
         )
-
-
-def _code_notes(columns: dict[str, Column], options: Options) -> list[Assumption]:
-    """One note for each code, whichever columns it is in."""
-    found: dict[float, dict[str, int]] = {}
-    for name, column in columns.items():
-        for code, repeats in column.codes.items():
-            found.setdefault(code, {})[name] = repeats
-    return [
-        Assumption(
-            f"The number {code:.12g} was taken as a code for a missing value in "
-            f"{quoted(counts, 20)} ({counted(sum(counts.values()), 'cell')}).",
-            True,
-            options.with_codes_kept(list(counts)),
-            f"Keep {code:.12g} as a number",
-        )
-        for code, counts in found.items()
-    ]

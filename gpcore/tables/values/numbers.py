@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +18,7 @@ def _grammar(mark: str, group: str) -> str:
 
 _WITH_POINT, _WITH_COMMA = _grammar(".", ","), _grammar(",", ".")
 _UNIT_SIGN = r"(?:(?:US|[RAC])?[$€£¥₹₩₽₺%‰]|USD|EUR|GBP|CHF)"
+_FLAG = r"[*#†‡]+| [bep]{1,2}"  # As for "estimated" or "provisional".
 _BARE = r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?"
 
 # Applied in turn, these leave a number with nothing but a sign, digits and marks.
@@ -25,6 +27,7 @@ _PLAIN_SPELLING = [
     ("’", "'"),
     ("∞", "inf"),
     (r"^\*\*([^*]+)\*\*$", r"\1"),  # Bold, in Markdown.
+    (rf"(\d)(?:{_FLAG})$", r"\1"),
     (r"^[$€£] *-$|^- *[$€£]$", "0"),  # A spreadsheet's accounting format.
     (r"(\d) *[×x·] *10\^([-+]?\d+)$", r"\1e\2"),
     (rf"^([-+(]?) *{_UNIT_SIGN} *| *{_UNIT_SIGN}(\)?)$", r"\1\2"),
@@ -57,7 +60,7 @@ def parse_numbers(cells: pa.Array, decimal: str) -> np.ndarray:
     if values is not None:
         return values
     cells = _spell_plainly(cells)
-    point, comma = matches(cells, _WITH_POINT), matches(cells, _WITH_COMMA)
+    point, comma = _fitting_marks(cells)
     lead = count(comma) - count(point)
     if lead > 0 or (lead == 0 and decimal == ","):
         point = pc.and_not(point, comma)
@@ -69,18 +72,45 @@ def parse_numbers(cells: pa.Array, decimal: str) -> np.ndarray:
     return plain.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
 
 
-def decimal_votes(cells: pa.Array) -> tuple[int, int, pa.Array]:
-    """How many cells need a decimal point, how many a comma, and the cells that fit both ways."""
-    cells = _spell_plainly(cells.filter(matches(cells, ".*[.,].*")))
+class Votes(NamedTuple):
+    points: int  # How many cells need a decimal point.
+    commas: int
+    undecided: str | None  # A cell such as 1,234, if the column does not say how to read it.
+
+
+def decimal_votes(cells: pa.Array) -> Votes:
+    cells = _spell_plainly(cells)
+    point, comma = _fitting_marks(cells)
+    both = pc.and_(point, comma)
+    either = cells.filter(pc.and_(both, matches(cells, ".*[.,].*")))
+    points, commas = count(point) - count(both), count(comma) - count(both)
+    return Votes(points, commas, either[0].as_py() if len(either) and points == commas else None)
+
+
+def _fitting_marks(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """Which cells are numbers with a decimal point, and which with a decimal comma."""
     point, comma = matches(cells, _WITH_POINT), matches(cells, _WITH_COMMA)
-    either = cells.filter(pc.and_(point, comma))
-    return count(point) - len(either), count(comma) - len(either), either
+    if ord(".") in bytes_of(cells) and ord(",") in bytes_of(cells):
+        # Where nearly all have three decimals, a grouped number would have them too.
+        fine = [matches(cells, rf"[-+]?\d+[{mark}]\d{{3,}}") for mark in ".,"]
+        counts = list(map(count, fine))
+        if all(counts) and sum(counts) > 0.8 * count(pc.or_(point, comma)):
+            return pc.and_not(point, fine[1]), pc.and_not(comma, fine[0])
+    return point, comma
 
 
 def unit_signs(cells: pa.Array) -> list[str]:
-    """The currency and percent signs among the cells."""
-    signs = pc.extract_regex(cells, f"(?P<sign>{_UNIT_SIGN})").drop_null()
-    return signs.field("sign").unique().to_pylist()
+    """The currency and percent signs among the numbers."""
+    return _found(cells, f"(?P<found>{_UNIT_SIGN})")
+
+
+def flags(cells: pa.Array) -> list[str]:
+    """The marks after numbers that point to a footnote."""
+    return _found(cells, rf"^[-+\d.,]+(?P<found>{_FLAG})$")
+
+
+def _found(cells: pa.Array, pattern: str) -> list[str]:
+    return pc.extract_regex(cells, pattern).drop_null().field("found").unique().to_pylist()
 
 
 def _swap_marks(cells: pa.Array) -> pa.Array:

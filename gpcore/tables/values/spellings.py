@@ -13,12 +13,15 @@ CLOCK = (
 )
 DAY_AND_CLOCK = rf"^(?P<day>.*?)(?:(?:T|_|,? +(?:at )?)(?P<clock>{CLOCK}))?$"
 THREE_NUMBERS = r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)"
-# These turn 20240131T0930, 20240131093000 and Jan 31 09:30:00 2024 into a day and a clock.
+# These turn the likes of 20240131T0930, Jan 31 09:30:00 2024, 31JAN2024:09:30 and
+# 1/31/2024 09:30:00:250 into a day and a clock.
 REWRITES = [
     (r"^(\d{8})[T_ ]?(\d\d)$", r"\1T\2:00"),
-    (r"^(\d{8})[T_ ]?(\d\d)(\d\d)(Z?)$", r"\1T\2:\3\4"),
+    (r"^(\d{8})[T_ :]?(\d\d)(\d\d)(Z?)$", r"\1T\2:\3\4"),
     (r"^(\d{8})[T_ ]?(\d\d)(\d\d)(\d\d(?:\D.*)?)$", r"\1T\2:\3:\4"),
     (r"^(\D+\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$", r"\1 \3 \2"),
+    (r"^(\d\d/?[A-Za-z]{3}/?\d{2,4}):(.*)$", r"\1 \2"),
+    (r"^(.* \d\d?:\d\d:\d\d):(\d{3})$", r"\1.\2"),
 ]
 _CLOCK_PARTS = re.compile(
     r"(\d{1,3})(?:[:.](\d\d))?(?:[:.](\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)? ?"
@@ -35,6 +38,9 @@ _MONTH_NAMES = (
     "januar februar märz april mai juni juli august september oktober november dezember",
     "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
     "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+    "januari februari maart april mei juni juli augustus september oktober november december",
 )
 _MONTHS = {
     name[:length]: number
@@ -42,7 +48,7 @@ _MONTHS = {
     for number, name in enumerate(names.split(), 1)
     for length in (3, 4, None)
     if name[:length] != "jui"
-}
+} | {"mrt": 3, "mrz": 3}
 
 _Y, _YY = r"(?P<year>\d{4})", r"'?(?P<year>\d{4}|\d\d)"
 _M, _D = r"(?P<month>\d\d?)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"

@@ -36,11 +36,11 @@ def without_unit(name: str, cells: Cells, options: Options) -> tuple[Cells, list
     """Bare numbers, if most cells end in one unit. With mixed units the column is left alone."""
     if not is_text(cells.values) or options.column_types.get(name) == "text":
         return cells, []
-    units = [unit_of(cell) for cell in cells.sample[:200].to_pylist()]
-    distinct = set(filter(None, units))
-    if len(distinct) != 1 or units.count(None) > len(units) / 2:
+    quantities = [_QUANTITY.fullmatch(cell) for cell in cells.sample[:200].to_pylist()]
+    units = [quantity[1] for quantity in quantities if quantity]
+    if len(set(units)) != 1 or len(units) < len(quantities) / 2 or not _UNIT.fullmatch(units[0]):
         return cells, []
-    unit = distinct.pop()
+    unit = units[0]
     bare = (pc.replace_substring_regex(text, rf"(\d)\pZ?\Q{unit}\E$", r"\1") for text in cells)
     note = f"The numbers in {quoted([name])} were read as written, without {quoted([unit])}."
-    return Cells(*bare), [options.offer(note, None in units, name, "text")]
+    return Cells(*bare), [options.offer(note, None in quantities, name, "text")]

@@ -1,0 +1,47 @@
+"""Several tables one above another, such as a summary above the readings."""
+
+from itertools import pairwise
+
+from gpcore.tables.layout.rows import COMMENT, Row, cell_kind
+from gpcore.tables.layout.shape import Shape, is_rule
+
+_FEW = 10  # rows
+
+
+def split_tables(rows: list[Row], shape: Shape) -> list[list[Row]]:
+    """The rows, cut before each new header that has data both above and below it."""
+    if not shape.kinds:
+        return [rows]
+    lead = min(shape.kinds)
+    starts, seen = [0], set()
+    # Only a row with no digit at the start of its typed cells is worth a closer look.
+    for i, row in enumerate(rows):
+        if row.cells[lead:] and row.cells[lead][:1].isdigit():
+            continue
+        if _is_names(row, shape) and tuple(row.cells) not in seen:
+            seen.add(tuple(row.cells))
+            if _starts_a_table(rows[starts[-1] : i], rows[i : i + 4], shape):
+                starts.append(i)
+    return [rows[start:end] for start, end in pairwise([*starts, len(rows)])]
+
+
+def _is_names(row: Row, shape: Shape) -> bool:
+    typed = [cell for i, cell in enumerate(row.cells) if i in shape.kinds and (cell or i)]
+    if (
+        not typed
+        or any(cell_kind(cell) != "word" for cell in typed)
+        or len(set(typed)) < len(typed)
+    ):
+        return False
+    is_remark = COMMENT.match(row.text) or is_rule(row)
+    return shape.is_spanned_by(row) and not is_remark and not shape.could_be_data(row)
+
+
+def _starts_a_table(above: list[Row], below: list[Row], shape: Shape) -> bool:
+    data = [row for row in above if shape.is_typical(row)]
+    if not data or not any(map(shape.is_typical, below)):
+        return False
+    follows_gap = below[0].line - data[-1].line > len(above) - above.index(data[-1])
+    if len(shape.kinds) == 1:  # One word may well be a stray value.
+        return follows_gap and len(data) < _FEW
+    return follows_gap or (len(data) == 1 and len(shape.kinds) > 2)

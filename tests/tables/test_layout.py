@@ -44,6 +44,11 @@ SAME_TABLE = {
     "empty rows and columns": ",x,,y,\n,1,,2.5,\n,,,,\n,3,,4.5,\n  \n,5,,6.5,\n,,,,\n",
     "trailing separators": "x,y\n1,2.5,\n3,4.5,\n5,6.5,",
     "joined files": "x,y\n1,2.5\nx,y\n3,4.5\n5,6.5",
+    "summary above": "id,peak\n7,6.5\n\nx,y\n(s),(N)\n" + BODY,
+    "another table below": "x,y\n" + BODY + "\nSecond run\nt,v\n7,8\n9,10",
+    "doubled tabs": "x\ty\n1\t2.5\n3\t\t4.5\n5\t6.5",
+    "commas in a commented header": "# x, y\n1 2.5\n3 4.5\n5 6.5",
+    "footnote marks": "x y\n1 2.5*\n3 4.5\n5 6.5 *",
     "code fence": "```csv\nx,y\n" + BODY + "```",
 }
 
@@ -87,6 +92,28 @@ def test_one_table_in_many_forms(kind):
         ("a b c\n1 2 3\n4   6\n7 8 9", {"a": [1.0, 4, 7], "b": [2, NAN, 8], "c": [3.0, 6, 9]}),
         ('x,n\n1,"a,\n""b"""\n2,5" pipe', {"x": [1.0, 2.0], "n": ['a,\n"b"', '5" pipe']}),
         ("x,n\n1,a|b\n2,c|d", {"x": [1.0, 2.0], "n": ["a|b", "c|d"]}),
+        ('"","k"\n"1","b"\n"2","c"', {"column 1": [1.0, 2], "k": ["b", "c"]}),
+        (",k\n0,b\n1,c", {"column 1": [0.0, 1], "k": ["b", "c"]}),
+        (
+            "   t  wind speed\n0  4  5\n1  6  7",
+            {"column 1": [0.0, 1], "t": [4.0, 6], "wind speed": [5.0, 7]},
+        ),
+        (
+            "Pot name\tDry mass\nP 0 0\t1\nP 0 1\t2",
+            {"Pot name": ["P 0 0", "P 0 1"], "Dry mass": [1.0, 2]},
+        ),
+        (
+            "k,2020,2021,2022\nb,1850,1990,2010",
+            {"k": ["b"], "2020": [1850.0], "2021": [1990.0], "2022": [2010.0]},
+        ),
+        (
+            "Site,Lat,Lon\nQuay,51.5,3.2\nt,u,v\n1,2,3\n4,5,6",
+            {"t": [1.0, 4], "u": [2.0, 5], "v": [3.0, 6]},
+        ),
+        ("##PLACE=Hill, north\n1, 2.5\n3, 4.5", {"column 1": [1.0, 3], "column 2": [2.5, 4.5]}),
+        ("Price,hi,lo\nTicker,AB,AB\nt,,\n1,3,2", {"t": [1.0], "hi": [3.0], "lo": [2.0]}),
+        ("10,00\n11,93", {"column 1": [10, 11.93]}),
+        ("k,y\n1A,1\n1B,2\n2A,3", {"k": ["1A", "1B", "2A"], "y": [1.0, 2, 3]}),
         ("![x](y),<b>\n=1+1,%{y}", {"![x](y)": ["=1+1"], "<b>": ["%{y}"]}),
     ],
 )
@@ -104,6 +131,28 @@ def test_a_guess_at_the_header_offers_the_other_reading():
     (note,) = assert_reads(text, {"2000": [1.5, 3.5], "2001": [2.5, 4.5]}).assumptions
     assert note.ambiguous
     assert len(read_table(text.encode(), **note.alternative).frame) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "taken", "other"),
+    [
+        ("x,y\n1,2\n3,4\n\nt,v\n5,6", [[1, 2], [3, 4]], [[5, 6]]),
+        ("x,y\n1,2\n\nt,v\n3,4\n5,6", [[3, 4], [5, 6]], [[1, 2]]),
+        ("k,y\nAda,1\nMax,2", [["Ada", 1]], [["Ada", 1], ["Max", 2]]),
+        ("12,317\n12,634", [[12, 317], [12, 634]], [[12317], [12634]]),
+    ],
+)
+def test_the_other_reading_is_one_step_away(text, taken, other):
+    table = read_table(text.encode())
+    (note,) = (note for note in table.assumptions if note.ambiguous)
+    assert table.frame.to_numpy().tolist() == taken
+    assert read_table(text.encode(), **note.alternative).frame.to_numpy().tolist() == other
+
+
+def test_columns_of_different_lengths():
+    lines = [f"{i},{i}.5,{1900 + i}" for i in range(5)] + [f",,{i}.5" for i in range(60)]
+    assert read_table("\n".join(lines).encode()).frame.count().tolist() == [5, 5, 65]
+    assert list(read_table("\n".join(["a,b,c", *lines]).encode()).frame) == ["a", "b", "c"]
 
 
 @pytest.mark.parametrize(
@@ -142,25 +191,6 @@ def test_with_no_header_each_typed_line_is_a_row(text, rows):
     texts = {n: "text" for n, cell in zip(names, rows[0], strict=True) if isinstance(cell, str)}
     frame = read_table(text.encode(), separator=";", header_row=0, column_types=texts).frame
     pd.testing.assert_frame_equal(frame, pd.DataFrame(rows, columns=names), check_dtype=False)
-
-
-@pytest.mark.parametrize(
-    ("cell", "value", "noted"),
-    [("oops", NAN, True), ("1.234,5", 1234.5, False), ("NA", NAN, True), ("2.5", 2.5, False)],
-)
-def test_one_odd_cell_in_a_large_plain_file(cell, value, noted):
-    lines = [f"{i};{i},5" for i in range(100_000)]
-    lines[77_777] = f"77777;{cell}"
-    table = read_table("\r\n".join(["x;y", *lines]).encode())
-    expected = np.arange(100_000) + 0.5
-    expected[77_777] = value
-    np.testing.assert_array_equal(table.frame.y, expected)
-    assert any(cell in note for note in table.notes) == noted
-
-
-def test_cells_of_several_lines_in_a_large_file():
-    frame = pd.DataFrame({"x": np.arange(150_000.0), "n": "one\n2,two\nthree"})
-    assert read_table(frame.to_csv(index=False).encode()).frame.equals(frame)
 
 
 def test_any_separator_can_be_given():

@@ -43,6 +43,15 @@ def test_encodings(encoding, name):
     assert list(read_table(f"x;{name}\n1;2\n".encode(encoding)).frame) == ["x", name]
 
 
+def test_zero_bytes_from_a_logger_are_ignored():
+    assert read_table(b"x,y\n1,2\n" + bytes(500) + b"3,4\n").frame.y.tolist() == [2, 4]
+
+
+def test_a_late_change_of_encoding_is_refused():
+    with pytest.raises(InputError, match="Choose its encoding"):
+        read_table("x,é\n".encode() + b"1,a\n" * 10_000 + "2,é\n".encode("cp1252"))
+
+
 def test_other_encodings_are_a_choice():
     assert list(read_table("Год,y\n1,2".encode("cp1251"), encoding="cp1251").frame) == ["Год", "y"]
 

@@ -28,6 +28,8 @@ def doubts(table):
         (["$1.50", "-$2", "($3.25)", "4-"], [1.5, -2, -3.25, -4]),
         (["12,5 %", "−3%", "１２"], [12.5, -3, 12]),
         (["$ 12.00", "$ -", "1.5×10^-3"], [12, 0, 0.0015]),
+        (["12.9*", "907.1 e", "3"], [12.9, 907.1, 3]),
+        (["1,000", "1.322", "1,493"], [1, 1.322, 1.493]),
         (["inf", "-Infinity", "1"], [np.inf, -np.inf, 1]),
         (["1", "?", "NA", "***", "-", "", "#DIV/0!", "2"], [1, *[NAN] * 6, 2]),
         (["1", "2", "3", "4", "10²"], [1, 2, 3, 4, NAN]),
@@ -63,7 +65,7 @@ def test_other_columns_settle_the_mark():
 READINGS = np.random.default_rng(0).uniform(10, 400, 60).round(1).tolist()
 
 
-@pytest.mark.parametrize("code", [-99.99, -999, -200, 9999, -32768, 1e30])
+@pytest.mark.parametrize("code", [-99.99, -9.99, -999, -200, -999.25, -1234, 9999, -32768, 1e30])
 def test_codes_are_missing_until_kept(code):
     cells = [*READINGS, code, code]
     table = read(cells)
@@ -86,6 +88,16 @@ def test_codes_are_missing_until_kept(code):
 )
 def test_real_values_are_not_codes(cells):
     assert read(cells).frame.v.tolist() == cells
+
+
+def test_several_codes_in_one_column():
+    table = read([*READINGS, -999, -999, -888, -888])
+    np.testing.assert_array_equal(table.frame.v, [*READINGS, *[NAN] * 4])
+
+
+def test_a_mark_has_one_note_for_all_columns():
+    (note,) = read_table(b"a,b,c\n1,***,2\n2,3,***\n3,4,***").notes
+    assert "“b”, “c” (3 cells)" in note
 
 
 def test_labels_with_a_few_numbers_stay_text():
@@ -119,9 +131,11 @@ def test_missing_text_can_be_kept():
             for spelling in (
                 *("01/31/24 12:30:00 AM", "2024-01-31T00:30:00Z", "2024-01-31 06:00+05:30"),
                 *("30 Jan 2024 19:30 EST", "Wed Jan 31 00:30:00 2024", "202401310030"),
+                *("31JAN2024:00:30:00", "20240131:0030", "1/31/2024 00:30:00:000"),
             )
         ],
         ("31/01/2024 1:02:03,25 pm", "2024-01-31 13:02:03.25"),
+        ("3 mrt 2024", "2024-03-03"),
         ("3/29/58", "1958-03-29"),
     ],
 )
@@ -149,6 +163,26 @@ def test_dates_that_fit_both_orders_take_the_even_steps(spelling):
 def test_a_short_year_may_come_first(spelling):
     days = pd.date_range("2024-01-20", periods=20)
     assert read(days.strftime(spelling)).frame.v.tolist() == list(days)
+
+
+def test_hourly_rows_suggest_days_in_a_row():
+    hours = pd.date_range("2023-01-01", periods=100, freq="h")
+    assert read(hours.strftime("%d/%m/%Y %H:%M")).frame.v.tolist() == list(hours)
+
+
+def test_two_digit_years_stay_in_one_run():
+    years = pd.date_range("1928-12-31", "2017-12-31", freq="YE")
+    assert read(years.strftime("%m/%d/%y")).frame.v.tolist() == list(years)
+
+
+def test_dates_half_converted_by_a_spreadsheet_are_pointed_out():
+    (note,) = doubts(read(["2023-11-01", "2023-12-01", "13/01/2023"]))
+    assert "swapped" in note.text
+
+
+def test_minutes_and_seconds():
+    assert read(["00:30", "01:00"], name="t (mm:ss)").frame.iloc[:, -1].tolist() == [0.5, 1]
+    assert read(["25:30", "48:00"]).frame["v (minutes)"].tolist() == [25.5, 48]
 
 
 def test_zones_and_impossible_dates_are_noted():

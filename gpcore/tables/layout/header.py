@@ -3,6 +3,7 @@
 import re
 from itertools import zip_longest
 
+from gpcore.tables.layout.disguised import is_header_in_disguise
 from gpcore.tables.layout.rows import COMMENT, TOKEN, Row, split_aligned
 from gpcore.tables.layout.shape import Shape, is_rule
 from gpcore.tables.values.units import unit_share
@@ -35,7 +36,7 @@ def _block_of_names(rows: list[Row], shape: Shape, separator: str) -> list[Row]:
             break  # The values of settings.
         if separator in TOKEN and COMMENT.match(row.text) and row not in rows[-_NEAR:]:
             break  # Sooner or later, a line of prose has as many words as there are columns.
-        if (row is rows[-1] or shape.could_be_data(row)) and not shape.is_numbered_header(row):
+        if (row is rows[-1] or shape.could_be_data(row)) and not is_header_in_disguise(row, shape):
             continue
         names = as_names(row, shape, separator)
         if _could_be_names(names, shape, separator):

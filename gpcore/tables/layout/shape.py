@@ -39,7 +39,7 @@ class Shape:
         is_full = self.width > 2 and all(cells[-1] for cells in self.examples)
         if not is_full or len(set(labels)) < max(len(labels), 2):
             return False
-        if all(re.fullmatch(r"\d{1,9}", label) and not _is_year(label) for label in labels):
+        if all(re.fullmatch(r"\d{1,9}", label) and not is_year(label) for label in labels):
             return all(int(later) - int(label) == 1 for later, label in pairwise(labels))
         return 0 not in self.kinds
 
@@ -58,7 +58,7 @@ class Shape:
         """Beyond doubt a row of data."""
         if len(row.cells) < self.width or COMMENT.match(row.text) or row.cells[0].endswith(":"):
             return False
-        if row.cells[0] and self.examples and not any(cells[0] for cells in self.examples):
+        if cell_kind(row.cells[0]) == "word" and 0 not in self.used_columns():
             return False
         values, others = self.tally(row.cells)
         is_full = values > self.usual_values / 2 and values >= others
@@ -79,31 +79,8 @@ class Shape:
         values, others = self.tally(cells)
         return cell_kind(cells[min(self.kinds)]) == "missing" and others > values
 
-    def is_numbered_header(self, row: Row) -> bool:
-        """Years, or a series such as wavelengths, above columns of another sort of number."""
-        if row.cells[1:] and row.cells == ["", *map(str, range(len(row.cells) - 1))]:
-            return True  # As pandas numbers the columns beside its index.
-        at = [i for i, kind in self.kinds.items() if kind == "number" and i < len(row.cells)]
-        at = [i for i in at if cell_kind(row.cells[i]) == "number"]
-        if not at or not all(re.fullmatch(r"\d{1,6}", row.cells[i]) for i in at):
-            return False
-        steps = {int(row.cells[j]) - int(row.cells[i]) for i, j in pairwise(at)}
-        below = [cells[i] for cells in self.examples if cells != row.cells for i in at if cells[i]]
-        is_ordered = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-        if all(_is_year(row.cells[i]) for i in at) and (len(at) > 1 or min(self.kinds) > 0):
-            # Amounts near 2000 look like years too, but do not rise by one from column to column.
-            is_only_run = len(at) > 2 and steps == {1} and not self._rises_by_one(row, at)
-            return is_only_run or (is_ordered and sum(map(_is_year, below)) < len(below) / 2)
-        is_series = is_ordered and len(at) > (2 if len(steps) == 1 else 5)
-        return is_series and sum(cell.isdigit() for cell in below) < len(below) / 4
 
-    def _rises_by_one(self, header: Row, at: list[int]) -> bool:
-        """Whether another row does, between the first two of the columns `at`."""
-        pairs = [(cells[at[0]], cells[at[1]]) for cells in self.examples if cells != header.cells]
-        return any(_is_year(left) and right == str(int(left) + 1) for left, right in pairs)
-
-
-def _is_year(cell: str) -> bool:
+def is_year(cell: str) -> bool:
     return bool(re.fullmatch(r"1[7-9]\d\d|2[01]\d\d", cell))
 
 

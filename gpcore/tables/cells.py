@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +38,19 @@ def is_text(cells: pa.Array) -> bool:
 
 def trimmed(cells: pa.Array) -> pa.Array:
     """Without spaces around the values."""
-    # As signed bytes, every kind of space is at most 32. Most columns have none.
-    if bytes_of(cells).min(initial=127) > 32 and _no_blanks(cells):
-        return cells
-    cells = pc.utf8_trim_whitespace(cells)
-    return cells if _no_blanks(cells) else blank_out(cells, [""])
+    if _may_be_padded(cells):
+        cells = pc.utf8_trim_whitespace(cells)
+    has_blanks = pc.min(pc.binary_length(cells)).as_py() == 0
+    return blank_out(cells, [""]) if has_blanks else cells
+
+
+def _may_be_padded(cells: pa.Array) -> bool:
+    """As signed bytes, every kind of space is at most 32."""
+    text = bytes_of(cells)
+    if text.min(initial=127) > 32:
+        return False
+    edges = np.frombuffer(cells.buffers()[1], np.int32, cells.offset + len(cells) + 1)
+    return min(text.take(edges, mode="clip").min(), text.take(edges - 1, mode="clip").min()) <= 32
 
 
 def bytes_of(cells: pa.Array) -> np.ndarray:
@@ -51,17 +58,13 @@ def bytes_of(cells: pa.Array) -> np.ndarray:
     return np.frombuffer(cells.buffers()[2] or b"", np.int8)
 
 
-def _no_blanks(cells: pa.Array) -> bool:
-    return pc.min(pc.binary_length(cells)).as_py() != 0
-
-
 def cast_plain(cells: pa.Array, to: pa.DataType) -> np.ndarray | None:
-    """The quick way to values, or None unless every cell is plainly spelled or marked missing."""
-    for prepare in (lambda part: part, lambda part: blank_out(part, MISSING_VALUE)):
-        with suppress(pa.ArrowInvalid):
-            prepare(cells[:300]).cast(to)  # A cast that fails often is slow, so try a few first.
-            return prepare(cells).cast(to).to_numpy(zero_copy_only=False, writable=True)
-    return None
+    """The quick way to values, or None unless every cell is plainly spelled."""
+    try:
+        cells[:300].cast(to)  # A cast that fails often is slow, so try a few first.
+        return cells.cast(to).to_numpy(zero_copy_only=False, writable=True)
+    except pa.ArrowInvalid:
+        return None
 
 
 def blank_out(cells: pa.Array, words: list[str]) -> pa.Array:

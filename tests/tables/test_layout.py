@@ -112,6 +112,7 @@ def test_one_table_in_many_forms(kind):
         ),
         ("##PLACE=Hill, north\n1, 2.5\n3, 4.5", {"column 1": [1.0, 3], "column 2": [2.5, 4.5]}),
         ("Price,hi,lo\nTicker,AB,AB\nt,,\n1,3,2", {"t": [1.0], "hi": [3.0], "lo": [2.0]}),
+        ("2\n1 2.5\n3 4.5", {"column 1": [1.0, 3], "column 2": [2.5, 4.5]}),
         ("10,00\n11,93", {"column 1": [10, 11.93]}),
         ("k,y\n1A,1\n1B,2\n2A,3", {"k": ["1A", "1B", "2A"], "y": [1.0, 2, 3]}),
         ("![x](y),<b>\n=1+1,%{y}", {"![x](y)": ["=1+1"], "<b>": ["%{y}"]}),
@@ -147,6 +148,11 @@ def test_the_other_reading_is_one_step_away(text, taken, other):
     (note,) = (note for note in table.assumptions if note.ambiguous)
     assert table.frame.to_numpy().tolist() == taken
     assert read_table(text.encode(), **note.alternative).frame.to_numpy().tolist() == other
+
+
+def test_a_long_preamble_above_bare_numbers():
+    preamble = "Spectrum\n\n3\n" + "".join(f"Gain {i} on\n" for i in range(500))
+    assert read_table((preamble + "1 2.5 7 1\n" * 50).encode()).frame.shape == (50, 4)
 
 
 def test_columns_of_different_lengths():

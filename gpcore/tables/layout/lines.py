@@ -7,8 +7,10 @@ from itertools import islice
 import numpy as np
 
 _HEAD_LINES, _HEAD_BYTES = 2000, 1 << 20
+_SETTLED = 60  # After this many lines with nothing new, more would tell nothing.
 _SPREAD_BYTES = 1 << 16
 _NEXT_LINE = re.compile(rb"[\r\n]+([^\r\n]*)")
+_NUMERIC = b"0123456789.-+eE "
 _LF, _CR = b"\n\r"
 _BLOCK = 1 << 18
 
@@ -19,7 +21,14 @@ def first_lines(text: memoryview, past: int) -> list[str]:
     head = text[: _HEAD_BYTES + 200 * past]
     file = io.TextIOWrapper(io.BytesIO(head), "utf-8", "ignore", newline="")
     lines = list(islice(file, _HEAD_LINES + past))
-    return lines[:-1] if len(lines) > 1 and len(head) < len(text) else lines
+    lines = lines[:-1] if len(lines) > 1 and len(head) < len(text) else lines
+    return lines[: max(past, _last_news(lines)) + _SETTLED]
+
+
+def _last_news(lines: list[str]) -> int:
+    """The last line that is not an earlier one with other numbers."""
+    outlines = [(line.encode().translate(None, _NUMERIC), len(line.split())) for line in lines]
+    return outlines.index(next(reversed(dict.fromkeys(outlines))))
 
 
 def byte_length(lines: list[str]) -> int:

@@ -1,11 +1,12 @@
 """Several tables one above another, such as a summary above the readings."""
 
+import re
 from itertools import pairwise
 
 from gpcore.tables.layout.rows import COMMENT, Row, cell_kind
 from gpcore.tables.layout.shape import Shape, is_rule
 
-_FEW = 10  # rows
+_FEW, _MANY = 10, 50  # rows
 
 
 def split_tables(rows: list[Row], shape: Shape) -> list[list[Row]]:
@@ -14,15 +15,22 @@ def split_tables(rows: list[Row], shape: Shape) -> list[list[Row]]:
         return [rows]
     lead = min(shape.kinds)
     starts, seen = [0], set()
-    # Only a row with no digit at the start of its typed cells is worth a closer look.
     for i, row in enumerate(rows):
-        if row.cells[lead:] and row.cells[lead][:1].isdigit():
-            continue
+        if row.cells[lead:] and re.match(r"-?\d", row.cells[lead]):
+            continue  # A quick way past the data.
         if _is_names(row, shape) and tuple(row.cells) not in seen:
             seen.add(tuple(row.cells))
             if _starts_a_table(rows[starts[-1] : i], rows[i : i + 4], shape):
                 starts.append(i)
     return [rows[start:end] for start, end in pairwise([*starts, len(rows)])]
+
+
+def choose_table(tables: list[list[Row]], shape: Shape, header_row: int | None) -> int:
+    """The one at `header_row`; else the first with many rows; else the longest."""
+    if header_row:
+        return sum(table[0].line <= header_row for table in tables[1:])
+    lengths = [min(sum(map(shape.is_typical, table)), _MANY) for table in tables]
+    return lengths.index(max(lengths))
 
 
 def _is_names(row: Row, shape: Shape) -> bool:

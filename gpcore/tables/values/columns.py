@@ -35,12 +35,9 @@ def read_column(name: str, column_cells: Cells, options: Options) -> Column:
     kind = given or likely_kind(name, sample, options.decimal or ".")
     if kind == "text":
         return _read_text(name, cells, options)
-    column = (_read_dates if kind == "date" else _read_numbers)(name, cells, sample, options)
-    unread = pd.isna(column.values)
-    if np.count_nonzero(unread) == cells.null_count:
-        return column
     unmarked = blank_out(cells, MISSING_VALUE)
-    stray = unread & is_filled(unmarked)
+    column = (_read_dates if kind == "date" else _read_numbers)(name, unmarked, sample, options)
+    stray = pd.isna(column.values) & is_filled(unmarked)
     if stray.any() and not given and not _are_exceptions(stray, unmarked):
         text = _read_text(name, cells, options)
         note = f"{quoted([name])} mixes {kind}s with other text, and was read as text."
@@ -60,7 +57,7 @@ def _are_exceptions(stray: np.ndarray, cells: pa.Array) -> bool:
 
 
 def _read_plain(name: str, cells: pa.ChunkedArray, sample: pa.Array, options: Options) -> Column:
-    values = np.require(cells.to_numpy(), requirements="W")
+    values = np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in cells.chunks])
     if cells.type == pa.float64():
         notes = _digit_notes(name, sample, options)
     else:

@@ -22,6 +22,8 @@ _COMPACT_DATE = (
 def likely_kind(name: str, sample: pa.Array, decimal: str) -> Kind:
     if not len(sample):
         return "number"
+    if not count(matches(sample, r".*(\pN|∞|(?i:inf)).*")):
+        return "text"
     if (DATE_NAME.search(name) or _MONTH_NAME.search(name)) and are_compact_dates(sample):
         return "date"
     if _are_seasons(sample):

@@ -29,4 +29,5 @@ def total_notes(frame: pd.DataFrame, texts: list[pa.Array]) -> list[Assumption]:
 
 def _ends_in_its_sum(values: np.ndarray) -> bool:
     with np.errstate(all="ignore"):
-        return bool(np.isclose(values[-1], values[:-1].sum(where=~np.isnan(values[:-1]))))
+        total = values[:-1].sum()  # Far quicker than nansum.
+        return bool(np.isclose(values[-1], np.nansum(values[:-1]) if np.isnan(total) else total))

@@ -5,23 +5,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from gpcore.errors import InputError
 from gpcore.tables import MAX_CELLS, MAX_ROWS, column_kind
+from gpcore.tables.limits import check_limit
 
 MAX_UNPACKED_BYTES = 2_500_000_000
 
 
-def require_size(count: int, limit: int, what: str) -> None:
-    if count > limit:
-        raise InputError(
-            f"The analysis has {count:,} {what}, and the limit is {limit:,}. "
-            "Save it with fewer rows or columns."
-        )
-
-
 def _require_shape(rows: int, columns: int) -> None:
-    require_size(rows, MAX_ROWS, "rows")
-    require_size(rows * columns, MAX_CELLS, "cells")
+    check_limit(rows, MAX_ROWS, "rows")
+    check_limit(rows * columns, MAX_CELLS, "cells")
 
 
 def to_parquet(frame: pd.DataFrame) -> bytes:
@@ -42,7 +34,7 @@ def from_parquet(data: bytes) -> pd.DataFrame:
     metadata = pq.read_metadata(pa.BufferReader(data))
     groups = [metadata.row_group(i) for i in range(metadata.num_row_groups)]
     _require_shape(sum(group.num_rows for group in groups), metadata.num_columns - 1)
-    require_size(sum(group.total_byte_size for group in groups), MAX_UNPACKED_BYTES, "bytes")
+    check_limit(sum(group.total_byte_size for group in groups), MAX_UNPACKED_BYTES, "bytes")
     if any(column.max_repetition_level for column in metadata.schema):
         raise ValueError("A column holds lists.")
 
@@ -53,6 +45,6 @@ def from_parquet(data: bytes) -> pd.DataFrame:
         for name in texts
         for chunk in table[name].chunks
     )
-    require_size(sum(lengths), MAX_UNPACKED_BYTES, "bytes of text")
+    check_limit(sum(lengths), MAX_UNPACKED_BYTES, "bytes of text")
     frame = table.to_pandas(ignore_metadata=True).astype(dict.fromkeys(texts, "str"))
     return frame.set_index("label").rename_axis(None)

@@ -16,9 +16,10 @@ import pandas as pd
 import pyarrow as pa
 
 from gpcore.analysis.fit import Fit
-from gpcore.analysis.parquet import MAX_UNPACKED_BYTES, from_parquet, require_size, to_parquet
+from gpcore.analysis.parquet import MAX_UNPACKED_BYTES, from_parquet, to_parquet
 from gpcore.analysis.records import fit_from_record, fit_record
 from gpcore.errors import InputError
+from gpcore.tables.limits import check_limit
 
 FORMAT, VERSION = "gpcore analysis", 1
 MAX_JSON_BYTES = 20_000_000
@@ -130,7 +131,7 @@ def _read(archive: zipfile.ZipFile) -> Analysis:
 
 def _member(archive: zipfile.ZipFile, name: str, limit: int = MAX_UNPACKED_BYTES) -> bytes:
     entry = archive.getinfo(name)
-    require_size(entry.file_size, limit, f"bytes in {name}")
+    check_limit(entry.file_size, limit, f"bytes in {name}")
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError("Other methods unpack without a bound.")
     with archive.open(entry) as member:
@@ -142,7 +143,7 @@ def _to_json(manifest: Mapping[str, Any]) -> bytes:
         data = json.dumps(manifest, indent=1, allow_nan=False, default=np.generic.item).encode()
     except (TypeError, ValueError) as error:
         raise InputError(f"Settings and column names must be plain JSON values: {error}") from None
-    require_size(len(data), MAX_JSON_BYTES, "bytes of settings")
+    check_limit(len(data), MAX_JSON_BYTES, "bytes of settings")
     return data
 
 

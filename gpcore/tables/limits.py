@@ -10,9 +10,8 @@ MAX_UNPACKED_BYTES = 250_000_000
 MAX_SHEET_CELLS = 20_000_000
 
 
-def check_limit(count: int, limit: int, what: str) -> None:
+def check_limit(
+    count: int, limit: int, what: str, remedy: str = "Save it with fewer rows or columns."
+) -> None:
     if count > limit:
-        raise InputError(
-            f"The file has {count:,} {what}, and the limit is {limit:,}. "
-            "Save only the rows and columns that you need, as CSV."
-        )
+        raise InputError(f"The file has {count:,} {what}, and the limit is {limit:,}. {remedy}")

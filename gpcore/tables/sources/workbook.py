@@ -22,6 +22,7 @@ from gpcore.tables.limits import (
 )
 
 _CELLS = "cells in one sheet, empty ones included"
+_AS_CSV = "Save the sheet that you need as CSV."
 _DAMAGE = (
     CalamineError,
     zipfile.BadZipFile,
@@ -57,7 +58,9 @@ def sheet_text(workbook: CalamineWorkbook, name: str) -> bytes:
     with _damage_reported():
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
         # Cells need not state their position, so the extent is known for sure only now.
-        check_limit(math.prod(last + 1 for last in sheet.end or ()), MAX_SHEET_CELLS, _CELLS)
+        check_limit(
+            math.prod(last + 1 for last in sheet.end or ()), MAX_SHEET_CELLS, _CELLS, _AS_CSV
+        )
         rows = sheet.to_python(skip_empty_area=False)
         _fill_down(rows, sheet.merged_cell_ranges or [])
     text = io.StringIO()
@@ -97,13 +100,15 @@ def _check_size(archive: zipfile.ZipFile) -> None:
             "The file is a zip archive, but not an .xlsx workbook. "
             "Unpack it, or save the table as CSV or .xlsx."
         )
-    check_limit(sum(part.file_size for part in parts), MAX_UNPACKED_BYTES, "bytes once unpacked")
+    check_limit(
+        sum(part.file_size for part in parts), MAX_UNPACKED_BYTES, "bytes once unpacked", _AS_CSV
+    )
     contents = {part.filename.lower(): _unpack(archive, part) for part in parts}
     strings = b"".join(xml for name, xml in contents.items() if "sharedstrings" in name)
     lengths = [len(entry) for entry in re.split(rb"</(?:\w+:)?si>", strings)]
     for xml in contents.values():
         if b"sheetData" in xml:
-            check_limit(_extent(xml), MAX_SHEET_CELLS, _CELLS)
+            check_limit(_extent(xml), MAX_SHEET_CELLS, _CELLS, _AS_CSV)
             used = map(int, re.findall(rb"""t=["']s["'][^<]{0,200}<[\w:]+>(\d{1,9})<""", xml))
             check_limit(sum(lengths[i] for i in used), MAX_BYTES, "bytes of text in one sheet")
 

@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from gpcore.analysis import editing
 from gpcore.analysis.landscape import local_optima
+from gpcore.analysis.parameters import label_of
 from gpcore.figures.likelihood import map_figure
 from gpcore.kernels import Role
 from gpcore.ui import state, widgets
@@ -58,7 +58,7 @@ with canvas:
         [[*(model.value_of(name) for name in axes), weight] for weight, model in fit.plausible]
     )
     titles = [
-        editing.label_of(fit, each) + (" (SD)" if each.role in (Role.LENGTH, Role.PERIOD) else "")
+        label_of(fit, each) + (" (SD)" if each.role in (Role.LENGTH, Role.PERIOD) else "")
         for each in varied
     ]
     current = [each.value for each in varied]

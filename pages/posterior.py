@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gpcore.analysis.curve import curve_table
-from gpcore.analysis.editing import adjustable
+from gpcore.analysis.parameters import adjustable
 from gpcore.tables import to_csv
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.fit_view import MOST_SLICES, FitView, held_controls

@@ -4,8 +4,8 @@ import numpy as np
 
 from gpcore.analysis.curve import path_along, term_along
 from gpcore.analysis.describe import relevance, term_titles
-from gpcore.analysis.editing import main_input
 from gpcore.analysis.fit import Fit
+from gpcore.analysis.parameters import main_input
 from gpcore.analysis.slices import anchor, finest_detail
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, Figure, Panel

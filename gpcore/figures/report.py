@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from gpcore.analysis import editing
 from gpcore.analysis.checks import check
 from gpcore.analysis.describe import describe
 from gpcore.analysis.fit import Fit
+from gpcore.analysis.parameters import parameter_table
 from gpcore.analysis.questions import Answer
 from gpcore.analysis.scale import plain
 from gpcore.analysis.search import held_out_scores
@@ -74,7 +74,7 @@ def report(fit: Fit, name: str, notes: list[str], answers: list[tuple[str, Answe
     panels = [fit_panel(fit, along, {}, 0.95, readings=True) for along in dataset.x[:12]]
     body.charts(figure("The fit and its bands.", *panels, height=420 if len(panels) == 1 else 280))
     body.charts(parts_of(fit), relevance_figure(fit))
-    body.table(editing.parameter_table(fit))
+    body.table(parameter_table(fit))
 
     checks, scores = check(fit), held_out_scores(fit)
     findings = [f"{each.title}. {each.text}" for each in checks.findings]

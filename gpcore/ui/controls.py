@@ -6,6 +6,7 @@ import streamlit as st
 
 from gpcore.analysis import editing
 from gpcore.analysis.fit import Fit
+from gpcore.analysis.parameters import label_of, own_unit, plain_title, usual_range
 from gpcore.kernels import Parameter, Role, kernel_menu
 from gpcore.ui import state
 from gpcore.ui.live import Note, Slider
@@ -14,7 +15,7 @@ from gpcore.ui.widgets import bound, choice
 
 def kernel_picker() -> None:
     workspace, menu = state.workspace(), kernel_menu()
-    current = editing.plain_title(workspace.fit.model.kernel)
+    current = plain_title(workspace.fit.model.kernel)
 
     def change(title: str) -> None:
         if title in menu:
@@ -35,13 +36,13 @@ def opening_value(parameter: Parameter) -> float:
 
 
 def parameter_range(parameter: Parameter) -> tuple[float, float]:
-    return editing.usual_range(state.workspace().fit, parameter, opening_value(parameter))
+    return usual_range(state.workspace().fit, parameter, opening_value(parameter))
 
 
 def parameter_slider(parameter: Parameter) -> Slider:
     fit = state.workspace().fit
     low, high = parameter_range(parameter)
-    label = editing.label_of(fit, parameter)
+    label = label_of(fit, parameter)
     return Slider(
         parameter.name, label, parameter.value or low, low, high, note=units_note(fit, parameter)
     )
@@ -52,7 +53,7 @@ def units_note(fit: Fit, parameter: Parameter) -> Note:
     if parameter.role in (Role.VARIANCE, Role.NOISE):
         target = fit.encoding.target
         return Note(f"an sd of {{converted}} {target.units}", target.sd, power=0.5)
-    if unit := editing.own_unit(fit, parameter):
+    if unit := own_unit(fit, parameter):
         name = unit.singular + "{s}" * (unit.singular != unit.plural)
         return Note(f"{{value}} SD ({{converted}} {name})", unit.per_sd)
     return Note("" if parameter.role is Role.SHAPE else "{value} SD of each input")

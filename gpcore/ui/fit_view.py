@@ -10,6 +10,7 @@ import streamlit as st
 from gpcore.analysis import editing
 from gpcore.analysis.curve import Curve, Path, draws_along, path_along
 from gpcore.analysis.fit import Fit
+from gpcore.analysis.parameters import adjustable
 from gpcore.analysis.scale import Scale
 from gpcore.analysis.slices import anchor
 from gpcore.arrays import Array
@@ -137,7 +138,7 @@ class FitView:
 
     def live(self, fit: Fit, extra: Callable[[Path], list[Trace]] = lambda _: []) -> Live:
         """For sliders of the model's parameters."""
-        form = fit.model.with_parameters({each.name: 1.0 for each in editing.adjustable(fit)})
+        form = fit.model.with_parameters({each.name: 1.0 for each in adjustable(fit)})
         paths = [path.identity for path in self.paths.values()]
         context = id(fit.encoding), form, fit.solver, paths, self.readings, self.draws
         return Live(

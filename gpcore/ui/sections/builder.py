@@ -8,6 +8,7 @@ import streamlit as st
 
 from gpcore.analysis import editing
 from gpcore.analysis.fit import Fit
+from gpcore.analysis.parameters import in_own_units, label_of, own_unit
 from gpcore.analysis.scale import plain
 from gpcore.kernels import Kernel, Parameter, kernel_menu
 from gpcore.ui import controls, state
@@ -66,11 +67,11 @@ def _field(parameter: Parameter) -> None:
     """A length or a period is typed in its input's own units."""
     fit, name = state.workspace().fit, parameter.name
     label, note = (
-        editing.label_of(fit, parameter, with_part=False),
-        editing.in_own_units(fit, parameter),
+        label_of(fit, parameter, with_part=False),
+        in_own_units(fit, parameter),
     )
     factor = 1.0
-    if unit := editing.own_unit(fit, parameter):
+    if unit := own_unit(fit, parameter):
         label, note, factor = (
             f"{label}, in {unit.plural}",
             f"{plain(parameter.value)} SD",

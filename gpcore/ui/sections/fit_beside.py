@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from gpcore.analysis import editing
 from gpcore.analysis.curve import Curve, Path
+from gpcore.analysis.parameters import input_of, value_text
 from gpcore.figures.base import Figure, Trace
 from gpcore.figures.curves import comparison_traces
 from gpcore.kernels import Parameter
@@ -17,7 +17,7 @@ from gpcore.ui.sections.likelihood_map import cell_model
 def fit_beside(varied: list[Parameter]) -> FitView:
     """Drawn along the input that the map's first parameter measures."""
     fit = state.workspace().fit
-    scale = editing.input_of(fit, varied[0]) or fit.encoding.inputs[0]
+    scale = input_of(fit, varied[0]) or fit.encoding.inputs[0]
     view = FitView.of("beside", [fit.dataset.x.index(scale.name)])
     view.show(view.figure(fit, _best_setting_alone))
     return view
@@ -35,7 +35,7 @@ def score_in_parts(varied: list[Parameter]) -> None:
     with st.container(horizontal=True):
         for label, value, meaning in parts:
             st.metric(label, f"{value:,.{2 if abs(value) < 1e4 else 0}f}", help=meaning)
-    setting = ", ".join(editing.value_text(fit, each) for each in varied)
+    setting = ", ".join(value_text(fit, each) for each in varied)
     widgets.caption(f"Current: {setting}. {fit.method}.")
 
 

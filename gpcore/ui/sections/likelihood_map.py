@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
-from gpcore.analysis import editing, landscape
+from gpcore.analysis import landscape
+from gpcore.analysis.parameters import adjustable, label_of, main_parameter, value_text
 from gpcore.analysis.scale import plain
 from gpcore.arrays import Array
 from gpcore.kernels import Parameter, Role
@@ -41,13 +42,13 @@ class Passes:
 def choose_axes() -> dict[str, Array]:
     """Controls for the two parameters and their ranges; gives each one's values."""
     fit = state.workspace().fit
-    parameters = {each.name: each for each in editing.adjustable(fit)}
+    parameters = {each.name: each for each in adjustable(fit)}
 
     def label(name: str) -> str:
-        return editing.label_of(fit, parameters[name])
+        return label_of(fit, parameters[name])
 
     axes: dict[str, Array] = {}
-    defaults = {"Across": editing.main_parameter(fit).name, "Up": NOISE}
+    defaults = {"Across": main_parameter(fit).name, "Up": NOISE}
     for column, (direction, default) in zip(st.columns(2), defaults.items(), strict=True):
         with column:
             names = [name for name in parameters if name not in axes]
@@ -70,7 +71,7 @@ def _choose_range(key: str, parameter: Parameter) -> tuple[float, float]:
 
 
 def textbook_axes() -> dict[str, Array]:
-    length = editing.main_parameter(state.workspace().fit).name
+    length = main_parameter(state.workspace().fit).name
     return {length: np.array(TEXTBOOK_LENGTH_SCALES), NOISE: np.array(TEXTBOOK_NOISE_VARIANCES)}
 
 
@@ -120,11 +121,9 @@ def remarks(passes: Passes, best: tuple[int, int], optimize_variance: bool) -> s
     fit, surface = state.workspace().fit, passes.surface
     names = surface.first.names + surface.second.names
     at_best = [p for p in surface.model_at(*best).parameters if p.name in names]
-    variances = [
-        p for p in editing.adjustable(fit) if p.role is Role.VARIANCE and p.name not in names
-    ]
+    variances = [p for p in adjustable(fit) if p.role is Role.VARIANCE and p.name not in names]
     sentences = [
-        f"Best cell: {', '.join(editing.value_text(fit, each) for each in at_best)}, "
+        f"Best cell: {', '.join(value_text(fit, each) for each in at_best)}, "
         f"scoring {surface.scores[best]:,.2f}."
     ]
     if optimize_variance:

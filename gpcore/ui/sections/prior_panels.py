@@ -3,8 +3,9 @@
 from dataclasses import replace
 from functools import cache
 
-from gpcore.analysis import editing, prior
+from gpcore.analysis import prior
 from gpcore.analysis.curve import path_along
+from gpcore.analysis.parameters import adjustable, main_parameter, value_text
 from gpcore.figures.base import Figure
 from gpcore.figures.prior import draws_figure
 from gpcore.kernels import Role
@@ -20,7 +21,7 @@ _OUTER = {"prior left": 0.4, "prior right": 3.0}
 class PriorPanels:
     def __init__(self, position: int, count: int, seed: int) -> None:
         self.fit = fit = state.workspace().fit
-        self.main = main = editing.main_parameter(fit, position)
+        self.main = main = main_parameter(fit, position)
         self.path = path = path_along(fit, position, held_point(), fewest=140, most=400).thinned(
             400
         )
@@ -34,10 +35,10 @@ class PriorPanels:
             for name, factor in _OUTER.items()
         )
         self.scales = [left, replace(middle, label=f"{middle.label} (current)"), right]
-        self.titles = [editing.value_text(fit, replace(main, value=s.value)) for s in self.scales]
+        self.titles = [value_text(fit, replace(main, value=s.value)) for s in self.scales]
         self.others = [
             controls.parameter_slider(each)
-            for each in editing.adjustable(fit)
+            for each in adjustable(fit)
             if each != main
             and each.role is not Role.NOISE
             and position in (each.inputs or [position])

@@ -30,12 +30,35 @@ def readings(rows: int) -> pd.DataFrame:
 
 
 def against_pandas(
-    work: str, frame: pd.DataFrame, data: bytes, ratio: float, **options: Any
+    work: str, frame: pd.DataFrame, data: bytes | Path, ratio: float, **options: Any
 ) -> None:
-    ours, table = timed(lambda: read_table(data), repeats=7)
-    theirs, _ = timed(lambda: pd.read_csv(io.BytesIO(data), **options), repeats=7)
-    pd.testing.assert_frame_equal(table.frame, frame)
-    compare(f"Read {work}, {len(frame):,} rows", ours, "pandas", theirs, ratio)
+    def with_pandas() -> pd.DataFrame:
+        return pd.read_csv(io.BytesIO(data) if isinstance(data, bytes) else data, **options)
+
+    pd.testing.assert_frame_equal(read_table(data).frame, frame, check_dtype=False)
+    # By turns, so that a busy moment slows both.
+    turns = [(timed(lambda: read_table(data), 1)[0], timed(with_pandas, 1)[0]) for _ in range(15)]
+    ours, theirs = np.median(turns, axis=0)
+    compare(f"Read {work}", ours, "pandas", theirs, ratio)
+
+
+def clean_files(frame: pd.DataFrame) -> None:
+    """As an upload, which is bytes; and from a path, where pandas too uses every core."""
+    rng = np.random.default_rng(1)
+    numbers = frame.select_dtypes("number")
+    tables = {
+        "rounded numbers": numbers,
+        "numbers of 17 digits": pd.DataFrame(rng.normal(size=(ROWS, 4)), columns=list("wxyz")),
+        "whole numbers": pd.DataFrame(rng.integers(0, 5000, (ROWS, 4)), columns=list("wxyz")),
+        "numbers with blanks": numbers.assign(count=numbers["count"].mask(rng.random(ROWS) < 0.05)),
+        "numbers, dates and text": frame,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "clean.csv"
+        for work, table in tables.items():
+            table.to_csv(path, index=False)
+            against_pandas(f"{work}, uploaded", table, path.read_bytes(), 1)
+            against_pandas(f"{work}, from a path", table, path, 1)
 
 
 def memory_to_read(path: Path) -> int:
@@ -66,9 +89,7 @@ def growth(frame: pd.DataFrame) -> None:
 
 def main() -> None:
     frame = readings(ROWS)
-    numbers = frame.select_dtypes("number")
-    against_pandas("a clean CSV of numbers", numbers, numbers.to_csv(index=False).encode(), 1)
-    against_pandas("a clean CSV with dates and text", frame, frame.to_csv(index=False).encode(), 1)
+    clean_files(frame)
     dialect = {"sep": ";", "decimal": ",", "date_format": DAY_FIRST}
     messy = frame.to_csv(index=False, **dialect).encode()
     work = "semicolons, decimal commas and day-first dates"

@@ -23,6 +23,7 @@ class Options:
     column_types: dict[str, Kind] = field(default_factory=dict)
     keep_codes: list[str] = field(default_factory=list)
     keep_footer: bool | None = None
+    row_numbers: bool | None = None
 
     def offer(self, text: str, ambiguous: bool, name: str, kind: Kind) -> Assumption:
         """A note whose other reading is to take the column `name` as `kind`."""
@@ -69,4 +70,5 @@ _RULES: dict[str, tuple[Any, str]] = {
         "a list of column names",
     ),
     "keep_footer": (lambda value: isinstance(value, bool), "True or False"),
+    "row_numbers": (lambda value: isinstance(value, bool), "True or False"),
 }

@@ -1,5 +1,6 @@
 """`read_table`: bytes to text, text to a layout, the body to cells, and cells to typed columns."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ def read_table(source: str | Path | bytes, **options: Any) -> Table:
 
     The options override what the reader would decide: `sheet`, `separator`, `decimal`,
     `header_row`, `encoding`, `date_order`, `column_types`, `keep_codes` and `keep_footer`.
+    `row_numbers` adds a column that counts the rows.
     """
     given = parse_options(options)
     data = load(source)
@@ -39,7 +41,8 @@ def read_table(source: str | Path | bytes, **options: Any) -> Table:
     if given.encoding or encoding.startswith("utf"):
         return table
     note = "The text was read as Windows-1252. If letters look wrong, choose another encoding."
-    return _with_notes(table, [Assumption(note)])
+    is_garbled = any(re.search(r"[^\0-\x7f]{3}", name) for name in table.frame)
+    return _with_notes(table, [Assumption(note, is_garbled)])
 
 
 def _read_text(text: memoryview, options: Options) -> Table:
@@ -89,7 +92,9 @@ def _read_workbook(data: memoryview, options: Options) -> Table:
         return table
     text = f"Read the sheet {quoted([table.options['sheet']])}, and not {quoted(others)}."
     other = {"sheet": others[0], "header_row": None, **FORGET_COLUMNS}
-    return _with_notes(table, [Assumption(text, False, other, f"Read {quoted(others[:1])}")])
+    may_be_a_cover = len(table.frame) < 10
+    note = Assumption(text, may_be_a_cover, other, f"Read {quoted(others[:1])}")
+    return _with_notes(table, [note])
 
 
 def _holds_numbers(table: Table) -> bool:

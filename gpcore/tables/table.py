@@ -17,13 +17,15 @@ class Assumption:
     """A sentence on how the file was read.
 
     `ambiguous` marks a guess that the user should check. `alternative` holds the options to merge
-    over the present ones to get the other reading.
+    over the present ones to get the other reading. If only some `columns` depend on the guess, they
+    are listed.
     """
 
     text: str
     ambiguous: bool = False
     alternative: dict[str, Any] | None = None
     alternative_label: str = ""
+    columns: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -93,6 +93,7 @@ def test_real_values_are_not_codes(cells):
 def test_several_codes_in_one_column():
     table = read([*READINGS, -999, -999, -888, -888])
     np.testing.assert_array_equal(table.frame.v, [*READINGS, *[NAN] * 4])
+    assert [note.alternative_label for note in doubts(table)] == ["Keep -999 and -888 as numbers"]
 
 
 def test_a_mark_has_one_note_for_all_columns():
@@ -178,6 +179,15 @@ def test_two_digit_years_stay_in_one_run():
 def test_dates_half_converted_by_a_spreadsheet_are_pointed_out():
     (note,) = doubts(read(["2023-11-01", "2023-12-01", "13/01/2023"]))
     assert "swapped" in note.text
+
+
+def test_durations_of_days():
+    assert read(["0 days 02:00:00", "1 day, 0:30:00"]).frame["v (hours)"].tolist() == [2, 24.5]
+
+
+def test_error_bars_in_the_same_cell_get_a_column():
+    frame = read(["10.5 ± 0.1", "-2±0.25", "NA", "3 +/- 1"]).frame
+    np.testing.assert_array_equal(frame[["v", "v ±"]].T, [[10.5, -2, NAN, 3], [0.1, 0.25, NAN, 1]])
 
 
 def test_minutes_and_seconds():

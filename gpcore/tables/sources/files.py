@@ -37,7 +37,9 @@ def _read_file(path: str | Path) -> memoryview:
         buffer = memoryview(pa.allocate_buffer(size or MAX_BYTES + 1)).cast("B")
         with Path(path).open("rb") as file:
             return buffer[: file.readinto(buffer)]
-    except (OSError, TypeError) as error:
+    except InputError:
+        raise
+    except (OSError, TypeError, ValueError) as error:
         reason = getattr(error, "strerror", None) or "it is neither a path nor bytes"
         raise InputError(
             f"Cannot open {str(path)[:200]!r}: {reason}. Give a file's path, or its bytes."

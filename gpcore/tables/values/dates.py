@@ -11,7 +11,6 @@ from gpcore.tables.table import Assumption, Column, quoted
 from gpcore.tables.values.date_order import choose_order
 from gpcore.tables.values.spellings import (
     CENTURY_PIVOT,
-    CLOCK,
     DAY_AND_CLOCK,
     REWRITES,
     THREE_NUMBERS,
@@ -66,10 +65,6 @@ def zone_notes(name: str, clocks: pa.Array) -> list[Assumption]:
 def zone_note(name: str, all_zoned: bool) -> Assumption:
     rest = "" if all_zoned else " Those without a zone were taken to be in UTC."
     return Assumption(f"The times in {quoted([name])} were converted to UTC.{rest}", not all_zoned)
-
-
-def are_clocks(sample: pa.Array) -> bool:
-    return count(matches(sample, CLOCK)) > 0.8 * len(sample)
 
 
 def _distinct(cells: pa.Array) -> tuple[pa.Array, np.ndarray]:

@@ -2,40 +2,46 @@
 
 from dataclasses import asdict, replace
 
+import numpy as np
 import pandas as pd
 
 from gpcore import progress
 from gpcore.errors import InputError
 from gpcore.tables.cells import Cells, in_parallel
 from gpcore.tables.options import Options
-from gpcore.tables.table import Column, Table, column_kind, quoted
+from gpcore.tables.table import Assumption, Column, Table, column_kind, quoted, unique_names
 from gpcore.tables.values.codes import blank_codes
 from gpcore.tables.values.columns import read_column
-from gpcore.tables.values.dates import are_clocks
 from gpcore.tables.values.decimal_mark import decimal_notes
+from gpcore.tables.values.error_bars import with_error_bars_apart
 from gpcore.tables.values.missing_notes import missing_notes
-from gpcore.tables.values.time_column import add_time_column
+from gpcore.tables.values.time_column import add_time_column, are_times
 from gpcore.tables.values.totals import total_notes
 from gpcore.tables.values.units import without_unit
 
 
 def build_table(cells: dict[str, Cells], decimal: str, options: Options) -> Table:
-    cells, notes = dict(cells), []
+    cells, notes = with_error_bars_apart(cells, options)
     for name in cells:
         cells[name], unit_notes = without_unit(name, cells[name], options)
         notes += unit_notes
     notes += decimal_notes({name: each.sample for name, each in cells.items()}, decimal, options)
     options = replace(options, decimal=decimal)
     columns = _read_columns(cells, options)
-    notes += [note for column in columns.values() for note in column.notes]
+    for name, column in columns.items():
+        is_alone = column.values.dtype.kind != "M"  # Dates may go into an added column too.
+        notes += [replace(note, columns=[name] if is_alone else []) for note in column.notes]
     frame = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
     kinds = {name: column_kind(frame[name]) for name in cells}
     texts = {name: cells[name].sample for name in cells if kinds[name] == "text"}
     notes += missing_notes(columns, options) + total_notes(frame, list(texts.values()))
     for name, sample in texts.items():
-        if name not in options.column_types and are_clocks(sample):
+        if name not in options.column_types and are_times(sample):
             notes += add_time_column(frame, name, cells[name].values)
             del kinds[name]  # Given as text, it would not be added again.
+    if options.row_numbers:
+        frame.insert(0, unique_names([*frame, "row"])[-1], np.arange(1.0, len(frame) + 1))
+        notes.append(Assumption(f"The added column {quoted(frame.columns[:1])} counts the rows."))
     _check_names(frame, options)
     orders = (column.date_order for column in columns.values() if column.date_order)
     used = replace(options, date_order=options.date_order or next(orders, None), column_types=kinds)

@@ -7,18 +7,24 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gpcore.tables.cells import MISSING_VALUE, blank_out, count, matches
+from gpcore.tables.cells import MISSING_VALUE, blank_out, bytes_of, count, matches
 from gpcore.tables.table import Assumption, column_kind, quoted, unique_names
 from gpcore.tables.values.dates import parse_clocks, zone_notes
+from gpcore.tables.values.spellings import CLOCK
 
 _MINUTES_NAME = re.compile(r"(?i)(?<![:a-z])m+(in)?:s")
 _TIME_NAME = re.compile(r"(?i)time|hour|zeit|heure|hora|\bora\b|tijd|utc|gmt")
+_DAYS = r"(?P<days>\d{1,5}) days?,? "  # As pandas and Python write a long duration.
+
+
+def are_times(sample: pa.Array) -> bool:
+    return count(matches(sample, f"(?:{_DAYS})?{CLOCK}")) > 0.8 * len(sample)
 
 
 def add_time_column(frame: pd.DataFrame, name: str, cells: pa.Array) -> list[Assumption]:
     """Times are joined to their column of whole days, or else become hours or minutes."""
     in_minutes = _are_minutes(name, cells)
-    times = parse_clocks(pc.binary_join_element_wise(cells, "00", ":") if in_minutes else cells)
+    times = _durations(pc.binary_join_element_wise(cells, "00", ":") if in_minutes else cells)
     if np.isnat(times).all():
         return []
     is_duration = in_minutes or (times >= np.timedelta64(36, "h")).any()  # Later than any zone.
@@ -37,6 +43,14 @@ def add_time_column(frame: pd.DataFrame, name: str, cells: pa.Array) -> list[Ass
     gaps = f" It is missing for {quoted(unread)}." if unread else ""
     text = f"The added column {quoted([added])} {meaning}.{gaps}"
     return [Assumption(text, bool(unread)), *zone_notes(name, cells)]
+
+
+def _durations(cells: pa.Array) -> np.ndarray:
+    if ord("d") not in bytes_of(cells):
+        return parse_clocks(cells)
+    days = pc.struct_field(pc.extract_regex(cells, f"^{_DAYS}"), "days").fill_null("0")
+    clocks = parse_clocks(pc.replace_substring_regex(cells, f"^{_DAYS}", ""))
+    return clocks + days.cast(pa.int64()).to_numpy() * np.timedelta64(1, "D")
 
 
 def _are_minutes(name: str, cells: pa.Array) -> bool:

@@ -62,6 +62,14 @@ def test_column_names_stay_text_on_every_page(visit):
         assert not app.page.locator("[data-testid=stMain] img, a[href*='localhost:9']").count()
 
 
+def test_a_preview_offers_no_download_that_would_run_a_formula(visit):
+    app = visit()
+    app.go("Data")
+    app.page.get_by_test_id("stDataFrame").first.hover()
+    app.page.get_by_role("button", name="Search").first.wait_for()
+    assert not app.page.get_by_role("button", name="Download as CSV").count()
+
+
 def test_charts_save_as_png_and_svg(visit):
     app = visit()
     app.chart("posterior").hover()

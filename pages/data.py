@@ -22,11 +22,12 @@ def preview(source: Source, table: Table | None) -> None:
     reading.sheet_picker(source, table)
     if table is not None:
         reading.assumptions(source, table)
-    if source.content:
-        with st.expander("Read it differently", expanded=rejected is not None):
-            reading.overrides(source, table)
+    if rejected:
+        reading.overrides(source, table)
+    elif source.content:
+        widgets.sections({"Read it differently": lambda: reading.overrides(source, table)})
     if table is not None:
-        first, summary = st.columns([1.2, 1])
+        first, summary = st.columns(2, gap="medium")
         head = table.frame.head(PREVIEW_ROWS)
         with first:
             widgets.table(head.set_axis(head.index + 1), "The first rows", 320)
@@ -48,6 +49,7 @@ def choose_columns() -> None:
             position = controls.along_picker("scatter along", "Across", ("number", "date", "text"))
             if st.button("See the fit", type="primary", icon=":material/timeline:"):
                 st.switch_page(SITE / "pages" / "posterior.py")
+            paste()
     with canvas:
         encoding = workspace.fit.encoding
         chart(
@@ -60,8 +62,11 @@ def choose_columns() -> None:
 
 
 def paste() -> None:
-    with st.form("paste", border=False):
-        st.text_area("Cells copied from a spreadsheet", key="pasted")
+    with (
+        st.popover("Paste other data", icon=":material/content_paste:"),
+        st.form("paste", border=False),
+    ):
+        st.text_area("Cells copied from a spreadsheet", key="pasted", width=400)
         st.form_submit_button(
             "Use these",
             on_click=lambda: state.later(
@@ -77,9 +82,10 @@ if rejected:
     if not state.actions().message:
         st.warning(literal(rejected.reason))
     preview(rejected.source, rejected.table)
-    widgets.action(
-        f"Go back to {literal(workspace.source.name)}", setattr, workspace, "rejected", None
-    )
+    with st.container(horizontal=True):
+        back = f"Go back to {literal(workspace.source.name)}"
+        widgets.action(back, setattr, workspace, "rejected", None)
+        paste()
 else:
     count, width = workspace.table.frame.shape
     widgets.heading(
@@ -88,10 +94,11 @@ else:
         "Check how it was read, and choose what to fit; each choice is fitted at once.",
     )
     choose_columns()
-    st.subheader("How it was read", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("How it was read", anchor=False)
+        reading.undo()
     preview(workspace.source, workspace.table)
     widgets.sections({"Filter the rows": rows.row_filter, "Rows left out": rows.left_out_rows})
-widgets.sections({"Paste from a spreadsheet": paste})
 st.caption(
     f"A file may hold {MAX_BYTES / 1e6:,.0f} MB, {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns; "
     f"a workbook may unpack to {MAX_UNPACKED_BYTES / 1e6:,.0f} MB."

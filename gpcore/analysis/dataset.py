@@ -79,8 +79,11 @@ class Dataset:
                     f"{MOST_CATEGORIES:,}. Choose another column."
                 )
             if name == self.y_error:
-                if (column < 0).any():
-                    raise InputError(f"“{name}” holds negative values; an error bar is one sd.")
+                if len(negative := column[column < 0]):
+                    raise InputError(
+                        f"“{name}” holds negative values, such as {negative.iloc[0]:g}; an error "
+                        "bar is one sd. Correct them, or filter them out."
+                    )
             elif not varies(column):
                 raise InputError(
                     f"“{name}” does not vary: every row holds {column.iloc[0]}. "

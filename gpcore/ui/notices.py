@@ -20,18 +20,28 @@ def notices() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning("This model has not been fitted to the data: its settings are only a start.")
             action("Fit it", workspace.search_again, "constant", type="primary")
+    chosen = {*workspace.selection.x, workspace.selection.y, workspace.selection.y_error}
     for position, assumption in enumerate(workspace.table.assumptions):
-        accepted = f"table.accepted {assumption.text}"
-        if assumption.ambiguous and not workspace.view.get(accepted):
-            with st.container(horizontal=True, vertical_alignment="center"):
+        if is_in_doubt(assumption) and not chosen.isdisjoint(assumption.columns or chosen):
+            with st.container(
+                horizontal=True, vertical_alignment="center", key=f"doubt-{position}"
+            ):
                 st.warning(literal(assumption.text), icon=":material/help:")
-                other_reading(workspace.source, assumption, f"doubt {position}")
+                other_reading(workspace.source, assumption, f"other {position}")
                 st.button(
                     "That is right",
                     key=f"keep {position}",
                     on_click=remember,
-                    args=(accepted, True),
+                    args=(_accepted(assumption), True),
                 )
+
+
+def is_in_doubt(assumption: Assumption) -> bool:
+    return assumption.ambiguous and not state.workspace().view.get(_accepted(assumption))
+
+
+def _accepted(assumption: Assumption) -> str:
+    return f"table.accepted {assumption.text}"
 
 
 def other_reading(source: Source, assumption: Assumption, key: str) -> None:

@@ -11,7 +11,7 @@ from gpcore.ui.widgets import bound, caption
 def sidebar() -> None:
     workspace = state.workspace()
     source = workspace.source
-    own = (workspace.own and workspace.own[0]) if source.example else source
+    own = (workspace.own and workspace.own.source) if source.example else source
     titles = {key: example.title for key, example in EXAMPLES.items()}
     if own:
         titles[f"file {own.name}"] = own.name

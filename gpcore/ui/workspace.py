@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from gpcore.analysis.encoding import Encoding
 from gpcore.analysis.fit import Fit
-from gpcore.analysis.selection import Selection, guess_selection
+from gpcore.analysis.guess import guess_selection
+from gpcore.analysis.selection import Selection
 from gpcore.errors import InputError
 from gpcore.kernels import RBF
 from gpcore.model.gp import GP
-from gpcore.tables import Table, read_table
+from gpcore.tables import Table, column_kind, read_table
 from gpcore.ui.background import Search
 from gpcore.ui.examples import EXAMPLES
 
@@ -45,6 +46,15 @@ class Repair:
     after: Fit
 
 
+class Work(NamedTuple):
+    """What `Workspace.install` needs to bring a state back."""
+
+    source: Source
+    table: Table
+    selection: Selection
+    fit: Fit | None
+
+
 class Workspace:
     source: Source
     table: Table
@@ -58,7 +68,8 @@ class Workspace:
         self.search: Search | None = None
         self.rejected: Rejected | None = None
         self.repairs: list[Repair] = []
-        self.own: tuple[Source, Table, Selection, Fit] | None = None  # set aside for an example
+        self.own: Work | None = None  # set aside for an example
+        self.before_override: Work | None = None
         self._placeholder: Fit | None = None
         self._memo: dict[str, tuple[object, Any]] = {}
         self.open_example("auto")
@@ -83,7 +94,7 @@ class Workspace:
         encoding = Encoding(selection.dataset(table.frame))
         fit = Fit(encoding, example.model) if example.model else None
         if self.data_version and not self.source.example:
-            self.own = self.source, self.table, self.selection, self.fit
+            self.own = self.work
         self.install(Source(example.file, example.content, example=key), table, selection, fit)
 
     def open(self, source: Source, selection: Selection | None = None) -> str:
@@ -91,6 +102,8 @@ class Workspace:
         table = None
         try:
             table = read_table(source.content or b"", **source.options)
+            if [column_kind(column) for _, column in table.frame.items()] == ["number"]:
+                table = read_table(source.content or b"", **source.options | {"row_numbers": True})
             kept = selection and selection.carried_over(self.table.frame, table.frame)
             self.install(source, table, chosen := kept or guess_selection(table.frame))
         except InputError as error:
@@ -102,8 +115,16 @@ class Workspace:
 
     def reread(self, source: Source, changes: dict[str, Any]) -> str:
         options = {k: v for k, v in (source.options | changes).items() if v is not None}
-        selection = self.selection if source is self.source else None
-        return self.open(replace(source, options=options, example=None), selection)
+        before = self.work if source is self.source else None
+        remark = self.open(
+            replace(source, options=options, example=None), before and before.selection
+        )
+        self.before_override = before
+        return remark
+
+    @property
+    def work(self) -> Work:
+        return Work(self.source, self.table, self.selection, None if self.is_unfitted else self.fit)
 
     def select(self, selection: Selection) -> None:
         self.install(self.source, self.table, selection)
@@ -116,7 +137,9 @@ class Workspace:
         self.stop_search()
         self.search = None if fit else Search(encoding.dataset)
         # Settings that name columns, or are in their units, go with the data.
-        lasting = ("learn.", "open.") + ("table.",) * (bool(self.view) and table is self.table)
+        is_same_table = self.data_version > 0 and table is self.table
+        lasting = ("learn.", "open.") + ("table.",) * is_same_table
+        self.before_override = self.before_override if is_same_table else None
         self.view = {name: value for name, value in self.view.items() if name.startswith(lasting)}
         self.source, self.table, self.selection = source, table, selection
         self._placeholder = Fit(encoding, GP(encoding.spread(RBF(0.5)), 0.25))

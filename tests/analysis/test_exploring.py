@@ -8,9 +8,10 @@ from numpy.testing import assert_allclose
 import gpcore as gp
 from gpcore.analysis import editing
 from gpcore.analysis.curve import Curve, curve_table, path_along, term_along
+from gpcore.analysis.guess import guess_selection
 from gpcore.analysis.horizon import horizon
 from gpcore.analysis.landscape import backdrop, local_optima
-from gpcore.analysis.selection import Selection, guess_selection
+from gpcore.analysis.selection import Selection
 
 U, V = np.meshgrid(np.linspace(0, 1, 50), np.linspace(0, 1, 50), indexing="ij")
 
@@ -92,11 +93,30 @@ def test_first_guesses_at_the_columns():
     assert guess_selection(frame.assign(day=pd.date_range("2020", periods=50))).x == ("day",)
 
 
+@pytest.mark.parametrize(
+    ("text", "x", "y"),
+    [
+        ("day,close,volume\n2024-01-01,5,70\n2024-01-02,7,20\n2024-01-03,6,90", "day", "close"),
+        ("year,raw,smooth\n1990,5,5.5\n1995,7,6\n2000,6,6.5", "year", "raw"),
+        ("t,heat\n23:00,5\n00:00,7\n01:00,6", "t (hours)", "heat"),
+        ("dose,berries\n1,5\n4,7\n2,6", "dose", "berries"),
+    ],
+)
+def test_a_series_is_guessed_by_its_first_measurement(text, x, y):
+    assert guess_selection(gp.read_table(text.encode()).frame) == Selection((x,), y)
+
+
 def test_filtered_and_missing_rows_are_counted_apart():
     frame = pd.DataFrame({"x": range(6), "y": [1, np.nan, 3, 5, 2, 0], "site": list("aaaabb")})
     dataset = Selection(("x",), "y", filters={"site": ["a"]}).dataset(frame)
     assert dataset.frame.index.tolist() == [0, 2, 3]
     assert [rows.tolist() for rows in dataset.left_out.values()] == [[4, 5], [1]]
+
+
+def test_an_input_that_is_filtered_to_one_value_is_dropped():
+    selection = Selection(("x", "site"), "y")
+    assert selection.with_filter("site", ["a"]).x == ("x",)
+    assert selection.with_filter("site", ["a", "b"]).x == ("x", "site")
 
 
 def test_a_horizon_follows_the_calendar():

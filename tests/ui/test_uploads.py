@@ -15,7 +15,6 @@ LINE = b"x,y\n" + b"".join(b"%d,%.1f\n" % (i, 2 * i + i % 3) for i in range(20))
         (b"x,y\n1,0.1\n2,0.1\n3,0.1\n", "“y” does not vary"),
         (b"x,y\n1,2\n", "one row"),
         (b"x,y\n1,2.5\n2,inf\n3,1.5\n4,7\n", "infinite"),
-        (b"y\n1\n5\n3\n", "one column"),
     ],
 )
 def test_a_bad_file_is_named_and_the_work_stays(open_app, content, cause):
@@ -30,6 +29,7 @@ def test_a_bad_file_is_named_and_the_work_stays(open_app, content, cause):
 def test_a_rejected_file_can_be_read_differently(open_app):
     app = open_app()
     app.upload(LINE)
+    app.workspace.view["open.Read it differently"] = True
     app.go("data")
     app.choose("Separator", ";")
     assert app.workspace.rejected
@@ -87,3 +87,35 @@ def test_own_data_waits_in_the_picker_and_keeps_its_filter_when_read_again(open_
     app.choose("Data", "nile")
     app.choose("Data", "file table.csv")
     assert workspace.fit is fit
+
+
+def test_one_column_is_fitted_against_its_row_numbers(open_app):
+    app = open_app()
+    app.upload(b"y\n1\n5\n3\n4\n")
+    assert app.workspace.fit.dataset.frame.to_dict("list") == {
+        "row": [1, 2, 3, 4],
+        "y": [1, 5, 3, 4],
+    }
+
+
+def test_an_override_can_be_undone_with_the_work_that_it_displaced(open_app):
+    app = open_app()
+    app.upload(b"x,y,z\n" + b"".join(b"%d,%d,%d\n" % (i, i * i % 7, i % 5) for i in range(20)))
+    workspace = app.workspace
+    workspace.select(workspace.selection.with_target("y").with_filter("y", [1, 4]))
+    app.go("data")
+    selection, fit = workspace.selection, workspace.fit
+    workspace.reread(workspace.source, {"column_types": {"y": "text"}})
+    app.run()
+    assert workspace.selection != selection
+    app.press("Undo the last override")
+    assert workspace.selection == selection and workspace.fit is fit
+
+
+def test_a_doubt_interrupts_only_while_its_column_is_in_use(open_app):
+    app = open_app()
+    rows = (b"%d,%d,%d\n" % (2 * i, i % 7 if i % 9 else -999, i * i % 11) for i in range(20))
+    app.upload(b"x,coded,y\n" + b"".join(rows))
+    assert app.workspace.selection.y == "y" and not app.test.warning
+    app.choose("Target (y)", "coded")
+    assert "-999" in app.test.warning[0].value.replace("\\", "")

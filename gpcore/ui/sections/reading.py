@@ -9,32 +9,62 @@ from gpcore.tables import Table, column_kind
 from gpcore.tables.options import DATE_ORDERS, FORGET_COLUMNS
 from gpcore.tables.table import Kind
 from gpcore.ui import state
-from gpcore.ui.notices import other_reading
+from gpcore.ui.notices import is_in_doubt, other_reading
 from gpcore.ui.text import literal
 from gpcore.ui.widgets import action, bound, choice
 from gpcore.ui.workspace import Source
 
-_ENCODINGS = (
-    *("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("mac-roman", "shift_jis", "euc-kr", "gb18030", "big5"),
-)
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Windows-1252",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "mac-roman": "Old Mac",
+    "shift_jis": "Japanese",
+    "euc-kr": "Korean",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+}
+_HELP = {
+    "separator": "Choose one, or type any other character.",
+    "decimal": "It settles numbers such as 1,234. One such as 12,5 has only one reading.",
+    "date_order": "It settles dates such as 01/02/2024.",
+}
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "separator": (
         "Separator",
         {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "spaces"},
     ),
     "decimal": ("Decimal mark", {".": "point: 1.5", ",": "comma: 1,5"}),
-    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
+    "encoding": ("Encoding", _ENCODINGS),
     "date_order": ("Date order", {order: order for order in DATE_ORDERS}),
 }
 
 
 def assumptions(source: Source, table: Table) -> None:
-    for position, assumption in enumerate(table.assumptions):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            icon = ":orange[:material/help:]" if assumption.ambiguous else ":gray[:material/check:]"
-            st.markdown(f"{icon} {literal(assumption.text)}", width="stretch")
-            other_reading(source, assumption, f"note {position}")
+    with st.container(gap="xsmall"):
+        for position, assumption in enumerate(table.assumptions):
+            with st.container(
+                horizontal=True, vertical_alignment="center", key=f"doubt-listed-{position}"
+            ):
+                icon = (
+                    ":orange[:material/help:]"
+                    if is_in_doubt(assumption)
+                    else ":gray[:material/check:]"
+                )
+                st.markdown(f"{icon} {literal(assumption.text)}", width="stretch")
+                other_reading(source, assumption, f"note {position}")
+
+
+def undo() -> None:
+    workspace = state.workspace()
+    if before := workspace.before_override:
+        action("Undo the last override", workspace.install, *before, icon=":material/undo:")
 
 
 def _override(source: Source, option: str, value: object) -> str:
@@ -64,7 +94,9 @@ def overrides(source: Source, table: Table | None) -> None:
                 index=None,
                 format_func=partial(_named, names),
                 placeholder="automatic",
-                width=150,
+                width=170,
+                help=_HELP.get(option),
+                accept_new_options=option in ("separator", "encoding"),
                 **bound(f"reading {option}", value, change),
             )
         st.number_input(
@@ -94,7 +126,7 @@ def _named(names: dict[Any, str], value: object) -> str:
 
 
 def _type_override(source: Source, table: Table) -> None:
-    name = choice("Column", list(table.frame), "table.column", width=315)
+    name = choice("Column", list(table.frame), "open.column", width=315)
 
     def change(kind: str) -> str:
         return _override(

@@ -1,6 +1,6 @@
 """Data page: the filter on rows, and the rows that were left out."""
 
-from dataclasses import replace
+import re
 from functools import partial
 from typing import Any
 
@@ -19,10 +19,15 @@ from gpcore.ui.widgets import action, bound, table
 _ROWS_SHOWN = 200
 
 
-def _set_filter(name: str, wanted: list[Any] | None) -> None:
+def _set_filter(name: str, wanted: list[Any] | None) -> str:
     workspace = state.workspace()
-    filters = {k: v for k, v in (workspace.selection.filters | {name: wanted}).items() if v}
-    workspace.select(replace(workspace.selection, filters=filters))
+    inputs = workspace.selection.x
+    workspace.select(workspace.selection.with_filter(name, wanted))
+    return (
+        ""
+        if workspace.selection.x == inputs
+        else f"With one value, “{name}” is no longer an input."
+    )
 
 
 def row_filter() -> None:
@@ -30,23 +35,43 @@ def row_filter() -> None:
     frame, filters = workspace.table.frame, workspace.selection.filters
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox(
-            "Keep rows by", list(frame), index=None, placeholder="Choose a column", width=220,
+            "Filter by", list(frame), index=None, placeholder="Choose a column", width=220,
             key=f"filter column {id(frame)}",
         )  # fmt: skip
         if name is not None:
             editor = _texts_filter if column_kind(frame[name]) == "text" else _range_filter
             editor(frame[name].dropna(), filters.get(name))
     for position, (name, wanted) in enumerate(filters.items()):
-        joint = ", " if column_kind(frame[name]) == "text" else " to "
-        label = literal(f"{name}: {joint.join(map(str, wanted))}"[:120])
+        label = literal(f"{name}: {_filter_text(frame[name], wanted)}"[:120])
         action(label, _set_filter, name, None, icon=":material/close:", key=f"unfilter {position}")
 
 
+def _filter_text(column: pd.Series, wanted: list[Any]) -> str:
+    if column_kind(column) != "text":
+        return " to ".join(re.sub(r"T00:00:00\.0+$|\.0+$", "", str(end)) for end in wanted)
+    others = _all_but(column, wanted)
+    return f"not {', '.join(others)}" if 0 < len(others) < len(wanted) else ", ".join(wanted)
+
+
+def _all_but(column: pd.Series, values: list[str]) -> list[str]:
+    return sorted(set(column.dropna().unique()) - set(values))
+
+
 def _texts_filter(column: pd.Series, wanted: list[Any] | None) -> None:
+    """Both lists set the one filter, and the shorter shows it."""
     commonest = sorted(column.value_counts().index[:MOST_CATEGORIES])
-    change = partial(_set_filter, column.name)
+    kept, dropped = wanted or [], _all_but(column, wanted) if wanted else []
+    was_dropping = 0 < len(dropped) < len(kept)
+
+    def drop(values: list[str]) -> str:
+        return _set_filter(column.name, _all_but(column, values) if values else None)
+
+    keep = partial(_set_filter, column.name)
+    shown = [] if was_dropping else kept
+    st.multiselect("Keep", commonest, placeholder="All", **bound("filter texts", shown, keep))
+    shown = dropped if was_dropping else []
     st.multiselect(
-        "Values", commonest, placeholder="All", **bound("filter texts", wanted or [], change)
+        "Or leave out", commonest, placeholder="None", **bound("filter out", shown, drop)
     )
 
 

@@ -3,11 +3,13 @@
 import io
 import multiprocessing
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pyarrow import csv as arrow_csv
 
 from benchmarks.harness import compare, report, timed
 from gpcore.tables import read_table, to_csv
@@ -30,16 +32,20 @@ def readings(rows: int) -> pd.DataFrame:
 
 
 def against_pandas(
-    work: str, frame: pd.DataFrame, data: bytes | Path, ratio: float, **options: Any
+    work: str, read: Callable[[], pd.DataFrame], data: bytes | Path, ratio: float, **options: Any
 ) -> None:
     def with_pandas() -> pd.DataFrame:
         return pd.read_csv(io.BytesIO(data) if isinstance(data, bytes) else data, **options)
 
-    pd.testing.assert_frame_equal(read_table(data).frame, frame, check_dtype=False)
     # By turns, so that a busy moment slows both.
-    turns = [(timed(lambda: read_table(data), 1)[0], timed(with_pandas, 1)[0]) for _ in range(15)]
+    turns = [(timed(read, 1)[0], timed(with_pandas, 1)[0]) for _ in range(15)]
     ours, theirs = np.median(turns, axis=0)
-    compare(f"Read {work}", ours, "pandas", theirs, ratio)
+    compare(work, ours, "pandas", theirs, ratio)
+
+
+def checked_reader(data: bytes | Path, frame: pd.DataFrame) -> Callable[[], pd.DataFrame]:
+    pd.testing.assert_frame_equal(read_table(data).frame, frame, check_dtype=False)
+    return lambda: read_table(data).frame
 
 
 def clean_files(frame: pd.DataFrame) -> None:
@@ -57,8 +63,10 @@ def clean_files(frame: pd.DataFrame) -> None:
         path = Path(folder) / "clean.csv"
         for work, table in tables.items():
             table.to_csv(path, index=False)
-            against_pandas(f"{work}, uploaded", table, path.read_bytes(), 1)
-            against_pandas(f"{work}, from a path", table, path, 1)
+            for source, data in ("uploaded", path.read_bytes()), ("from a path", path):
+                against_pandas(f"Read {work}, {source}", checked_reader(data, table), data, 1)
+            floor = "The same with Arrow alone, and no checks"
+            against_pandas(floor, lambda: arrow_csv.read_csv(path).to_pandas(), path, 1)
 
 
 def memory_to_read(path: Path) -> int:
@@ -92,8 +100,8 @@ def main() -> None:
     clean_files(frame)
     dialect = {"sep": ";", "decimal": ",", "date_format": DAY_FIRST}
     messy = frame.to_csv(index=False, **dialect).encode()
-    work = "semicolons, decimal commas and day-first dates"
-    against_pandas(work, frame, messy, 0.5, parse_dates=["when"], **dialect)
+    work = "Read semicolons, decimal commas and day-first dates"
+    against_pandas(work, checked_reader(messy, frame), messy, 0.5, parse_dates=["when"], **dialect)
     growth(frame)
     ours, theirs = timed(lambda: to_csv(frame))[0], timed(lambda: frame.to_csv(), repeats=1)[0]
     compare(f"Write a CSV, {ROWS:,} rows", ours, "pandas", theirs, 1)

@@ -166,6 +166,7 @@ def test_columns_of_different_lengths():
     [
         ("year,people\n2020,1,200\n2021,1,350", "fewer names"),
         ("x, y\n1,5, 2,5\n2,5, 3,5", "no header"),
+        ("a,b\n" + "1,2\n" * 20 + "\nx,y,z\n" + "1,2,3\n" * 50, "Skipped 21 lines"),
         ("k,y\nb,1\nb Total,1\nc,2", "b Total"),
         ("x,y\n1,2\n2,3\n3,4\n,9", "sum of the others"),
         ("zip,y\n02134,1\n10001,2", "leading zeros"),

@@ -1,6 +1,6 @@
 """What to tell the user about the layout that was taken, and how to get another."""
 
-from gpcore.tables.layout.rows import TOKEN, Row
+from gpcore.tables.layout.rows import TOKEN, Row, cell_kind
 from gpcore.tables.layout.shape import Shape
 from gpcore.tables.options import FORGET_COLUMNS
 from gpcore.tables.table import Assumption, counted, quoted
@@ -41,11 +41,18 @@ def skipped_notes(rows: list[Row], top: int, shape: Shape) -> list[Assumption]:
     return [
         Assumption(
             f"Skipped {counted(len(skipped), 'line')} {place}: {quoted(r.text for r in skipped)}.",
-            ambiguous=bool(shape.kinds) and any(map(shape.is_typical, skipped)),
+            ambiguous=_may_hold_data(skipped, shape),
         )
         for skipped, place in ((above, "above the table"), (between, "below the header"))
         if skipped
     ]
+
+
+def _may_hold_data(rows: list[Row], shape: Shape) -> bool:
+    """Rows like the table's own, or enough rows of numbers to be a table of another width."""
+    numeric = [row for row in rows if sum(cell_kind(cell) == "number" for cell in row.cells) > 1]
+    is_table = sum(cell_kind(row.cells[0]) in ("number", "date") for row in numeric) >= 10
+    return is_table or (bool(shape.kinds) and any(map(shape.is_typical, rows)))
 
 
 def headerless_notes(

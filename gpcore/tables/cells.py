@@ -68,13 +68,23 @@ def cast_plain(cells: pa.Array, to: pa.DataType) -> np.ndarray | None:
 
 
 def blank_out(cells: pa.Array, words: list[str]) -> pa.Array:
-    if len(cells) > 10_000:  # Looking for a word's letters is far quicker than for the word.
-        text = bytes_of(cells).tobytes()
-        words = [word for word in words if all(letter in text for letter in word.encode())]
+    if len(cells) > 10_000:
+        words = _possible(words, cells)
     if not words:
         return cells
     found = pc.is_in(cells, pa.array(words))
     return pc.if_else(found, None, cells) if count(found) else cells
+
+
+def _possible(words: list[str], cells: pa.Array) -> list[str]:
+    """Ruling a word out by its length or its letters is far quicker than looking for it."""
+    shortest, text = pc.min(pc.binary_length(cells)).as_py() or 0, bytes_of(cells).tobytes()
+    spelled = {word: word.encode() for word in words}
+    return [
+        w
+        for w, codes in spelled.items()
+        if len(codes) >= shortest and all(c in text for c in codes)
+    ]
 
 
 def missing_marks(sample: pa.Array) -> list[str]:

@@ -22,6 +22,7 @@ from gpcore.tables.values.decimal_mark import choose_decimal
 from gpcore.tables.values.frame import build_table
 
 _TASK = "Reading the file"
+_FEW_ROWS = 10
 
 
 def read_table(source: str | Path | bytes, **options: Any) -> Table:
@@ -92,14 +93,16 @@ def _read_workbook(data: memoryview, options: Options) -> Table:
         return table
     text = f"Read the sheet {quoted([table.options['sheet']])}, and not {quoted(others)}."
     other = {"sheet": others[0], "header_row": None, **FORGET_COLUMNS}
-    may_be_a_cover = len(table.frame) < 10
+    may_be_a_cover = len(table.frame) < _FEW_ROWS
     note = Assumption(text, may_be_a_cover, other, f"Read {quoted(others[:1])}")
     return _with_notes(table, [note])
 
 
 def _holds_numbers(table: Table) -> bool:
-    rows, columns = table.frame.shape
-    return rows > 2 and columns > 1 and "number" in table.options["column_types"].values()
+    """A few labels with one number each are a cover sheet."""
+    (rows, columns), kinds = table.frame.shape, list(table.options["column_types"].values())
+    is_cover = rows < _FEW_ROWS and kinds.count("text") == len(kinds) - 1
+    return rows > 2 and columns > 1 and "number" in kinds and not is_cover
 
 
 def _with_notes(table: Table, notes: list[Assumption]) -> Table:

@@ -44,6 +44,7 @@ SAME_TABLE = {
     "empty rows and columns": ",x,,y,\n,1,,2.5,\n,,,,\n,3,,4.5,\n  \n,5,,6.5,\n,,,,\n",
     "trailing separators": "x,y\n1,2.5,\n3,4.5,\n5,6.5,",
     "joined files": "x,y\n1,2.5\nx,y\n3,4.5\n5,6.5",
+    "more settings than rows": "Slit,2\nSpeed,200\nGain,3\nScans,8\nLamp,1\n\nx,y\n" + BODY,
     "summary above": "id,peak\n7,6.5\n\nx,y\n(s),(N)\n" + BODY,
     "another table below": "x,y\n" + BODY + "\nSecond run\nt,v\n7,8\n9,10",
     "doubled tabs": "x\ty\n1\t2.5\n3\t\t4.5\n5\t6.5",
@@ -113,13 +114,36 @@ def test_one_table_in_many_forms(kind):
         ("##PLACE=Hill, north\n1, 2.5\n3, 4.5", {"column 1": [1.0, 3], "column 2": [2.5, 4.5]}),
         ("Price,hi,lo\nTicker,AB,AB\nt,,\n1,3,2", {"t": [1.0], "hi": [3.0], "lo": [2.0]}),
         ("2\n1 2.5\n3 4.5", {"column 1": [1.0, 3], "column 2": [2.5, 4.5]}),
+        (
+            "Slit,2\nSpeed,200\n\nnm,A\n400,0.5\n401,1\n402,2",
+            {"nm": [400.0, 401, 402], "A": [0.5, 1, 2]},
+        ),
+        (
+            "k,u,v\nb,ND,ND\nc,1,2\nd,3,4",
+            {"k": ["b", "c", "d"], "u": [NAN, 1, 3], "v": [NAN, 2, 4]},
+        ),
+        ("k,y\nS0,lost\nS1,1\nS2,3", {"k": ["S0", "S1", "S2"], "y": [NAN, 1, 3]}),
+        ("k,error\nb,1\nc,3", {"k": ["b", "c"], "error": [1.0, 3]}),
+        ("k,y\n#b,5\nc,3\nd,9", {"k": ["#b", "c", "d"], "y": [5.0, 3, 9]}),
+        ("k,y\n#101,5\n#102,3", {"k": ["#101", "#102"], "y": [5.0, 3]}),
+        ("k,v\nb,1;2;3\nc,4;5;6", {"k": ["b", "c"], "v": ["1;2;3", "4;5;6"]}),
+        ("k,y\nb,1\nc,2\n\nSource: a survey, 2020", {"k": ["b", "c"], "y": [1.0, 2]}),
+        ("k,y\nb,1\nWest Bank and Gaza,", {"k": ["b", "West Bank and Gaza"], "y": [1, NAN]}),
+        ("k,y\nb,1\nc\nd,2", {"k": ["b", "c", "d"], "y": [1, NAN, 2]}),
+        ("k,1,2,5\nb,0.5,1.5,2.5", {"k": ["b"], "1": [0.5], "2": [1.5], "5": [2.5]}),
+        ("# site: 42\n1 2 3", {"column 1": [1.0], "column 2": [2.0], "column 3": [3.0]}),
+        ("# lat 51.2\n1 2.5\n3 4.5", {"column 1": [1.0, 3], "column 2": [2.5, 4.5]}),
+        (
+            "Id;7\nHz;5\n\nb;1;2\nc;3;4",
+            {"column 1": ["b", "c"], "column 2": [1.0, 3], "column 3": [2.0, 4]},
+        ),
         ("10,00\n11,93", {"column 1": [10, 11.93]}),
         ("k,y\n1A,1\n1B,2\n2A,3", {"k": ["1A", "1B", "2A"], "y": [1.0, 2, 3]}),
         ("![x](y),<b>\n=1+1,%{y}", {"![x](y)": ["=1+1"], "<b>": ["%{y}"]}),
     ],
 )
 def test_layouts(text, expected):
-    assert_reads(text, expected)
+    assert_reads(text, expected, **assert_reads(text, expected).options)
 
 
 def test_header_row_counts_lines_as_an_editor_does():

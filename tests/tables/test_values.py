@@ -132,6 +132,7 @@ def test_missing_text_can_be_kept():
             for spelling in (
                 *("01/31/24 12:30:00 AM", "2024-01-31T00:30:00Z", "2024-01-31 06:00+05:30"),
                 *("30 Jan 2024 19:30 EST", "Wed Jan 31 00:30:00 2024", "202401310030"),
+                *("2024:01:31 00:30:00", "2024-01-31_00-30-00", "2024. 01. 31. 0:30"),
                 *("31JAN2024:00:30:00", "20240131:0030", "1/31/2024 00:30:00:000"),
             )
         ],
@@ -160,7 +161,7 @@ def test_dates_that_fit_both_orders_take_the_even_steps(spelling):
     assert read(months.strftime(spelling), **note.alternative).frame.v[1].day == 2
 
 
-@pytest.mark.parametrize("spelling", ["%y-%m-%d", "%d-%m-%y"])
+@pytest.mark.parametrize("spelling", ["%y-%m-%d", "%y/%m/%d", "%d-%m-%y"])
 def test_a_short_year_may_come_first(spelling):
     days = pd.date_range("2024-01-20", periods=20)
     assert read(days.strftime(spelling)).frame.v.tolist() == list(days)

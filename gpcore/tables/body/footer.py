@@ -34,7 +34,7 @@ def find_footer(
             # Among other labels, Max may be a person and Total a firm.
             start, is_doubtful = i, position not in shape.kinds and not follows_gap
         elif _is_remark(cells, follows_gap, shape):
-            start = i
+            start, is_doubtful = i, is_doubtful or bool(shape.tally(cells)[0] and not follows_gap)
         elif not _SHORT_STATISTIC.fullmatch(label):
             break
     footer = [text for i, text in reversed(texts.items()) if i >= start]
@@ -48,7 +48,11 @@ def _is_remark(cells: list[str], follows_gap: bool, shape: Shape) -> bool:
     if 0 in shape.kinds or not cells[0]:
         is_set_apart = follows_gap or not values or ": " in f"{cells[0]} "
         return shape.leads_with_label(cells) and is_set_apart
-    # The first column is text, so this may be a row of data whose values are missing.
-    is_sentence = bool(re.search(r":|^[#*©`]|(\s\S+){3}", cells[0]))
-    stands_alone = not any(cells[1:]) or cells[0].endswith(":")
-    return not values and (follows_gap or (is_sentence and stands_alone))
+    # The first column is text, so this may be a row of data that lacks values.
+    label, is_partial = cells[0], values < len(shape.kinds)
+    if values:
+        is_caption = ":" in label and not any(":" in row[0] for row in shape.examples[3:])
+        is_sentence = is_partial and follows_gap and len(label.split()) > 2
+        return is_sentence or (is_caption and (follows_gap or is_partial))
+    is_sentence = bool(re.search(r":|^[#*©`]|\.$|(\s\S+){4}", label))
+    return follows_gap or (is_sentence and (not any(cells[1:]) or label.endswith(":")))

@@ -55,7 +55,8 @@ class Misfits:
             self.blank += 1
             return None
         is_lone = len(cells) != width and (len(cells) == 1 or layout.separator in TOKEN)
-        if COMMENT.match(text) or (is_lone and is_prose(cells, layout)):
+        is_label = 0 not in layout.shape.kinds and layout.separator not in TOKEN and text.isalnum()
+        if COMMENT.match(text) or (is_lone and not is_label and is_prose(cells, layout)):
             self.remarks.append(text)
             return None
         filled = [cell for cell in cells if cell]

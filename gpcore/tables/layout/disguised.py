@@ -40,7 +40,7 @@ def _is_series(row: Row, shape: Shape, below: list[list[str]]) -> bool:
         is_run = len(at) > 2 and steps == {1}
         is_only_run = is_run and not any(_follows(cells[at[0]], cells[at[1]]) for cells in below)
         return is_only_run or sum(map(is_year, values)) < len(values) / 2
-    is_long = len(at) > (2 if len(steps) == 1 else 5)
+    is_long = len(at) > (2 if len(steps) == 1 or min(shape.kinds) > 0 else 5)
     return is_long and sum(cell.isdigit() for cell in values) < len(values) / 4
 
 

@@ -16,7 +16,7 @@ from gpcore.tables.layout.notes import (
     stacked_note,
     unnamed_notes,
 )
-from gpcore.tables.layout.rows import COMMENT, TOKEN, Row, split_rows
+from gpcore.tables.layout.rows import TOKEN, Row, split_rows
 from gpcore.tables.layout.shape import Shape, find_shape, is_rule
 from gpcore.tables.layout.stacked import choose_table, split_tables
 from gpcore.tables.limits import MAX_COLUMNS, check_limit
@@ -89,7 +89,7 @@ def _without_header(
     rows: list[Row], start: int, shape: Shape, separator: str, header_row: int | None
 ) -> Layout:
     first = start if shape.kinds else 0
-    while first and _is_early_data(rows[first - 1], shape, header_row):
+    while first and _is_early_data(rows[first - 1], rows[first], shape, header_row):
         first -= 1
     # One very short line above the rest holds a count, or the range of the years.
     is_count = (
@@ -104,9 +104,12 @@ def _without_header(
     return Layout(separator, shape, header_row, [""] * shape.width, data[0].line, notes)
 
 
-def _is_early_data(row: Row, shape: Shape, header_row: int | None) -> bool:
+def _is_early_data(row: Row, below: Row, shape: Shape, header_row: int | None) -> bool:
     fills_the_width = len(row.cells) == shape.width and shape.is_spanned_by(row)
-    return (header_row == 0 and fills_the_width) or shape.could_be_data(row)
+    if header_row == 0:
+        return fills_the_width or shape.could_be_data(row)
+    is_setting = len(row.cells) < shape.width and row.line < below.line - 1
+    return shape.could_be_data(row) and not is_setting
 
 
 def _first_typical(rows: list[Row], shape: Shape) -> int:
@@ -126,8 +129,10 @@ def _first_of_data(rows: list[Row], start: int, header_line: int, shape: Shape) 
 
 def _belongs_to_header(row: Row, shape: Shape) -> bool:
     """Whether a row below the names is a rule, a comment, units or descriptions."""
-    if is_rule(row) or COMMENT.match(row.text):
+    if is_rule(row) or shape.is_comment(row):
         return True
+    if shape.has_no_readings(row):
+        return False
     values, others = shape.tally(row.cells)
     typed = [cell for i, cell in enumerate(row.cells) if i in shape.kinds]
     if values >= others:

@@ -18,6 +18,7 @@ def header_candidates(rows: list[Row], shape: Shape, separator: str) -> list[Row
     if not shape.kinds:
         return [as_names(rows[-1], shape, separator)]
     block = _block_of_names(rows, shape, separator)
+    block = block[1:] if block[1:] and shape.has_no_readings(block[0]) else block
     best = max((_rank(row, shape) for row in block), default=None)
     tied = [row for row in block if _rank(row, shape) == best]
     # Above the names, only pairs of key and value, or prose, are as wide as the table.
@@ -32,14 +33,15 @@ def _block_of_names(rows: list[Row], shape: Shape, separator: str) -> list[Row]:
     for row in reversed(rows):
         if block and row.line < block[-1].line - (1 if has_names else 2):
             break
-        if has_names and shape.tally(row.cells)[0] > len(shape.kinds) / 2:
+        is_disguised = is_header_in_disguise(row, shape)
+        if block and 2 * shape.tally(row.cells)[0] >= len(shape.kinds) and not is_disguised:
             break  # The values of settings.
         if separator in TOKEN and COMMENT.match(row.text) and row not in rows[-_NEAR:]:
             break  # Sooner or later, a line of prose has as many words as there are columns.
-        if (row is rows[-1] or shape.could_be_data(row)) and not is_header_in_disguise(row, shape):
+        if (row is rows[-1] or shape.could_be_data(row)) and not is_disguised:
             continue
         names = as_names(row, shape, separator)
-        if _could_be_names(names, shape, separator):
+        if _could_be_names(names, shape, separator, is_near=row in rows[-3:] or bool(block)):
             block.append(names)
             has_names = has_names or not _are_units(names, shape)
         elif has_names or _ends_settings(row, shape):
@@ -47,12 +49,17 @@ def _block_of_names(rows: list[Row], shape: Shape, separator: str) -> list[Row]:
     return block
 
 
-def _could_be_names(row: Row, shape: Shape, separator: str) -> bool:
-    if is_rule(row) or not shape.is_spanned_by(row):
+def _could_be_names(row: Row, shape: Shape, separator: str, is_near: bool) -> bool:
+    if is_rule(row) or not shape.is_spanned_by(row) or _SETTING.match(row.text):
         return False
-    is_prose = separator in TOKEN and not shape.width <= len(row.cells) <= shape.widest
-    is_setting = row.cells[0].endswith(":") and shape.tally(row.cells)[0]
-    return not (is_prose or is_setting or _SETTING.match(row.text))
+    if separator in TOKEN and not shape.width <= len(row.cells) <= shape.widest:
+        return False  # Prose.
+    is_pair = len(row.cells) == 2 < len(shape.used_columns())
+    if shape.tally(row.cells)[0]:
+        is_remark = separator in TOKEN and COMMENT.match(row.text)
+        has_key = any(cell.endswith(":") or cell == "=" for cell in row.cells)
+        return not (is_pair or has_key or (is_remark and not is_header_in_disguise(row, shape)))
+    return is_near or not is_pair
 
 
 def _ends_settings(row: Row, shape: Shape) -> bool:

@@ -19,8 +19,7 @@ def choose_separator(lines: list[str], given: str | None) -> str:
     if not given and (declared := re.fullmatch(r'"?sep=([\t,;|:])"?\W*', lines[0])):
         return declared[1]
     candidates = [GAPS, SPACES] if given else ["\t", ";", ",", "|", GAPS, SPACES]
-    if not given and _is_tabbed(lines):
-        candidates = candidates[:4]
+    candidates = [each for each in candidates if given or not _is_outdone(each, lines)]
     scores = {separator: _score(lines, separator) for separator in candidates}
     best = max(scores, key=scores.__getitem__)
     if given or (scores[best] > 0 and not _is_one_column(lines, best)):
@@ -28,13 +27,16 @@ def choose_separator(lines: list[str], given: str | None) -> str:
     return next((mark for mark in ",\t;|" if not any(mark in line for line in lines[-50:])), "\t")
 
 
-def _is_tabbed(lines: list[str]) -> bool:
-    """As many tabs in the first lines as in the last, round values, and no blanks that align."""
+def _is_outdone(separator: str, lines: list[str]) -> bool:
+    """Whether another separator runs evenly from the first line to the last, and is the better."""
     lines = [line for line in (*lines[:5], *lines[-5:]) if line]
-    if len({line.count("\t") for line in lines}) != 1 or "\t" not in lines[0]:
+    counts = {mark: {line.count(mark) for line in lines} for mark in "\t;,|"}
+    even = [mark for mark, found in counts.items() if len(found) == 1 and found != {0}]
+    if separator not in TOKEN:
+        return bool(even) and separator not in lines[0]  # It only parts a list inside a cell.
+    if "\t" not in even or any(re.search(r"  |^[-\d.]+ [-\d]", line) for line in lines):
         return False
-    is_aligned = any(re.search(r"  |^[-\d.]+ [-\d]", line) for line in lines)
-    return not is_aligned and "number" in map(cell_kind, lines[-1].split("\t"))
+    return "number" in map(cell_kind, lines[-1].split("\t"))
 
 
 def _score(lines: list[str], separator: str) -> float:

@@ -9,6 +9,9 @@ from statistics import median
 from gpcore.tables.layout.rows import COMMENT, Row, cell_kind
 
 _EXAMINED = 40  # This many typed columns are enough to tell a row's role.
+_NO_READING = re.compile(
+    r"(?i)n\.?[dr]\.?|b[dq]l|[<>] ?[\w.]+|err(or)?|absent|failed|no ?data|unknown"
+)
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,27 @@ class Shape:
         named = [i for i in used if i < len(row.cells) and row.cells[i]]
         return len(named) > len(used) / 2 or named == used[1:] != []
 
+    def is_comment(self, row: Row) -> bool:
+        """In a column of text, #1001 is a label."""
+        is_label = (
+            0 not in self.kinds and re.match(r"#\w", row.text) and len(row.cells) == self.width
+        )
+        return bool(COMMENT.match(row.text)) and not (is_label and self.tally(row.cells)[0])
+
+    def has_no_readings(self, row: Row) -> bool:
+        """A row such as S1,ND,ND: its words say so, or its label is numbered like the others."""
+        words = [c for i, c in enumerate(row.cells) if i in self.kinds and cell_kind(c) == "word"]
+        stem, *number = re.split(r"\d+", row.cells[0])
+        is_like_others = (
+            0 not in self.kinds
+            and bool(number)
+            and all(re.split(r"\d+", cells[0]) == [stem, *number] for cells in self.examples)
+        )
+        return bool(words) and (is_like_others or all(map(_NO_READING.fullmatch, words)))
+
     def is_typical(self, row: Row) -> bool:
         """Beyond doubt a row of data."""
-        if len(row.cells) < self.width or COMMENT.match(row.text) or row.cells[0].endswith(":"):
+        if len(row.cells) < self.width or self.is_comment(row) or row.cells[0].endswith(":"):
             return False
         if cell_kind(row.cells[0]) == "word" and 0 not in self.used_columns():
             return False
@@ -66,7 +87,7 @@ class Shape:
 
     def could_be_data(self, row: Row) -> bool:
         """Perhaps a sparse or flawed row of data."""
-        if COMMENT.match(row.text) or is_rule(row):
+        if self.is_comment(row) or is_rule(row):
             return False
         if not self.leads_with_label(row.cells):
             return len(row.cells) > min(self.kinds) and not self._lacks_its_lead(row.cells)
@@ -106,9 +127,7 @@ def find_shape(rows: list[Row]) -> Shape:
     examples = [row.cells for row, _ in recent if len(row.cells) == width]
     kinds = {}
     for i in range(width):
-        seen = Counter(cell_kind(cells[i]) for cells in examples[:20])
-        kind = max("number", "date", key=seen.__getitem__)
-        if seen[kind] and seen[kind] >= seen["word"]:
+        if kind := _kind_of([cell_kind(cells[i]) for cells in examples[:20]]):
             kinds[i] = kind
         if len(kinds) == _EXAMINED:
             break
@@ -117,3 +136,11 @@ def find_shape(rows: list[Row]) -> Shape:
     shape = Shape(width, widest, kinds, 0, examples, max(ends, default=0))
     usual = median(shape.tally(cells)[0] for cells in examples) if examples else 0
     return replace(shape, usual_values=usual)
+
+
+def _kind_of(latest_first: list[str]) -> str | None:
+    """The kind of a column's values, if they outnumber its words or all come after them."""
+    kind = max("number", "date", key=latest_first.count)
+    values = latest_first.count(kind)
+    end_it = values >= 3 and set(latest_first[:values]) == {kind}
+    return kind if values and (values >= latest_first.count("word") or end_it) else None

@@ -16,7 +16,7 @@ def choose_order(
     example = texts[differ.argmax()]
     usual = {"/": "month-first", "-": "year-first"}.get(example.strip("0123456789")[0])
 
-    def oddness(order: str) -> tuple[bool, int, float, bool]:
+    def oddness(order: str) -> tuple[bool, list[int], float, bool]:
         steps = _steps(readings[order])
         # Several times a day suggest days in a row; exactly twelve dates, the months of a year.
         span = float(steps.sum()) * (1 if has_times else -1 if len(steps) == 11 else 0)
@@ -50,6 +50,7 @@ def _steps(days: np.ndarray) -> np.ndarray:
     return np.diff(np.unique(days[~np.isnat(days)]).view(np.int64))
 
 
-def _unevenness(steps: np.ndarray) -> int:
-    """The longest step between days over the usual one, in powers of two."""
-    return round(np.log2(steps.max() / np.median(steps))) if len(steps) else 0
+def _unevenness(steps: np.ndarray) -> list[int]:
+    """The longest step between days over the usual one, and over the shortest, in powers of two."""
+    others = (np.median(steps), steps.min()) if len(steps) else ()
+    return [round(np.log2(steps.max() / other)) for other in others]

@@ -11,7 +11,7 @@ from gpcore.tables.values.numbers import parse_numbers
 from gpcore.tables.values.spellings import is_date
 
 DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|datetime|timestamp|yyyymmdd)(?![a-z])")
-_MONTH_NAME = re.compile(r"(?i)(?<![a-z])(month|monat|mois|mes|period|yyyymm)")
+_MONTH_NAME = re.compile(r"(?i)(?<![a-z])(month|monat|mois|mes|period|yyyymm)s?(?![a-z])")
 _YEAR, _MONTH, _DAY = r"(1[6-9]|2[01])\d\d", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
 # Dates that are numbers too: 202401, 20240131, 202401310930, 2024.01 and 01.2024.
 _COMPACT_DATE = (

@@ -13,8 +13,8 @@ CLOCK = (
 )
 DAY_AND_CLOCK = rf"^(?P<day>.*?)(?:(?:T|_|,? +(?:at )?)(?P<clock>{CLOCK}))?$"
 THREE_NUMBERS = r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)"
-# These turn the likes of 20240131T0930, Jan 31 09:30:00 2024, 31JAN2024:09:30 and
-# 1/31/2024 09:30:00:250 into a day and a clock.
+# These turn the likes of 20240131T0930, Jan 31 09:30:00 2024, 31JAN2024:09:30,
+# 1/31/2024 09:30:00:250, 2024:01:31 09:30 and 2024-01-31_09-30-00 into a day and a clock.
 REWRITES = [
     (r"^(\d{8})[T_ ]?(\d\d)$", r"\1T\2:00"),
     (r"^(\d{8})[T_ :]?(\d\d)(\d\d)(Z?)$", r"\1T\2:\3\4"),
@@ -22,6 +22,8 @@ REWRITES = [
     (r"^(\D+\d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})$", r"\1 \3 \2"),
     (r"^(\d\d/?[A-Za-z]{3}/?\d{2,4}):(.*)$", r"\1 \2"),
     (r"^(.* \d\d?:\d\d:\d\d):(\d{3})$", r"\1.\2"),
+    (r"^(\d{4}):(\d\d):(\d\d .*)$", r"\1-\2-\3"),
+    (r"^(.{8,10})[_ T](\d\d)-(\d\d)-(\d\d)$", r"\1 \2:\3:\4"),
 ]
 _CLOCK_PARTS = re.compile(
     r"(\d{1,3})(?:[:.](\d\d))?(?:[:.](\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)? ?"
@@ -58,7 +60,7 @@ _THREE_NUMBERS = re.compile(THREE_NUMBERS)
 _SPELLINGS = [
     re.compile(pattern)
     for pattern in (
-        rf"{_Y}[-/.年]{_M}[-/.月]{_D}日?",
+        rf"{_Y}[-/.年] ?{_M}[-/.月] ?{_D}[日.]?",
         rf"{_Y}[-/m]{_M}",
         rf"{_M}[-/.]{_Y}",
         rf"{_Y}[- ]?q(?P<quarter>[1-4])",

@@ -55,7 +55,7 @@ def random_file(rng):
     return data.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])), frame
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", [*range(150), 1148, 2708])
 def test_random_dialects(seed):
     data, frame = random_file(random.Random(seed))
     pd.testing.assert_frame_equal(read_table(data).frame, frame, check_exact=True)

@@ -29,7 +29,7 @@ def choose_separator(lines: list[str], given: str | None) -> str:
 
 def _is_outdone(separator: str, lines: list[str]) -> bool:
     """Whether another separator runs evenly from the first line to the last, and is the better."""
-    lines = [line for line in (*lines[:5], *lines[-5:]) if line]
+    lines = [line for line in (*lines[:5], *lines[-5:]) if line and not COMMENT.match(line)]
     counts = {mark: {line.count(mark) for line in lines} for mark in "\t;,|"}
     even = [mark for mark, found in counts.items() if len(found) == 1 and found != {0}]
     if separator not in TOKEN:

@@ -31,6 +31,12 @@ def readings(rows: int) -> pd.DataFrame:
     )
 
 
+def phrases(rng: np.random.Generator) -> pd.Series:
+    letters = list("abcdefghilmnoprstu")
+    words = ["".join(rng.choice(letters, rng.integers(3, 9))) for _ in range(5000)]
+    return pd.Series(rng.choice(words, ROWS)) + " " + pd.Series(rng.choice(words, ROWS))
+
+
 def against_pandas(
     work: str, read: Callable[[], pd.DataFrame], data: bytes | Path, ratio: float, **options: Any
 ) -> None:
@@ -58,6 +64,8 @@ def clean_files(frame: pd.DataFrame) -> None:
         "whole numbers": pd.DataFrame(rng.integers(0, 5000, (ROWS, 4)), columns=list("wxyz")),
         "numbers with blanks": numbers.assign(count=numbers["count"].mask(rng.random(ROWS) < 0.05)),
         "numbers, dates and text": frame,
+        "a count and one reading": pd.DataFrame({"x": np.arange(ROWS), "y": frame["temperature"]}),
+        "numbers and free text": numbers.assign(note=phrases(rng)),
     }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "clean.csv"

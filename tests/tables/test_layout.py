@@ -179,6 +179,11 @@ def test_a_long_preamble_above_bare_numbers():
     assert read_table((preamble + "1 2.5 7 1\n" * 50).encode()).frame.shape == (50, 4)
 
 
+def test_a_second_table_far_down_is_found():
+    text = "Title\n\nx,y\n" + "1,2\n" * 500 + "\nt,v\n" + "3,4\n" * 100
+    assert read_table(text.encode()).frame.shape == (500, 2)
+
+
 def test_columns_of_different_lengths():
     lines = [f"{i},{i}.5,{1900 + i}" for i in range(5)] + [f",,{i}.5" for i in range(60)]
     assert read_table("\n".join(lines).encode()).frame.count().tolist() == [5, 5, 65]

@@ -2,6 +2,7 @@
 
 import io
 import re
+import string
 from itertools import islice
 
 import numpy as np
@@ -10,7 +11,8 @@ _HEAD_LINES, _HEAD_BYTES = 2000, 1 << 20
 _SETTLED = 60  # After this many lines with nothing new, more would tell nothing.
 _SPREAD_BYTES = 1 << 16
 _NEXT_LINE = re.compile(rb"[\r\n]+([^\r\n]*)")
-_NUMERIC = b"0123456789.-+eE "
+_DIGITS = string.digits.encode()
+_IN_CELLS = _DIGITS + f"{string.ascii_letters}.-+ ".encode()
 _LF, _CR = b"\n\r"
 _BLOCK = 1 << 18
 
@@ -26,9 +28,17 @@ def first_lines(text: memoryview, past: int) -> list[str]:
 
 
 def _last_news(lines: list[str]) -> int:
-    """The last line that is not an earlier one with other numbers."""
-    outlines = [(line.encode().translate(None, _NUMERIC), len(line.split())) for line in lines]
+    """The last line whose outline is unlike all before it."""
+    outlines = list(map(_outline, lines))
     return outlines.index(next(reversed(dict.fromkeys(outlines))))
+
+
+def _outline(line: str) -> object:
+    """What a table's rows share. A line without digits may be a header, and stands for itself."""
+    text = line.encode()
+    if text.translate(None, _DIGITS) == text:
+        return text
+    return text.translate(None, _IN_CELLS), len(text.split()), line[0].isalpha()
 
 
 def byte_length(lines: list[str]) -> int:

@@ -81,7 +81,7 @@ def _range(column: pd.Series) -> str:
         return counted(column.nunique(), "distinct value")
     if column_kind(column) == "date":
         return f"{column.min()} to {column.max()}".replace(" 00:00:00", "")
-    return f"{column.min():.10g} to {column.max():.10g}"
+    return f"{column.min():.7g} to {column.max():.7g}"
 
 
 def counted(count: int, noun: str) -> str:

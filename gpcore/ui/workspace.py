@@ -110,7 +110,9 @@ class Workspace:
             self.rejected = Rejected(source, table, str(error))
             raise InputError(f"{source.name} was not opened. {error}") from None
         if not kept:
-            return f"A first guess: {chosen.y} against {chosen.x[0]}. The sidebar changes that."
+            guess = f"A first guess: {chosen.y} against {chosen.x[0]}. The sidebar changes that."
+            has_doubts = any(each.ambiguous for each in table.assumptions)
+            return guess + " Check how the file was read: some of it is in doubt." * has_doubts
         return "" if kept == selection else "A filter no longer fits its column, and was removed."
 
     def reread(self, source: Source, changes: dict[str, Any]) -> str:

@@ -18,8 +18,7 @@ def choose_separator(lines: list[str], given: str | None) -> str:
         return str(given)
     if not given and (declared := re.fullmatch(r'"?sep=([\t,;|:])"?\W*', lines[0])):
         return declared[1]
-    candidates = [GAPS, SPACES] if given else ["\t", ";", ",", "|", GAPS, SPACES]
-    candidates = [each for each in candidates if given or not _is_outdone(each, lines)]
+    candidates = [GAPS, SPACES] if given else _candidates(lines)
     scores = {separator: _score(lines, separator) for separator in candidates}
     best = max(scores, key=scores.__getitem__)
     if given or (scores[best] > 0 and not _is_one_column(lines, best)):
@@ -27,16 +26,17 @@ def choose_separator(lines: list[str], given: str | None) -> str:
     return next((mark for mark in ",\t;|" if not any(mark in line for line in lines[-50:])), "\t")
 
 
-def _is_outdone(separator: str, lines: list[str]) -> bool:
-    """Whether another separator runs evenly from the first line to the last, and is the better."""
+def _candidates(lines: list[str]) -> list[str]:
+    """A separator that runs evenly from the first line to the last rules some others out."""
     lines = [line for line in (*lines[:5], *lines[-5:]) if line and not COMMENT.match(line)]
     counts = {mark: {line.count(mark) for line in lines} for mark in "\t;,|"}
     even = [mark for mark, found in counts.items() if len(found) == 1 and found != {0}]
-    if separator not in TOKEN:
-        return bool(even) and separator not in lines[0]  # It only parts a list inside a cell.
-    if "\t" not in even or any(re.search(r"  |^[-\d.]+ [-\d]", line) for line in lines):
-        return False
-    return "number" in map(cell_kind, lines[-1].split("\t"))
+    # One that the first line lacks then only parts a list inside a cell.
+    marks = [mark for mark in counts if not even or mark in lines[0]]
+    is_aligned = any(re.search(r"  |^[-\d.]+ [-\d]", line) for line in lines)
+    if "\t" in even and not is_aligned and "number" in map(cell_kind, lines[-1].split("\t")):
+        return marks
+    return [*marks, GAPS, SPACES]
 
 
 def _score(lines: list[str], separator: str) -> float:

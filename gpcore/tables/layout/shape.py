@@ -67,12 +67,9 @@ class Shape:
     def has_no_readings(self, row: Row) -> bool:
         """A row such as S1,ND,ND: its words say so, or its label is numbered like the others."""
         words = [c for i, c in enumerate(row.cells) if i in self.kinds and cell_kind(c) == "word"]
-        stem, *number = re.split(r"\d+", row.cells[0])
-        is_like_others = (
-            0 not in self.kinds
-            and bool(number)
-            and all(re.split(r"\d+", cells[0]) == [stem, *number] for cells in self.examples)
-        )
+        stem = re.split(r"\d+", row.cells[0])
+        is_numbered = 0 not in self.kinds and len(stem) > 1
+        is_like_others = is_numbered and all(re.split(r"\d+", c[0]) == stem for c in self.examples)
         return bool(words) and (is_like_others or all(map(_NO_READING.fullmatch, words)))
 
     def is_typical(self, row: Row) -> bool:
@@ -142,5 +139,5 @@ def _kind_of(latest_first: list[str]) -> str | None:
     """The kind of a column's values, if they outnumber its words or all come after them."""
     kind = max("number", "date", key=latest_first.count)
     values = latest_first.count(kind)
-    end_it = values >= 3 and set(latest_first[:values]) == {kind}
-    return kind if values and (values >= latest_first.count("word") or end_it) else None
+    come_last = values >= 3 and set(latest_first[:values]) == {kind}
+    return kind if values and (values >= latest_first.count("word") or come_last) else None

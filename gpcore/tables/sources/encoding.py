@@ -16,10 +16,7 @@ def decode(data: memoryview, given: str | None) -> tuple[memoryview, str]:
     sample = _beyond_ascii(data)
     if not (given or sample):
         return data, "utf-8"
-    import chardet  # It is slow to start, and most tables are ASCII.
-
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
-    encoding = given or found["encoding"] or "utf-8"
+    encoding = given or _encoding_of(sample)
     try:
         text = _valid(data) if encoding == "utf-8" else memoryview(str(data, encoding).encode())
     except (LookupError, ValueError):
@@ -30,6 +27,13 @@ def decode(data: memoryview, given: str | None) -> tuple[memoryview, str]:
     if np.frombuffer(text, np.uint8).min(initial=1) == 0:  # Loggers pad with zero bytes.
         text = memoryview(bytes(text).replace(b"\0", b""))
     return text[3:] if text[:3] == codecs.BOM_UTF8 else text, encoding
+
+
+def _encoding_of(sample: bytes) -> str:
+    import chardet  # It is slow to start, and most tables are ASCII.
+
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"
 
 
 def _beyond_ascii(data: memoryview) -> bytes:

@@ -29,9 +29,8 @@ def with_error_bars_apart(
 
 
 def _holds_pairs(column: Cells) -> bool:
-    return is_text(column.values) and count(matches(column.sample, _PAIR)) > 0.8 * len(
-        column.sample
-    )
+    values, sample = column
+    return is_text(values) and count(matches(sample, _PAIR)) > 0.8 * len(sample)
 
 
 def _readings(text: pa.Array) -> pa.Array:

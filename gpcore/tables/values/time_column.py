@@ -32,9 +32,8 @@ def add_time_column(frame: pd.DataFrame, name: str, cells: pa.Array) -> list[Ass
         added, values = f"{day} {name}", frame[day].to_numpy() + times
         meaning = f"joins {quoted([day])} and {quoted([name])}"
     else:
-        unit = (
-            "minutes" if in_minutes else "hours"
-        )  # Sixty of the second part make one of the first.
+        # Read as hours and minutes, 25:30 is 25.5, and so it is as minutes and seconds.
+        unit = "minutes" if in_minutes else "hours"
         added, values = f"{name} ({unit})", times / np.timedelta64(1, "h")
         meaning = f"is {quoted([name])} in {unit}"
     added = unique_names([*frame.columns, added])[-1]

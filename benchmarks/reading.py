@@ -50,7 +50,8 @@ def against_pandas(
 
 
 def checked_reader(data: bytes | Path, frame: pd.DataFrame) -> Callable[[], pd.DataFrame]:
-    pd.testing.assert_frame_equal(read_table(data).frame, frame, check_dtype=False)
+    expected = frame.astype(dict.fromkeys(frame.select_dtypes("integer"), float))
+    pd.testing.assert_frame_equal(read_table(data).frame, expected)
     return lambda: read_table(data).frame
 
 

@@ -12,9 +12,9 @@ from sklearn.gaussian_process import kernels as sk
 
 import gpcore as gp
 from benchmarks.harness import compare, data_folder, report, seconds, timed
-from gpcore.analysis.dataset import Dataset
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.search import search
-from gpcore.analysis.search.forms import cycles_of, title
 
 YEAR = 365.25 * 86400
 
@@ -43,7 +43,7 @@ def scores(fit: gp.Fit, test: pd.DataFrame) -> tuple[float, float, float]:
 
 
 def periods(fit: gp.Fit) -> list[float]:
-    return [period * fit.encoding.inputs[i].sd for i, period in cycles_of(fit.model.kernel)]
+    return [each.period * fit.encoding.inputs[each.position].sd for each in fit.cycles]
 
 
 def nearest_period(fit: gp.Fit, to: float) -> float:

@@ -1,16 +1,16 @@
 """Gaussian process regression, on arrays and on tables."""
 
 from gpcore import progress
-from gpcore.analysis import questions
+from gpcore.analysis.answers import questions
+from gpcore.analysis.answers.suggest import suggest
 from gpcore.analysis.checks import check
-from gpcore.analysis.describe import describe, relevance
-from gpcore.analysis.encoding import NoiseProfile
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.fitting import fit
-from gpcore.analysis.predictions import predict_rows
-from gpcore.analysis.saving import load
-from gpcore.analysis.suggest import suggest
-from gpcore.analysis.warp import Warp
+from gpcore.analysis.data.encoding import NoiseProfile
+from gpcore.analysis.data.warp import Warp
+from gpcore.analysis.fitted.describe import describe, relevance
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.predictions import predict_rows
+from gpcore.analysis.search.fitting import fit
+from gpcore.analysis.storage.saving import load
 from gpcore.errors import InputError
 from gpcore.kernels import (
     RBF,

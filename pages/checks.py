@@ -3,8 +3,8 @@
 import streamlit as st
 
 from gpcore.analysis.checks import check
-from gpcore.analysis.scale import plain
 from gpcore.analysis.search import held_out_scores
+from gpcore.analysis.wording import plain
 from gpcore.figures.checks import forecast_figure, held_out_figure
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.component import chart

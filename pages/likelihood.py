@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from gpcore.analysis.landscape import local_optima
-from gpcore.analysis.parameters import label_of
+from gpcore.analysis.fitted.parameters import label_of
+from gpcore.analysis.views.landscape import local_optima
 from gpcore.figures.likelihood import map_figure
 from gpcore.kernels import Role
 from gpcore.ui import state, widgets

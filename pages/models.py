@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gpcore.analysis.describe import describe
+from gpcore.analysis.fitted.describe import describe
 from gpcore.figures.parts import parts_of, relevance_figure
 from gpcore.ui import state, widgets
 from gpcore.ui.component import chart

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from gpcore.analysis.curve import curve_table
-from gpcore.analysis.parameters import adjustable
+from gpcore.analysis.fitted.parameters import adjustable
+from gpcore.analysis.views.curve import curve_table
 from gpcore.tables import to_csv
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.fit_view import MOST_SLICES, FitView, held_controls

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gpcore.analysis.prior import covariance_along
+from gpcore.analysis.views.prior import covariance_along
 from gpcore.figures.prior import kernel_figure, matrix_figure
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.component import chart

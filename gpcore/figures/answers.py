@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gpcore.analysis import questions
-from gpcore.analysis.curve import Curve, path_along
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.scale import Scale
-from gpcore.analysis.slices import anchor, input_position
+from gpcore.analysis.answers import questions
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.slices import anchor, input_position
+from gpcore.analysis.views.curve import Curve, path_along
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, GREEN, ORANGE, RED, Figure, Panel, Trace
 from gpcore.figures.cloud import Cloud, data_cloud

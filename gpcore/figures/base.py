@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gpcore.analysis.scale import Scale
+from gpcore.analysis.data.scale import Scale
 from gpcore.arrays import Array
 
 Figure = dict[str, Any]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gpcore.analysis.checks import Checks
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.scale import Scale
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, GREY, ORANGE, RED, Figure, Panel, Trace
 from gpcore.figures.cloud import cloud

@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import uniform_filter
 
-from gpcore.analysis.dataset import Dataset
-from gpcore.analysis.scale import Scale
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.scale import Scale
 from gpcore.arrays import Array, own_rng
 from gpcore.figures.base import (
     GREY,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gpcore.analysis.curve import Curve, Path
-from gpcore.analysis.scale import Scale
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.views.curve import Curve, Path
 from gpcore.arrays import Array
 from gpcore.figures import base
 from gpcore.figures.base import ORANGE, PINK, Figure, Panel, Trace, positions

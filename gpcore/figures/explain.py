@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gpcore.analysis.curve import Path
-from gpcore.analysis.explain import Explanation
+from gpcore.analysis.views.curve import Path
+from gpcore.analysis.views.explain import Explanation
 from gpcore.arrays import Array
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, GREEN, ORANGE, RED, Figure, Panel

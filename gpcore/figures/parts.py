@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from gpcore.analysis.curve import path_along, term_along
-from gpcore.analysis.describe import relevance, term_titles
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.parameters import main_input
-from gpcore.analysis.slices import anchor, finest_detail
+from gpcore.analysis.fitted.describe import relevance, term_titles
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.parameters import main_input
+from gpcore.analysis.fitted.slices import anchor, finest_detail
+from gpcore.analysis.views.curve import path_along, term_along
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, Figure, Panel
 from gpcore.figures.curves import curve_traces, with_hover

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from gpcore.analysis.curve import Path
-from gpcore.analysis.scale import Scale
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.views.curve import Path
 from gpcore.arrays import Array
 from gpcore.figures import base
 from gpcore.figures.base import SERIES, Figure, Panel

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from gpcore.analysis.answers.questions import Answer
 from gpcore.analysis.checks import check
-from gpcore.analysis.describe import describe
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.parameters import parameter_table
-from gpcore.analysis.questions import Answer
-from gpcore.analysis.scale import plain
+from gpcore.analysis.fitted.describe import describe
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.parameters import parameter_table
 from gpcore.analysis.search import held_out_scores
+from gpcore.analysis.wording import plain
 from gpcore.figures.answers import answer_figure, fit_panel
 from gpcore.figures.base import Figure, figure, to_json
 from gpcore.figures.checks import forecast_figure, held_out_figure

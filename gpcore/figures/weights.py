@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpcore.analysis.lessons import Lesson
+from gpcore.analysis.views.lessons import Lesson
 from gpcore.arrays import Array
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, GREY, ORANGE, PINK, RED, Figure, Panel, Trace

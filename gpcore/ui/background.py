@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterator
 
 from gpcore import progress
-from gpcore.analysis.dataset import Dataset
-from gpcore.analysis.fit import Fit
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import Candidate, search, winner
 from gpcore.errors import InputError
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from gpcore.analysis import editing
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.parameters import label_of, own_unit, plain_title, usual_range
+from gpcore.analysis.fitted import editing
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.parameters import label_of, own_unit, plain_title, usual_range
 from gpcore.kernels import Parameter, Role, kernel_menu
 from gpcore.ui import state
 from gpcore.ui.live import Note, Slider

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from gpcore.analysis import editing
-from gpcore.analysis.curve import Curve, Path, draws_along, path_along
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.parameters import adjustable
-from gpcore.analysis.scale import Scale
-from gpcore.analysis.slices import anchor
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted import editing
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.parameters import adjustable
+from gpcore.analysis.fitted.slices import anchor
+from gpcore.analysis.views.curve import Curve, Path, draws_along, path_along
 from gpcore.arrays import Array
 from gpcore.figures import curves
 from gpcore.figures.base import Figure, Panel, Trace

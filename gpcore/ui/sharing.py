@@ -5,17 +5,16 @@ import json
 import os
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from gpcore.analysis import saving
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.records import fit_from_record, fit_record
-from gpcore.analysis.selection import Selection
+from gpcore.analysis.data.selection import Selection
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.storage import saving
 from gpcore.errors import InputError
 from gpcore.tables import Assumption, Table
 from gpcore.tables.sources.files import load
@@ -107,9 +106,8 @@ def _open_link(key: str, packed: str | None) -> None:
         settings = json.loads(text)
         left_out = {why: pd.Index(rows, dtype=int) for why, rows in settings["left out"].items()}
         rows = workspace.table.frame.drop(index=[row for rows in left_out.values() for row in rows])
-        fit = fit_from_record(settings["fit"], rows)
-        encoding = replace(fit.encoding, dataset=replace(fit.dataset, left_out=left_out))
-        _restore(workspace.source, workspace.table, replace(fit, encoding=encoding), settings)
+        fit = Fit.from_record(settings["fit"], rows, left_out)
+        _restore(workspace.source, workspace.table, fit, settings)
     except _MALFORMED:
         raise InputError("The link is incomplete, so the example opens as it starts.") from None
     if EXAMPLES[key].model and workspace.selection == opening:
@@ -126,7 +124,7 @@ def write_link() -> None:
         opening = Selection((example.x,), example.y)
         if workspace.view or workspace.selection != opening or fit.model != example.model:
             settings = {
-                "fit": fit_record(fit),
+                "fit": fit.to_record(),
                 "left out": {why: rows.tolist() for why, rows in fit.dataset.left_out.items()},
                 "filters": workspace.selection.filters,
                 "view": workspace.view,

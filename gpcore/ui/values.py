@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gpcore.analysis.scale import Scale
+from gpcore.analysis.data.scale import Scale
 from gpcore.ui.text import literal
 from gpcore.ui.widgets import bound, remember, stored_number
 

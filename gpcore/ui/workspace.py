@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
-from gpcore.analysis.encoding import Encoding
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.guess import guess_selection
-from gpcore.analysis.selection import Selection
+from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.guess import guess_selection
+from gpcore.analysis.data.selection import Selection
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.errors import InputError
 from gpcore.kernels import RBF
 from gpcore.model.gp import GP

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 import gpcore as gp
-from gpcore.analysis.averaging import averaged
+from gpcore.analysis.fitted.averaging import averaged
 
 
 def test_an_unknown_noise_level_gives_students_t():

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import gpcore as gp
-from gpcore.analysis.describe import describe, relevance, term_titles
+from gpcore.analysis.fitted.describe import describe, relevance, term_titles
 from gpcore.kernels import kernel_menu
 
 

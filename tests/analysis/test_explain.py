@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn.kernel_ridge import KernelRidge
 
 import gpcore as gp
-from gpcore.analysis.explain import Explanation, uncertainty_split
+from gpcore.analysis.views.explain import Explanation, uncertainty_split
 
 X = np.linspace(-2, 3, 11)[:, None]
 

@@ -6,12 +6,12 @@ import pytest
 from numpy.testing import assert_allclose
 
 import gpcore as gp
-from gpcore.analysis import editing
-from gpcore.analysis.curve import Curve, curve_table, path_along, term_along
-from gpcore.analysis.guess import guess_selection
-from gpcore.analysis.horizon import horizon
-from gpcore.analysis.landscape import backdrop, local_optima
-from gpcore.analysis.selection import Selection
+from gpcore.analysis.data.guess import guess_selection
+from gpcore.analysis.data.selection import Selection
+from gpcore.analysis.fitted import editing
+from gpcore.analysis.fitted.horizon import horizon
+from gpcore.analysis.views.curve import Curve, curve_table, path_along, term_along
+from gpcore.analysis.views.landscape import backdrop, local_optima
 
 U, V = np.meshgrid(np.linspace(0, 1, 50), np.linspace(0, 1, 50), indexing="ij")
 

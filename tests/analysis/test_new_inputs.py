@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 import gpcore as gp
-from gpcore.analysis.dataset import Dataset
-from gpcore.analysis.encoding import Encoding
-from gpcore.analysis.new_inputs import read_inputs, typed_inputs
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.new_inputs import read_inputs, typed_inputs
 
 FRAME = pd.DataFrame(
     {"x": [1.0, 2], "t": pd.to_datetime(["1960", "1970"]), "g": ["a", "b"], "y": [3, 5]}

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import gpcore as gp
-from gpcore.analysis.search.forms import cycles_of
 
 
 def table(x, curve, noise, seed=0):
@@ -88,7 +87,7 @@ def test_a_period_is_neither_a_multiple_nor_a_harmonic(first_harmonic):
         return first_harmonic * np.sin(2 * np.pi * x / 5.9) + 0.7 * np.cos(4 * np.pi * x / 5.9)
 
     fit = gp.fit(table(np.random.default_rng(1).uniform(0, 50, 110), wave, 0.1), "x", "y")
-    periods = [period * fit.encoding.inputs[0].sd for _, period in cycles_of(fit.model.kernel)]
+    periods = [each.period * fit.encoding.inputs[each.position].sd for each in fit.cycles]
     assert periods == [pytest.approx(5.9, abs=0.1)]
     assert error(fit, np.linspace(50, 62, 50), wave) < 0.1
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import gpcore as gp
-from gpcore.analysis.predictions import input_range, predict_rows
+from gpcore.analysis.fitted.predictions import input_range, predict_rows
 
 
 @pytest.fixture(scope="module")

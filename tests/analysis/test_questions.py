@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import norm
 
 import gpcore as gp
-from gpcore.analysis.questions import average, overall_peak, peak, slope, threshold
+from gpcore.analysis.answers.questions import average, overall_peak, peak, slope, threshold
 
 
 def fitted(x, curve, noise, kernel, **options):

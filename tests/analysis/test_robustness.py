@@ -8,11 +8,11 @@ import pytest
 
 import gpcore as gp
 from gpcore.analysis.checks import check
-from gpcore.analysis.dataset import Dataset
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.warp import target_warps
 from gpcore.analysis.search import held_out_scores
 from gpcore.analysis.search.budget import polish_within_budget
 from gpcore.analysis.search.outliers import gross_outliers
-from gpcore.analysis.warp import target_warps
 from gpcore.solvers import Dense
 
 GRID = np.linspace(0, 10, 100)

@@ -12,9 +12,9 @@ import pandas as pd
 import pytest
 
 import gpcore as gp
-from gpcore.analysis import parquet
-from gpcore.analysis.saving import Analysis, open_analysis, to_bytes
-from gpcore.analysis.script import script
+from gpcore.analysis.files import parquet
+from gpcore.analysis.storage.saving import Analysis, open_analysis, to_bytes
+from gpcore.analysis.storage.script import script
 from gpcore.solvers import SOLVERS, Compressed
 from gpcore.tables import to_csv
 

@@ -5,7 +5,8 @@ from scipy import stats
 
 import gpcore as gp
 from gpcore import progress
-from gpcore.analysis.dataset import Dataset
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.warp import target_warps
 from gpcore.analysis.search import (
     held_out_scores,
     search,
@@ -14,8 +15,6 @@ from gpcore.analysis.search import (
     with_transformed_target,
     with_varying_noise,
 )
-from gpcore.analysis.search.forms import cycles_of
-from gpcore.analysis.warp import target_warps
 from gpcore.model.periodogram import strongest_peaks, strongest_periods
 
 
@@ -33,7 +32,7 @@ def wave(x, period):
 
 
 def periods(fit):
-    return sorted(period * fit.encoding.inputs[i].sd for i, period in cycles_of(fit.model.kernel))
+    return sorted(each.period * fit.encoding.inputs[each.position].sd for each in fit.cycles)
 
 
 def test_candidates_are_repeatable_light_and_include_the_line(rng):

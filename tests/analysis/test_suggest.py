@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import norm
 
 import gpcore as gp
-from gpcore.analysis.suggest import log_expected_improvement, suggest
+from gpcore.analysis.answers.suggest import log_expected_improvement, suggest
 
 
 @pytest.fixture(scope="module")

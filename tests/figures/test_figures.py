@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from numpy.testing import assert_allclose
 
 import gpcore as gp
-from gpcore.analysis import questions
+from gpcore.analysis.answers import questions
 from gpcore.analysis.checks import check
 from gpcore.figures import base
 from gpcore.figures.answers import answer_figure

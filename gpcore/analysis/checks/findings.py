@@ -7,10 +7,9 @@ from functools import partial
 import numpy as np
 
 from gpcore.analysis.checks.residuals import CHANCE, FEWEST_ROWS, Residuals, Spread
-from gpcore.analysis.dataset import Dataset
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.questions.answer import value_text, values_of
-from gpcore.analysis.scale import Scale, plain
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.scale import Scale, values_of
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import (
     has_better_curve,
     search,
@@ -22,6 +21,7 @@ from gpcore.analysis.search import (
 )
 from gpcore.analysis.search.candidate import concluded
 from gpcore.analysis.search.outliers import rows_text
+from gpcore.analysis.wording import plain, value_text
 from gpcore.arrays import Indices
 from gpcore.kernels import Constant
 from gpcore.tables.table import counted

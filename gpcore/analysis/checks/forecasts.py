@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from gpcore import progress
-from gpcore.analysis.belief import Belief
-from gpcore.analysis.fit import Fit
+from gpcore.analysis.fitted.belief import Belief
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.arrays import Indices
 
 _CUTOFFS = (0.7, 0.8, 0.9)  # as shares of the rows

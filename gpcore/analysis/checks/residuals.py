@@ -12,7 +12,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.special import betainc, chdtr, fdtrc, ndtri, stdtrit
 
-from gpcore.analysis.fit import Fit
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.outliers import gross_outliers
 from gpcore.arrays import Array, Indices, own_rng
 from gpcore.model.periodogram import Peak, strongest_peaks

@@ -10,7 +10,7 @@ from gpcore import progress
 from gpcore.analysis.checks.findings import Finding, findings
 from gpcore.analysis.checks.forecasts import earlier_forecasts
 from gpcore.analysis.checks.residuals import Residuals
-from gpcore.analysis.fit import Fit
+from gpcore.analysis.fitted.fit import Fit
 
 _TASK = "Checking the fit"
 _MOST_QUANTILES = 400

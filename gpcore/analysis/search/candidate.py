@@ -5,25 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gpcore.analysis.averaging import averaged
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.search.forms import is_curve, title
+from gpcore.analysis.fitted.averaging import averaged
+from gpcore.analysis.fitted.components import Curve
+from gpcore.analysis.fitted.describe import title
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.noise import occam_factor
 from gpcore.analysis.search.outliers import gross_outliers, rows_text
 from gpcore.analysis.search.sample import Sample, on_rows
 from gpcore.arrays import Indices
 from gpcore.errors import InputError
-from gpcore.kernels import Constant, Linear, Matern, Parameter, Role
+from gpcore.kernels import Constant, Role
 from gpcore.model.space import Space
 
-# Choices charged to a term beyond its parameters. The smoother curve wins a tie. A level and a
-# slope have already paid in the evidence, whereas a curve takes its level from y's mean for free.
-_ADJUSTMENTS = {
-    Matern(0.5).title: 1.0,
-    Matern(1.5).title: 0.3,
-    Constant().title: -1.0,
-    Linear().title: -0.3,
-}
 _FEW_ROWS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"], 2))
 
 
@@ -70,9 +63,14 @@ def score(fit: Fit) -> float:
     """The log evidence, less ½ log n for each choice that was fitted (Schwarz's criterion)."""
     encoding, rows = fit.encoding, fit.encoding.observations
     space = Space(fit.model.problem(rows), fit.fixed)
-    choices = sum(_choices_in(each, space) for each in space.free) + len(encoding.warps)
-    choices += sum(_ADJUSTMENTS.get(term.factors[0].title, 0) for term in fit.model.kernel.terms)
-    choices += sum(map(is_curve, fit.model.kernel.terms[1:]))  # A second curve is a choice too.
+    components = fit.components
+    choices = len(encoding.warps) + sum(each.surcharge for each in components)
+    choices += sum(isinstance(each, Curve) for each in components[1:])  # A second curve is one too.
+    for each in space.free:
+        is_noise = each.role is Role.NOISE
+        choices += is_noise or components[fit.model.kernel.term_of(each)].choices_in(
+            each, space.extent
+        )
     evidence = fit.log_evidence
     if encoding.noise_profile:
         evidence -= occam_factor(encoding.noise_profile, rows.x)
@@ -82,14 +80,6 @@ def score(fit: Fit) -> float:
 
 def price_of_a_choice(rows: int) -> float:
     return max(0.5 * float(np.log(rows)), 1.0)
-
-
-def _choices_in(parameter: Parameter, space: Space) -> float:
-    if parameter.role is Role.PERIOD:
-        return 3  # It is picked from about n frequencies, and then tuned.
-    is_one_of_many = parameter.role is Role.LENGTH and "[" in parameter.name
-    is_switched_off = parameter.value > 10 * space.extent.gap_and_span(parameter)[1]
-    return 0.25 if is_one_of_many and is_switched_off else 1
 
 
 def winner(candidates: Iterable[Candidate]) -> Fit:

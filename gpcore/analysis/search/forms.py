@@ -1,33 +1,21 @@
-"""The kernels from which the search builds its models, and their names in plain words."""
+"""The kernels from which the search builds its models."""
 
 from collections.abc import Collection
 from dataclasses import replace
 
-from gpcore.analysis.encoding import Encoding
-from gpcore.analysis.fit import Fit
+from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.errors import InputError
 from gpcore.kernels import (
-    RBF,
     BasicKernel,
     Category,
     Constant,
     Kernel,
     Linear,
-    Matern,
-    Periodic,
-    Product,
     Sum,
 )
 from gpcore.kernels.base import Combination
-from gpcore.kernels.radial import RadialKernel
 from gpcore.model.gp import GP
-
-CURVES = {
-    "very smooth curve": RBF(),
-    "smooth curve": Matern(2.5),
-    "uneven curve": Matern(1.5),
-    "rough curve": Matern(0.5),
-}
 
 
 def numeric_inputs(encoding: Encoding) -> list[int]:
@@ -99,44 +87,3 @@ def with_terms(fit: Fit, *terms: Kernel) -> Fit:
     levels = [i for i, term in enumerate(terms) if isinstance(term, Constant)]
     fixed = frozenset(f"{i}.variance" if len(terms) > 1 else "variance" for i in levels)
     return Fit(fit.encoding, GP(kernel, fit.model.noise_variance), fit.solver, fixed)
-
-
-def with_first_factor(term: Kernel, factor: Kernel) -> Kernel:
-    return Product((factor, *term.factors[1:])) if len(term.factors) > 1 else factor
-
-
-def is_curve(term: Kernel) -> bool:
-    return isinstance(term.factors[0], RadialKernel)
-
-
-def cycles_of(kernel: Kernel) -> list[tuple[int, float]]:
-    """The input and the period of each cycle."""
-    return [
-        ((parameter.inputs or [0])[0], parameter.value)
-        for parameter in kernel.parameters
-        if parameter.field == "period"
-    ]
-
-
-def title(fit: Fit) -> str:
-    """Such as "Smooth curve + drifting cycle of 1 year, on log sales"."""
-    encoding = fit.encoding
-    terms = [term for term in fit.model.kernel.terms if not isinstance(term, Constant)]
-    text = " + ".join(_term_title(encoding, term) for term in terms) or "no signal"
-    if names := [name for name in (fit.dataset.y, *fit.dataset.x) if name in encoding.warps]:
-        text += ", on " + " and ".join(f"{encoding.warps[name].title} {name}" for name in names)
-    if encoding.noise_profile:
-        text += ", with varying noise"
-    return text[0].upper() + text[1:]
-
-
-def _term_title(encoding: Encoding, term: Kernel) -> str:
-    first = term.factors[0]
-    if isinstance(first, Periodic):
-        position, period = cycles_of(first)[0]
-        kind = "drifting cycle" if len(term.factors) > 1 else "cycle"
-        shaped = " shaped by every input" if len(term.parameters) > 5 else ""
-        return f"{kind} of {encoding.inputs[position].distance_text(period)}{shaped}"
-    names = {curve.title: name for name, curve in CURVES.items()}
-    names |= {"Linear": "straight line", "Category": "level for each category"}
-    return names.get(first.title, first.title)

@@ -6,20 +6,13 @@ from functools import partial
 from itertools import groupby
 
 from gpcore import progress
-from gpcore.analysis.dataset import Dataset
-from gpcore.analysis.encoding import Encoding
-from gpcore.analysis.fit import Fit
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.fitted.describe import title
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import moves
 from gpcore.analysis.search.candidate import Candidate, held_out_scores, price_of_a_choice
-from gpcore.analysis.search.forms import (
-    cycles_of,
-    numeric_inputs,
-    slope,
-    title,
-    with_mean,
-    with_term,
-    with_terms,
-)
+from gpcore.analysis.search.forms import numeric_inputs, slope, with_mean, with_term, with_terms
 from gpcore.analysis.search.noise import gain_without_extremes, varying_noise
 from gpcore.analysis.search.outliers import Taming, gross_outliers
 from gpcore.analysis.search.sample import Sample
@@ -137,7 +130,7 @@ def _with_varying_noise(best: Candidate, sample: Sample) -> Iterator[Candidate]:
 
 def _better(old: Candidate, new: Candidate, rows: int) -> Candidate:
     """A new cycle gets credit, for it may make its own drift and the curve needless later."""
-    is_new_cycle = len(cycles_of(new.fit.model.kernel)) > len(cycles_of(old.fit.model.kernel))
+    is_new_cycle = len(new.fit.cycles) > len(old.fit.cycles)
     return new if new.score + 3 * is_new_cycle * price_of_a_choice(rows) > old.score else old
 
 

@@ -5,22 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from gpcore.analysis.encoding import Encoding
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.search.forms import (
-    CURVES,
-    cycles_of,
-    is_curve,
-    numeric_inputs,
-    reading,
-    slope,
-    with_first_factor,
-    with_term,
-    with_terms,
-)
-from gpcore.analysis.warp import Warp, input_warps, target_warps
-from gpcore.kernels import Constant, Kernel, Linear, Matern, Periodic, Role
-from gpcore.kernels.radial import RadialKernel
+from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.warp import Warp, input_warps, target_warps
+from gpcore.analysis.fitted.components import Curve, Cycle, Line
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.search.forms import numeric_inputs, reading, slope, with_term, with_terms
+from gpcore.kernels import Constant, Kernel, Matern, Periodic, Role
 from gpcore.model.periodogram import Peak, strongest_peaks
 from gpcore.model.space import NOISE
 
@@ -114,68 +104,58 @@ def added_cycle(fit: Fit, position: int, peak: Peak) -> Iterator[Fit]:
         yield slower.with_model(slower.model.with_parameters(noise))
 
 
-def _stretched(term: Kernel, stretch: float, variance: float) -> Kernel:
-    lengths = {p.name: stretch * min(p.value, 30) for p in term.parameters if p.role is Role.LENGTH}
-    return term.with_parameters(lengths).scaled(variance / _variance(term))
-
-
-def _variance(term: Kernel) -> float:
-    return float(np.prod([each.value for each in term.parameters if each.role is Role.VARIANCE]))
-
-
-def _with_smoothness(term: Kernel, curve: Kernel) -> Kernel:
-    """`term` with the form of `curve`, and its own length scales."""
-    old = term.factors[0]
-    assert isinstance(old, RadialKernel) and isinstance(curve, RadialKernel)
-    changes = {name: getattr(old, name) for name in ("length_scale", "variance", "inputs")}
-    return with_first_factor(term, replace(curve, **changes))
+def _has_second_curve(fit: Fit) -> bool:
+    return any(isinstance(each, Curve) for each in fit.components[1:])
 
 
 def other_smoothness(fit: Fit) -> Iterator[Fit]:
-    main, *others = fit.model.kernel.terms
+    main, others = fit.components[0], fit.model.kernel.terms[1:]
+    if not isinstance(main, Curve):
+        return
     # With a second curve for the fine detail, the first is only worth trying smooth.
-    curves = list(CURVES.values())[: 2 if any(map(is_curve, others)) else None]
-    for curve in curves if is_curve(main) else ():
-        if curve.title != main.factors[0].title:
-            yield with_terms(fit, _with_smoothness(main, curve), *others)
+    for shape in list(Curve.SHAPES)[: 2 if _has_second_curve(fit) else None]:
+        if shape != main.shape:
+            yield with_terms(fit, main.shaped(shape).kernel, *others)
 
 
 def second_scale(fit: Fit) -> Iterator[Fit]:
     """The curve split in two: with finer detail taken from the noise, or with a slower trend."""
-    main, *others = fit.model.kernel.terms
-    if not is_curve(main) or any(map(is_curve, others)):
+    main, others = fit.components[0], fit.model.kernel.terms[1:]
+    if not isinstance(main, Curve) or _has_second_curve(fit):
         return
-    fine = Matern(0.5 if main.factors[0].title == Matern(0.5).title else 1.5)
-    smooth, uneven = _with_smoothness(main, Matern(2.5)), _with_smoothness(main, fine)
-    noise = fit.model.noise_variance
-    yield with_terms(fit, smooth, _stretched(uneven, 0.1, 2 * noise), *others)
+    fine = main if main.shape == Matern(0.5) else main.shaped(Matern(1.5))
+    detail = fine.stretched(0.1, 2 * fit.model.noise_variance)
+    yield with_terms(fit, main.shaped(Matern(2.5)).kernel, detail, *others)
     if len(fit.dataset.x) == 1:
         trend = fit.encoding.spread(Matern(2.5, 5.0, 3.0))
-        yield with_terms(fit, trend, _stretched(uneven, 0.3, min(_variance(main), 1) / 30), *others)
+        yield with_terms(fit, trend, fine.stretched(0.3, min(main.variance, 1) / 30), *others)
 
 
 def added_slope(fit: Fit) -> Iterator[Fit]:
     """The line may take the trend from the curve, which then also starts again smaller."""
-    main, *others = terms = fit.model.kernel.terms
-    if numeric_inputs(fit.encoding) and not any(isinstance(term, Linear) for term in terms):
-        yield with_terms(fit, main, *others, slope(fit.encoding))
-        if is_curve(main) and len(fit.dataset.x) == 1:
-            smaller = _stretched(main, 0.1, _variance(main) / 100)
+    main, others = fit.components[0], fit.model.kernel.terms[1:]
+    if numeric_inputs(fit.encoding) and not any(isinstance(c, Line) for c in fit.components):
+        yield with_terms(fit, main.kernel, *others, slope(fit.encoding))
+        if isinstance(main, Curve) and len(fit.dataset.x) == 1:
+            smaller = main.stretched(0.1, main.variance / 100)
             yield with_terms(fit, smaller, *others, slope(fit.encoding))
 
 
 def reshaped_cycle(fit: Fit, rank: int) -> Iterator[Fit]:
     """A drifting cycle made steady, or shaped by every input, or reduced to its drift."""
     terms, encoding = fit.model.kernel.terms, fit.encoding
-    drifting = [i for i, term in enumerate(terms) if cycles_of(term) and len(term.factors) == 2]
-    for at in drifting[rank : rank + 1]:
-        periodic, drift = terms[at].factors
-        length = drift.parameters[0].value
-        forms = [periodic]
+    drifting = [
+        (at, each, each.drift)
+        for at, each in enumerate(fit.components)
+        if isinstance(each, Cycle) and each.drift
+    ]
+    for at, cycle, drift in drifting[rank : rank + 1]:
+        steady, length = cycle.kernel.factors[0], cycle.lengths[0].value
+        forms = [steady]
         if len(encoding.inputs) > 1:
-            forms.append(periodic * encoding.spread(Matern(1.5, min(length, 10.0))))
-        if length < 3 * cycles_of(periodic)[0][1]:
-            forms.append(drift.scaled(_variance(periodic)))
+            forms.append(steady * encoding.spread(Matern(1.5, min(length, 10.0))))
+        if length < 3 * cycle.period:
+            forms.append(drift.with_parameters({"variance": cycle.variance}))
         for form in forms:
             yield with_terms(fit, *terms[:at], form, *terms[at + 1 :])
 
@@ -183,14 +163,13 @@ def reshaped_cycle(fit: Fit, rank: int) -> Iterator[Fit]:
 def without_a_term(fit: Fit) -> Iterator[Fit]:
     """A later move may have made an earlier one needless."""
     terms = fit.model.kernel.terms
-    for at in range(1, len(terms)):
-        if not isinstance(terms[at], Linear):
+    for at, each in enumerate(fit.components):
+        if at and not isinstance(each, Line):
             yield with_terms(fit, *terms[:at], *terms[at + 1 :])
 
 
 def without_curve(fit: Fit) -> Iterator[Fit]:
     """A level, or a straight line, in place of the first curve."""
-    main, *others = fit.model.kernel.terms
-    if not any(map(is_curve, others)) and is_curve(main):
-        yield (level := with_terms(fit, Constant(), *others))
+    if isinstance(fit.components[0], Curve) and not _has_second_curve(fit):
+        yield (level := with_terms(fit, Constant(), *fit.model.kernel.terms[1:]))
         yield from added_slope(level)

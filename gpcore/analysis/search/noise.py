@@ -7,8 +7,8 @@ import numpy as np
 from scipy.linalg import eigh, solve
 
 from gpcore import progress
-from gpcore.analysis.encoding import Encoding, NoiseProfile
-from gpcore.analysis.fit import Fit
+from gpcore.analysis.data.encoding import Encoding, NoiseProfile
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.forms import numeric_inputs, reading
 from gpcore.analysis.search.sample import on_rows
 from gpcore.arrays import Array, Indices

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial import KDTree
 
-from gpcore.analysis.dataset import Dataset
-from gpcore.analysis.encoding import Encoding
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.questions.answer import value_text
-from gpcore.analysis.warp import target_warps
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.warp import target_warps
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.wording import value_text
 from gpcore.arrays import Array, Indices
 from gpcore.model.gp import GP
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from gpcore import progress
-from gpcore.analysis.fit import Fit
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import moves
 from gpcore.analysis.search.candidate import concluded, score
-from gpcore.analysis.search.forms import cycles_of, numeric_inputs
+from gpcore.analysis.search.forms import numeric_inputs
 from gpcore.analysis.search.noise import varying_noise
 from gpcore.analysis.search.sample import Sample, on_rows
 from gpcore.errors import InputError
@@ -30,7 +30,7 @@ def with_cycle(fit: Fit, period: float | None = None, position: int | None = Non
     that is not text.
     """
     if period is None:
-        known = cycles_of(fit.model.kernel)
+        known = [(each.position, each.period) for each in fit.cycles]
         for at, peak in moves.likely_cycles(fit.encoding):
             is_new = all(i != at or abs(np.log(old / peak.period)) > 0.05 for i, old in known)
             if peak.prominence > 1.5 and is_new and position in (None, at):

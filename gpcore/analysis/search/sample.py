@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from gpcore.analysis.encoding import Encoding
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.scale import Scale
+from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.budget import polish_within_budget
 from gpcore.arrays import Indices, own_rng
 from gpcore.kernels import Role

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from gpcore.analysis import questions
-from gpcore.analysis.fit import Fit
+from gpcore.analysis.answers import questions
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.errors import InputError
 from gpcore.figures.answers import answer_figure
 from gpcore.ui import state, widgets

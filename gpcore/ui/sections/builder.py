@@ -6,10 +6,10 @@ from functools import partial
 
 import streamlit as st
 
-from gpcore.analysis import editing
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.parameters import in_own_units, label_of, own_unit
-from gpcore.analysis.scale import plain
+from gpcore.analysis.fitted import editing
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.parameters import in_own_units, label_of, own_unit
+from gpcore.analysis.wording import plain
 from gpcore.kernels import Kernel, Parameter, kernel_menu
 from gpcore.ui import controls, state
 from gpcore.ui.text import literal

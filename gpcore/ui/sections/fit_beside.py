@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from gpcore.analysis.curve import Curve, Path
-from gpcore.analysis.parameters import input_of, value_text
+from gpcore.analysis.fitted.parameters import input_of, value_text
+from gpcore.analysis.views.curve import Curve, Path
 from gpcore.figures.base import Figure, Trace
 from gpcore.figures.curves import comparison_traces
 from gpcore.kernels import Parameter

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from gpcore.analysis.curve import Curve, Path
-from gpcore.analysis.fit import Fit
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.views.curve import Curve, Path
 from gpcore.figures import curves
 from gpcore.figures.base import Trace
 from gpcore.solvers import Auto

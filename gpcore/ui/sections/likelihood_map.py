@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
-from gpcore.analysis import landscape
-from gpcore.analysis.parameters import adjustable, label_of, main_parameter, value_text
-from gpcore.analysis.scale import plain
+from gpcore.analysis.fitted.parameters import adjustable, label_of, main_parameter, value_text
+from gpcore.analysis.views import landscape
+from gpcore.analysis.wording import plain
 from gpcore.arrays import Array
 from gpcore.kernels import Parameter, Role
 from gpcore.model.gp import GP

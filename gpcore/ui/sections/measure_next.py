@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from gpcore.analysis.scale import Scale
-from gpcore.analysis.suggest import MOST_SUGGESTIONS, Goal, suggest
+from gpcore.analysis.answers.suggest import MOST_SUGGESTIONS, Goal, suggest
+from gpcore.analysis.data.scale import Scale
 from gpcore.ui import state, widgets
 from gpcore.ui.sections.predictions import results_chart, results_table
 from gpcore.ui.text import literal

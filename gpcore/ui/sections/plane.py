@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from gpcore.analysis.curve import path_along, plane
+from gpcore.analysis.views.curve import path_along, plane
 from gpcore.figures.curves import plane_figure
 from gpcore.ui import state
 from gpcore.ui.component import chart

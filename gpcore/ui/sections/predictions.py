@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from gpcore.analysis.horizon import horizon
-from gpcore.analysis.new_inputs import read_inputs, typed_inputs
-from gpcore.analysis.predictions import input_range, predict_rows
-from gpcore.analysis.scale import Scale
+from gpcore.analysis.data.new_inputs import read_inputs, typed_inputs
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted.horizon import horizon
+from gpcore.analysis.fitted.predictions import input_range, predict_rows
 from gpcore.figures.answers import fit_panel, marked_figure, rows_figure
 from gpcore.tables import Table, to_csv
 from gpcore.ui import state, widgets

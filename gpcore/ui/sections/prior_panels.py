@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import cache
 
-from gpcore.analysis import prior
-from gpcore.analysis.curve import path_along
-from gpcore.analysis.parameters import adjustable, main_parameter, value_text
+from gpcore.analysis.fitted.parameters import adjustable, main_parameter, value_text
+from gpcore.analysis.views import prior
+from gpcore.analysis.views.curve import path_along
 from gpcore.figures.base import Figure
 from gpcore.figures.prior import draws_figure
 from gpcore.kernels import Role

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gpcore.analysis.dataset import MOST_CATEGORIES
-from gpcore.analysis.scale import Scale
+from gpcore.analysis.data.dataset import MOST_CATEGORIES
+from gpcore.analysis.data.scale import Scale
 from gpcore.tables import column_kind
 from gpcore.ui import state
 from gpcore.ui.text import literal

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gpcore.analysis.editing import standardised
-from gpcore.analysis.encoding import Encoding
-from gpcore.analysis.fit import Fit
-from gpcore.analysis.lessons import sketch_belief
-from gpcore.analysis.selection import Selection
+from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.selection import Selection
+from gpcore.analysis.fitted.editing import standardised
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.views.lessons import sketch_belief
 from gpcore.errors import InputError
 from gpcore.figures.base import Figure
 from gpcore.figures.conditioning import SKETCH_X, sketch_figure

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from gpcore.analysis.script import script
+from gpcore.analysis.storage.script import script
 from gpcore.figures.report import report
 from gpcore.ui import sharing, state
 from gpcore.ui.sections.ask import answers_asked

@@ -1,6 +1,6 @@
 """The three lessons of the page that leads from weights to functions."""
 
-from gpcore.analysis.lessons import FAMILIES, Lesson
+from gpcore.analysis.views.lessons import FAMILIES, Lesson
 from gpcore.figures import weights as figures
 from gpcore.figures.base import Figure
 from gpcore.kernels import RBF

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gpcore.analysis import explain
-from gpcore.analysis.curve import path_along
-from gpcore.analysis.scale import plain
+from gpcore.analysis.views import explain
+from gpcore.analysis.views.curve import path_along
+from gpcore.analysis.wording import plain
 from gpcore.figures.explain import explanation_figure
 from gpcore.ui import state
 from gpcore.ui.component import chart

@@ -1,0 +1,1 @@
+"""What a fit says to a question, and where to measure next."""

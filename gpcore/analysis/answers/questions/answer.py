@@ -1,0 +1,54 @@
+"""What the answers share."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from gpcore.analysis.data.scale import Scale, values_of
+from gpcore.analysis.fitted.belief import tail_probabilities
+from gpcore.analysis.wording import value_text
+from gpcore.arrays import Array
+
+DRAWS = 2000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its central interval: floats, or Timestamps along an input of dates."""
+
+    value: Any
+    lower: Any
+    upper: Any
+
+    @classmethod
+    def of(cls, draws: Array, level: float, value: float | None = None) -> Self:
+        """The interval of `draws`, around `value` or else their median."""
+        lower, upper = np.quantile(draws, tail_probabilities(level)).tolist()
+        value = float(np.median(draws) if value is None else value)
+        return cls(value, min(lower, value), max(upper, value))
+
+    def on(self, scale: Scale) -> Self:
+        """This estimate of an input's number, as values of that input."""
+        return type(self)(*values_of(scale, [self.value, self.lower, self.upper]))
+
+    def text(self, level: float) -> str:
+        """Such as "12.3 (95% interval 11.8 to 12.9)"."""
+        value, lower, upper = (
+            value_text(each, self.upper - self.lower)
+            for each in (self.value, self.lower, self.upper)
+        )
+        return f"{value} ({100 * level:g}% interval {lower} to {upper})"
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    sentence: str  # plain text
+    level: float
+
+
+@dataclass(frozen=True, eq=False)
+class LineAnswer(Answer):
+    along: str
+    between: tuple[Any, Any]
+    at: dict[str, Any]  # the other inputs

@@ -1,0 +1,48 @@
+"""What is the curve's average over a range, and the area under it?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gpcore.analysis.answers.questions.answer import Estimate, LineAnswer
+from gpcore.analysis.answers.questions.line import JOINT_POINTS, At, Between, Line
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.arrays import Array, own_rng
+
+
+@dataclass(frozen=True, eq=False)
+class Average(LineAnswer):
+    average: Estimate
+    area: Estimate  # between the curve and zero
+    area_unit: str  # "mpg × horsepower", "co2 × year"
+
+
+def average(
+    fit: Fit, along: str | None = None, at: At = None, between: Between = None, level: float = 0.95
+) -> Average:
+    """The mean curve's integral on fine steps, with the spread of joint draws on coarser ones."""
+    line = Line.of(fit, along, at, between)
+    fine = line.cut(max(line.steps, 1000))
+    centre = _mean_along(fine, fine.beliefs()[0].moments()[0])
+    if line.steps > JOINT_POINTS:
+        # One point at random from each stretch: even steps could keep time with a cycle.
+        edges = np.linspace(0, line.steps, JOINT_POINTS + 1).astype(int)
+        line = line.only(own_rng().integers(edges[:-1], edges[1:]))
+    draws = _mean_along(line, line.draws())
+    draws += centre - draws.mean()
+
+    per, size = line.unit
+    mean, area = (
+        Estimate.of(draws, level),
+        Estimate.of(draws * (line.high - line.low) / size, level),
+    )
+    unit = f"{fit.dataset.y} × {per}"
+    text = (
+        f"the curve of {fit.dataset.y} averages {mean.text(level)}. "
+        f"The area under it is {area.text(level)} {unit}."
+    )
+    return Average(*line.answer(text, level), mean, area, unit)
+
+
+def _mean_along(line: Line, values: Array) -> Array:
+    return np.asarray(np.trapezoid(values, line.numbers)) / (line.high - line.low)

@@ -1,0 +1,126 @@
+"""Between a column's own values and the standardised numbers that the GP sees."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gpcore.analysis.data.warp import Warp
+from gpcore.analysis.wording import duration_unit, plain
+from gpcore.arrays import Array
+from gpcore.errors import InputError
+from gpcore.tables import column_kind
+
+_EPOCH = np.datetime64(0, "us")
+_SECOND = np.timedelta64(1, "s")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """z = (warp(number) − centre) / sd.
+
+    A column's number is itself, a date's is seconds since 1970, and a text's is its position in
+    `categories`, or −1 if it is not there. Categories are neither warped nor standardised.
+    """
+
+    name: str
+    kind: str
+    low: float = 0.0  # the least and greatest number in the data
+    high: float = 0.0
+    centre: float = 0.0
+    sd: float = 1.0
+    warp: Warp = field(default_factory=Warp)
+    categories: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, column: pd.Series, warp: Warp) -> "Scale":
+        kind = column_kind(column)
+        if kind == "text":
+            categories = tuple(sorted(column.astype(str).unique()))
+            return cls(column.name, kind, 0, len(categories) - 1, categories=categories)
+        numbers = cls(column.name, kind).numbers(column)
+        warped = warp.forward(numbers)
+        sizes = numbers.min(), numbers.max(), warped.mean(), warped.std(ddof=1)
+        low, high, centre, sd = map(float, sizes)
+        return cls(column.name, kind, low, high, centre, sd, warp)
+
+    def numbers(self, values: Any) -> Array:
+        """The numbers of a column's values; NaN where one is missing."""
+        values = pd.Series(values)
+        if self.kind == "text":
+            codes = pd.Index(self.categories).get_indexer(values.astype(str))
+            if values.dtype.kind == "f":  # One missing value turns the category 1 into 1.0.
+                whole = values.astype(str).str.removesuffix(".0")
+                codes = np.where(codes < 0, pd.Index(self.categories).get_indexer(whole), codes)
+            return np.where(values.isna(), np.nan, codes)
+        if values.isna().all():
+            return np.full(len(values), np.nan)
+        # Either would convert to the other without complaint, and be wrong.
+        if {self.kind, column_kind(values)} == {"number", "date"}:
+            raise InputError(f"“{self.name}” must hold {self.kind}s, as in the fitted data.")
+        try:
+            if self.kind == "number":
+                return pd.to_numeric(values).to_numpy(float, na_value=np.nan)
+            dates = pd.to_datetime(values, utc=True, format="ISO8601", cache=False)
+            return (dates.dt.tz_localize(None).to_numpy() - _EPOCH) / _SECOND
+        except (TypeError, ValueError):
+            example = "numbers" if self.kind == "number" else "dates such as 2024-12-31"
+            raise InputError(f"“{self.name}” must hold {example}, and nothing else.") from None
+
+    def values(self, numbers: Array) -> np.ndarray:
+        """The inverse of `numbers`."""
+        if self.kind == "text":
+            return np.array(self.categories, dtype=object)[np.rint(numbers).astype(int)]
+        if self.kind == "date":
+            return _EPOCH + np.rint(np.asarray(numbers) * 1e6).astype("timedelta64[us]")
+        return numbers
+
+    def text(self, number: float) -> str:
+        """A number of this column for people, to about a thousandth of the column's range."""
+        (value,), span = self.values(np.array([number])), self.high - self.low
+        if self.kind == "date":
+            unit = "D" if span > 100 * 86400 else "m" if span > 6000 else "ms"
+            return str(value.astype(f"datetime64[{unit}]")).replace("T", " ")
+        if self.kind == "text":
+            return str(value)
+        digits = 4 + int(np.log10(max(abs(number) / (span or 1), 1)))
+        return plain(number, digits).replace(",", "" if abs(number) < 1e4 else ",")
+
+    def standardise(self, numbers: Array) -> Array:
+        return (self.warp.forward(numbers) - self.centre) / self.sd
+
+    def restore(self, z: Array) -> Array:
+        """The inverse of `standardise`."""
+        return self.warp.inverse(z * self.sd + self.centre)
+
+    def encode(self, values: Any) -> Array:
+        return self.standardise(self.numbers(values))
+
+    def decode(self, z: Array) -> np.ndarray:
+        return self.values(self.restore(z))
+
+    def slope(self, numbers: Array) -> Array:
+        """dz / d number."""
+        return self.warp.slope(numbers) / self.sd
+
+    @property
+    def units(self) -> str:
+        """What `sd` is measured in."""
+        return self.name if self.warp.is_identity else f"{self.warp.title} {self.name}"
+
+    def distance_text(self, z: float) -> str:
+        """A standardised distance in the column's units: "19.2 horsepower", "1.5 years"."""
+        distance = z * self.sd
+        if not self.warp.is_identity:
+            return f"{plain(distance)} in {self.units}"
+        if self.kind != "date":
+            return f"{plain(distance)} {self.name}"
+        unit, seconds = duration_unit(distance)
+        amount = plain(distance / seconds)
+        return f"{amount} {unit}" if amount == "1" else f"{amount} {unit}s"
+
+
+def values_of(scale: Scale, numbers: Any) -> list[Any]:
+    """Floats, Timestamps or texts."""
+    return pd.Series(scale.values(np.asarray(numbers, dtype=float))).tolist()

@@ -1,0 +1,102 @@
+"""Predictions as a table to take away: every row is kept, and doubtful ones are flagged."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gpcore.analysis.data.dataset import require_columns
+from gpcore.analysis.data.encoding import Rows, as_frame
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.region import held_values, limits
+from gpcore.analysis.fitted.slices import input_position
+from gpcore.errors import InputError
+from gpcore.tables import column_kind
+from gpcore.tables.table import unique_names
+
+MOST_POINTS = 1_000_000
+
+
+def predict_rows(fit: Fit, frame: Rows, level: float = 0.95) -> pd.DataFrame:
+    """`frame`, then eight columns: the mean, each band's sd and limits, and a flag.
+
+    A row with a missing or unreadable input has a flag and no prediction.
+    """
+    frame = as_frame(frame)
+    require_columns(frame, fit.dataset.x)
+    inputs, flags = {}, np.full(len(frame), "", dtype=object)
+    for scale in fit.encoding.inputs:
+        inputs[scale.name] = _read(frame[scale.name], scale)
+        for flag, rows in _doubts(frame[scale.name], inputs[scale.name], scale).items():
+            flags[rows] = np.where(flags[rows] == "", "", flags[rows] + "; ") + flag
+    if (errors := fit.dataset.y_error) is not None and errors in frame:
+        require_columns(frame, [errors])
+        inputs[errors] = _as_kind(frame[errors], "number")
+
+    results = fit.predict({name: values.array for name, values in inputs.items()}, level)
+    results[results["mean"].isna()] = np.nan
+    results["flag"] = pd.array(flags, dtype="str")
+    parts = "sd", f"lower_{100 * level:g}", f"upper_{100 * level:g}"
+    bands = [f"{band}_{part}" for band in ("curve", "new_reading") for part in parts]
+    names = unique_names([*map(str, frame.columns), f"predicted_{fit.dataset.y}", *bands, "flag"])
+    results = results.set_axis(names[frame.shape[1] :], axis=1).set_axis(frame.index)
+    return pd.concat([frame, results], axis=1)
+
+
+def _as_kind(column: pd.Series, kind: str) -> pd.Series:
+    """The values as numbers or as dates; missing where they are something else."""
+    if {kind, column_kind(column)} == {"number", "date"}:
+        return pd.Series(np.nan, column.index)
+    if kind == "date":
+        return pd.to_datetime(column, errors="coerce", utc=True, format="ISO8601")
+    numbers = pd.to_numeric(column, errors="coerce").astype(float)
+    return numbers.where(numbers.abs() < 1e100)
+
+
+def _read(column: pd.Series, scale: Scale) -> pd.Series:
+    """The column as the fit knows that input."""
+    if scale.kind != "text":
+        return _as_kind(column, scale.kind)
+    texts, kind = column.astype("str"), column_kind(column)
+    if kind == "text":
+        return texts
+    # A file that holds only the categories "01" and "02" is read as the numbers 1 and 2.
+    categories = pd.Series(scale.categories)
+    spellings = pd.Series(scale.categories, _as_kind(categories, kind))
+    spellings = spellings[spellings.index.notna() & ~spellings.index.duplicated()]
+    return texts.where(texts.isin(categories), _as_kind(column, kind).map(spellings).fillna(texts))
+
+
+def _doubts(given: pd.Series, read: pd.Series, scale: Scale) -> dict[str, np.ndarray]:
+    """The rows that deserve each flag."""
+    numbers, is_missing = scale.numbers(read), given.isna().to_numpy()
+    doubts = {f"missing input: {scale.name}": is_missing}
+    if scale.kind == "text":
+        return doubts | {f"unseen category: {scale.name}": numbers < 0}
+    slack = 1e-9 * (scale.high - scale.low)
+    is_outside = (numbers < scale.low - slack) | (numbers > scale.high + slack)
+    return doubts | {
+        f"not a {scale.kind}: {scale.name}": np.isnan(numbers) & ~is_missing,
+        f"outside the data's range: {scale.name}": is_outside,
+    }
+
+
+def input_range(
+    fit: Fit,
+    along: str | None = None,
+    start: Any = None,
+    stop: Any = None,
+    count: int = 100,
+    at: Mapping[str, Any] | None = None,
+) -> pd.DataFrame:
+    """Rows in even steps of one input, or one for each category, with the others held `at`."""
+    if not isinstance(count, int | np.integer) or not 1 <= count <= MOST_POINTS:
+        raise InputError(f"count must be a whole number from 1 to {MOST_POINTS:,}, not {count!r}.")
+    scale = fit.encoding.inputs[input_position(fit.encoding, along)]
+    if scale.kind == "text":
+        values = np.array(scale.categories)
+    else:
+        values = scale.values(np.linspace(*limits(scale, (start, stop)), count))
+    return pd.DataFrame(held_values(fit.encoding, at) | {scale.name: values})

@@ -1,0 +1,1 @@
+"""Whole analyses, as saved files and as scripts."""

@@ -1,0 +1,167 @@
+"""A Python script that rebuilds a fit from the user's own file. Their text enters only by repr."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.errors import InputError
+from gpcore.kernels import Kernel, Product, Sum
+from gpcore.solvers import as_solver
+from gpcore.tables import column_kind
+
+_OPENING = '''"""Reproduces a Gaussian process fit. Run it beside the data file."""
+
+import gpcore as gp'''
+_WIDTH = 68  # of a bracket's line, which leaves room within 100 for its name and indentation
+
+
+def script(
+    fit: Fit, data_path: str | Path, read_options: Mapping[str, Any], frame: pd.DataFrame
+) -> str:
+    """`frame` is the whole table, as `read_table(data_path, **read_options)` gives it."""
+    options = {name: value for name, value in read_options.items() if value not in (None, [], {})}
+    reading = [repr(str(data_path)), *_keywords(options)]
+    tables: dict[str, str] = {}  # the definitions of long lists, by name
+    steps = [
+        f"frame = {_block('gp.read_table(', reading, ')')}.frame",
+        *_row_choice(fit, frame, tables),
+        "",
+        "# These values are for standardised columns. To fit afresh, call gp.fit(frame, x, y).",
+        f"kernel = {_kernel_source(fit.model.kernel)}",
+        f"fit = {_block('gp.Fit.of(', _fit_arguments(fit, tables), ')')}",
+        "",
+        "# Any DataFrame of the inputs will do here.",
+        "print(fit.predict(fit.dataset.frame.head(10)))",
+    ]
+    body = "\n".join(steps)
+    if tables:  # In a function, the steps can come before the numbers that they use.
+        main = "\ndef main():\n" + textwrap.indent(body + "\nreturn fit", "    ") + "\n"
+        body = "\n\n".join([main, *tables.values(), "fit = main()"])
+    return f"{_OPENING}\n\n{body}\n"
+
+
+def _named(tables: dict[str, str], name: str, comment: str, values: Iterable[Any]) -> str:
+    """Define `name` in `tables`, as a list that fills its lines."""
+    texts = [repr(each) for each in values]
+    # Short items share lines. A long one, such as a row of a table, starts its own.
+    rows = [", ".join(texts)] if max(map(len, texts), default=0) < 30 else texts
+    lines = (textwrap.fill(f"{row},", 96, subsequent_indent=" " * (rows is texts)) for row in rows)
+    items = textwrap.indent("\n".join(lines), "    ")
+    tables[name] = f"# {comment}\n{name} = [\n{items}\n]"
+    return name
+
+
+def _block(opening: str, items: Iterable[str], closing: str) -> str:
+    """Items in brackets: on one line if that is short, or else one to a line."""
+    items = list(items)
+    if len(line := opening + ", ".join(items) + closing) < _WIDTH:
+        return line
+    body = "".join("    " + item.replace("\n", "\n    ") + ",\n" for item in items)
+    return f"{opening}\n{body}{closing}"
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return _block("{", (f"{_literal(k)}: {_literal(v)}" for k, v in value.items()), "}")
+    if isinstance(value, list | tuple):
+        items = [_literal(each) for each in value]
+        if len(items) > 3 and all(isinstance(each, int | float) for each in value):
+            items = [
+                line.rstrip(",")
+                for line in textwrap.wrap(", ".join(items), _WIDTH, break_on_hyphens=False)
+            ]
+        return _block("[", items, "]")
+    return repr(value.item() if isinstance(value, np.generic) else value)
+
+
+def _keywords(arguments: Mapping[str, Any]) -> list[str]:
+    if not all(name.isidentifier() for name in arguments):
+        raise InputError(f"These are not all names of options: {list(arguments)}.")
+    return [f"{name}={_literal(value)}" for name, value in arguments.items()]
+
+
+def _kernel_source(kernel: Kernel) -> str:
+    if isinstance(kernel, Sum | Product):
+        parts = f"\n{kernel.sign.lstrip()}".join(map(_kernel_source, kernel.parts))
+        return "(\n    " + parts.replace("\n", "\n    ") + "\n)"
+    arguments = kernel.to_dict()
+    kind = arguments.pop("kind")
+    return _block(f"gp.{kind}(", _keywords(arguments), ")")
+
+
+def _fit_arguments(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
+    record, encoding = fit.to_record(), fit.encoding
+    yield "frame"
+    yield from _keywords({k: record[k] for k in ("x", "y", "y_error") if record[k] is not None})
+    yield f"model=gp.GP(kernel, noise_variance={fit.model.noise_variance!r})"
+    if warps := encoding.warps.items():
+        calls = (f"{_literal(k)}: {_block('gp.Warp(', _keywords(vars(w)), ')')}" for k, w in warps)
+        yield _block("warps={", calls, "}")
+    if profile := encoding.noise_profile:
+        points = "The noise is set at these standardised inputs."
+        weights = "The weight of each of those points in the log of the noise variance."
+        arguments = [
+            _kernel_source(profile.kernel),
+            "points=" + _named(tables, "NOISE_POINTS", points, np.array(profile.points).tolist()),
+            "weights=" + _named(tables, "NOISE_WEIGHTS", weights, map(float, profile.weights)),
+            f"offset={_literal(profile.offset)}",
+        ]
+        yield _block("noise_profile=gp.NoiseProfile(", arguments, ")")
+    if fit.plausible:
+        comment = "Predictions average over these: [weight, noise variance, the kernel's values]."
+        settings = [
+            [weight, model.noise_variance, *(each.value for each in model.kernel.parameters)]
+            for weight, model in fit.plausible
+        ]
+        yield (
+            "plausible=[\n    (weight, gp.GP(kernel.with_values(values), noise))\n"
+            "    for weight, noise, *values in "
+            f"{_named(tables, 'SETTINGS', comment, np.array(settings).tolist())}\n]"
+        )
+    name, options = record["solver"]["name"], record["solver"]["options"]
+    if fit.solver != as_solver(name):
+        yield _block(f"solver=gp.solvers.SOLVERS[{name!r}](", _keywords(options), ")")
+    elif name != "auto":
+        yield f"solver={name!r}"
+
+
+def _row_choice(fit: Fit, frame: pd.DataFrame, tables: dict[str, str]) -> Iterator[str]:
+    """Lines that keep the fit's rows: filters where one explains many, then rows by number."""
+    is_kept = frame.index.isin(fit.dataset.frame.index)
+    # Rows with a missing value are left out without being told.
+    is_unwanted = ~is_kept & frame[fit.dataset.frame.columns].notna().all(axis=1).to_numpy()
+    if is_unwanted.sum() > 20:
+        filters = [each for _, column in frame.items() for each in _filter(column, is_kept)]
+        for source, passes in sorted(filters, key=lambda each: _length_per_row(each, is_unwanted)):
+            if _length_per_row((source, passes), is_unwanted) < 4:
+                yield f"frame = frame[{source}]"
+                is_unwanted &= passes
+    if is_unwanted.any():
+        rows = frame.index[is_unwanted].tolist()
+        if "\n" in (source := _literal(rows)):
+            source = _named(tables, "LEFT_OUT", "The rows that the fit does not use.", rows)
+        yield f"frame = frame.drop(index={source})"
+
+
+def _length_per_row(test: tuple[str, np.ndarray], is_unwanted: np.ndarray) -> float:
+    """A filter's characters for each row that it removes; a row's number takes about five."""
+    source, passes = test
+    return len(source) / (0.1 + (is_unwanted & ~passes).sum())
+
+
+def _filter(column: pd.Series, is_kept: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+    """The tightest simple tests of this column that all kept rows pass, and which rows pass."""
+    kept, name, kind = column[is_kept], f"frame[{_literal(column.name)}]", column_kind(column)
+    if kept.isna().any() or (kind == "number" and np.isinf(kept).any()):
+        return
+    if kind != "text":
+        ends = [str(end) if kind == "date" else end for end in (kept.min(), kept.max())]
+        passes = column.between(*ends).to_numpy(bool, na_value=False)
+        yield f"{name}.between({_literal(ends[0])}, {_literal(ends[1])})", passes
+    if kind != "date" and len(values := kept.unique()) <= (200 if kind == "text" else 12):
+        yield f"{name}.isin({_literal(sorted(values.tolist()))})", column.isin(values).to_numpy()

@@ -1,0 +1,144 @@
+"""A fit along one input, ready to draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.slices import points_needed, through
+from gpcore.arrays import Array, blocks, own_rng
+from gpcore.solvers import Observations
+
+TWO_SD = 0.9544997361036416  # the probability within two standard deviations
+BEYOND = 0.35  # how far a curve runs past the data, as a share of their span
+_MOST_DRAW_POINTS = 600
+_AVERAGED_ROWS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """Points along one input, with the other inputs held."""
+
+    scale: Scale
+    numbers: Array  # in the input's own numbers; a category spans the width of its step
+    x: Array  # the encoded points, (n, d)
+    is_coarse: bool = False  # whether the model has detail finer than these points
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return float(self.numbers[0]), float(self.numbers[-1])
+
+    @property
+    def identity(self) -> tuple:
+        """Enough to tell it from another path through the same data."""
+        return len(self.x), self.x[[0, -1]].tolist()
+
+    def thinned(self, most: int) -> "Path":
+        rows = np.unique(np.linspace(0, len(self.x) - 1, most).astype(int))
+        return Path(self.scale, self.numbers[rows], self.x[rows])
+
+
+def path_along(
+    fit: Fit,
+    position: int,
+    point: Array,
+    beyond: bool = False,
+    window: tuple[float, float] | None = None,
+    fewest: int = 300,
+    most: int = 3000,
+) -> Path:
+    """Through `point`, across the data or `window`, finely enough for the length scale."""
+    scale = fit.encoding.inputs[position]
+    if scale.kind == "text":
+        codes = np.arange(len(scale.categories), dtype=float)
+        steps = np.add.outer(codes, [-0.49, 0.49]).ravel()
+        return Path(scale, steps, through(point, {position: codes.repeat(2)}))
+    margin = BEYOND * (scale.high - scale.low) * beyond
+    low, high = window or (scale.low - margin, scale.high + margin)
+    count = points_needed(
+        fit.model.kernel, position, (high - low) / _typical_sd(scale), fewest, most
+    )
+    numbers = np.linspace(low, high, count)
+    if count == most or not scale.warp.is_identity:
+        # Even steps would pass over a dense cluster, so add points where the rows are.
+        z = fit.encoding.observations.x[:, position]
+        rows = scale.restore(np.quantile(z[:: 1 + len(z) // 20_000], np.linspace(0, 1, fewest)))
+        numbers = np.union1d(numbers, rows[(low < rows) & (rows < high)])
+    x = through(point, {position: scale.standardise(numbers)})
+    return Path(scale, numbers, x, is_coarse=count == most)
+
+
+def _typical_sd(scale: Scale) -> float:
+    """One standardised unit in the input's own numbers, on average over the data."""
+    ends = np.array([scale.low, scale.high])
+    return float(np.ptp(ends) / np.ptp(scale.standardise(ends)))
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    path: Path
+    mean: Array
+    band: tuple[Array, Array]  # of the curve
+    reading_band: tuple[Array, Array]  # of a new reading
+
+    @classmethod
+    def of(cls, fit: Fit, path: Path, level: float = TWO_SD) -> "Curve":
+        curve, reading = fit.beliefs_at(path.x)
+        return cls(path, curve.moments()[0], curve.interval(level), reading.interval(level))
+
+
+def draws_along(fit: Fit, path: Path, count: int) -> tuple[Array, Array]:
+    """Some of the path's numbers, and posterior draws there."""
+    path = path.thinned(_MOST_DRAW_POINTS)
+    return path.numbers, fit.sample_at(path.x, count)
+
+
+def term_along(fit: Fit, path: Path, term: int) -> Curve:
+    """One additive part, less its own average, in the units of the target as it was transformed.
+
+    Any part can take a constant from another, and that doubt would swamp the band of its shape.
+    """
+    rows, kernel = fit.encoding.observations, fit.model.kernel.terms[term]
+    sample = rows.x[own_rng().integers(len(rows), size=_AVERAGED_ROWS)]
+    x, size = np.vstack([path.x, sample]), len(path.x)
+    mean, variance = fit.posterior.solution.predict(x, term)
+    if fit.method.accuracy != "approximate":  # The subtraction needs more digits than those have.
+
+        def with_average(z: Array) -> Array:
+            parts = blocks(len(z), len(sample))
+            return np.concatenate([kernel.matrix(z[part], sample).mean(axis=1) for part in parts])
+
+        # What the data explain of a covariance is a posterior mean, with that covariance as y.
+        problem = fit.model.problem(
+            Observations(rows.x, with_average(rows.x), rows.weight, rows.error)
+        )
+        covariance = with_average(x) - fit.solver.condition(problem).predict(x, term)[0]
+        variance = (variance - 2 * covariance + covariance[size:].mean()).clip(0)
+    sd = fit.encoding.target.sd
+    mean, half_width = sd * (mean[:size] - mean[size:].mean()), 2 * sd * np.sqrt(variance[:size])
+    band = mean - half_width, mean + half_width
+    return Curve(path, mean, band, band)
+
+
+def curve_table(fit: Fit, paths: list[Path]) -> pd.DataFrame:
+    """The curves and their ±2 SD bands, with each band named."""
+    rows = fit.encoding.decode(np.vstack([path.x for path in paths])).drop_duplicates()
+    results = fit.predict(rows, TWO_SD)
+    results.columns = [
+        "mean",
+        *(f"{band} {name}" for band in ("curve", "new reading") for name in _TWO_SD_NAMES),
+    ]
+    return pd.concat([rows, results], axis=1)
+
+
+_TWO_SD_NAMES = ("sd", "lower (2 sd)", "upper (2 sd)")
+
+
+def plane(fit: Fit, across: Path, up: Path, position_up: int) -> tuple[Array, Array]:
+    """The curve's mean and sd over two inputs, each of shape (len(up), len(across))."""
+    x = np.tile(across.x, (len(up.x), 1))
+    x[:, position_up] = up.x[:, position_up].repeat(len(across.x))
+    mean, std = fit.beliefs_at(x)[0].moments()
+    return mean.reshape(len(up.x), -1), std.reshape(len(up.x), -1)

@@ -18,6 +18,9 @@ from gpcore.kernels.parameters import Parameter, Role
 # Weights W, one a pair, to Σ W ∂k/∂log θ for each parameter θ. No n × n × p array ever exists.
 Pullback = Callable[[Array], Array]
 
+# A subclass that overrides one of these is another function of x, whatever its parent was.
+_READERS_OF_X = ("covariance", "evaluate", "matrix", "diagonal")
+
 
 class Kernel(ABC):
     """A covariance function k(x, z)."""
@@ -61,6 +64,13 @@ class Kernel(ABC):
     @property
     def factors(self) -> tuple["Kernel", ...]:
         return (self,)
+
+    @classmethod
+    def evaluates_as(cls, kind: type) -> bool:
+        """Whether this is `kind`, or a subclass that leaves its treatment of x alone."""
+        return issubclass(cls, kind) and all(
+            getattr(cls, name, None) is getattr(kind, name, None) for name in _READERS_OF_X
+        )
 
     def term_of(self, parameter: Parameter) -> int:
         """The position in `terms` of the part that one of `parameters` belongs to."""

@@ -32,13 +32,20 @@ class BasicKernel(Kernel):
     """Subclasses are frozen dataclasses, each with a `variance` that multiplies its formula.
 
     `inputs` lists the columns of x that the kernel reads; by default it reads all.
+
+    `is_stationary` promises that k depends on x − z alone. A subclass that overrides how x is read
+    does not inherit the promise.
     """
 
     inputs: tuple[int, ...] | None = field(default=None, kw_only=True)
+    is_stationary: ClassVar[bool] = False
     kinds: ClassVar[dict[str, type["BasicKernel"]]] = {}
 
     def __init_subclass__(cls) -> None:
         BasicKernel.kinds[cls.__name__] = cls
+        declarer = next(base for base in cls.__mro__ if "is_stationary" in vars(base))
+        if not cls.evaluates_as(declarer):
+            cls.is_stationary = False
 
     def __post_init__(self) -> None:
         for each in _parameter_fields(type(self)):

@@ -16,6 +16,7 @@ class Category(BasicKernel):
     length_scale: PerInput = parameter(1.0, Role.SHAPE, "Likeness ℓ", per_input=True)
     variance: float = signal_variance()
 
+    is_stationary = True
     formula = r"\sigma^2 \exp\left(-\frac{[x \ne z]}{\ell^2}\right)"
 
     @classmethod

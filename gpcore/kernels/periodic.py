@@ -20,6 +20,7 @@ class Periodic(BasicKernel):
     length_scale: PerInput = parameter(1.0, Role.SHAPE, "Smoothness ℓ", per_input=True)
     variance: float = signal_variance()
 
+    is_stationary = True
     formula = r"\sigma^2 \exp\left(-\frac{2\sin^2(\pi r/p)}{\ell^2}\right)"
 
     def covariance(self, pairs: Pairs) -> tuple[Array, Derivatives]:

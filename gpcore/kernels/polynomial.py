@@ -17,6 +17,7 @@ class Constant(BasicKernel):
 
     variance: float = signal_variance()
 
+    is_stationary = True
     formula = r"\sigma^2"
 
     def covariance(self, pairs: Pairs) -> tuple[Array, Derivatives]:

@@ -19,6 +19,7 @@ def length_scale() -> Any:
 
 class RadialKernel(BasicKernel):
     length_scale: PerInput
+    is_stationary = True
 
     @abstractmethod
     def profile(self, squared_distance: Array) -> tuple[Array, Slopes]:

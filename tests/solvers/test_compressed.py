@@ -76,3 +76,20 @@ def test_the_cache_is_reused_and_bounded(monkeypatch):
     found = [reduction.compress(rows, 0, noise) for noise in np.linspace(0.1, 1, 20)]
     assert reduction.compress(rows, 0, 1.0) is found[-1]
     assert reduction.compress(rows, 0, 0.1) is not found[0]
+
+
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        gp.Polynomial(12),
+        gp.Polynomial(5) * gp.Polynomial(6) + gp.RBF(9.0),
+        gp.RBF(0.5) * gp.Linear() + gp.Polynomial(2),
+    ],
+    ids=lambda kernel: kernel.title,
+)
+def test_trends_compress_and_many_predictions_stay_exact(kernel):
+    problem = Problem(kernel, 0.1, noisy_sine(np.linspace(-1, 1.01, ROWS)))
+    ours, exact = Compressed().condition(problem), Dense().condition(problem)
+    points = np.linspace(-1.2, 1.2, 3000)[:, None]
+    assert kept(kernel, problem.observations) < ROWS / 4
+    assert_allclose(ours.predict(points), exact.predict(points), rtol=1e-6, atol=1e-7)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from gpcore.arrays import Array, Indices
-from gpcore.kernels import Kernel
+from gpcore.kernels import BasicKernel, Kernel, Linear, Polynomial, Product, Sum
 from gpcore.linalg import matmul
 from gpcore.solvers.observations import Observations
 
@@ -18,6 +18,20 @@ NODES = 16  # observations that a panel keeps; its polynomial has as many coeffi
 # They are short binary fractions, so that adding them to an x rounds nothing.
 _PROBES = np.union1d(np.round(512 * chebyshev.chebpts2(3 * NODES)) + 128, 0) / 1024
 _HALVINGS = 40
+
+
+def trend_degree(kernel: Kernel) -> int | None:
+    """The degree of a kernel made of polynomial and stationary parts; None for any other."""
+    if isinstance(kernel, Sum | Product) and any(map(kernel.evaluates_as, (Sum, Product))):
+        degrees = [each for each in map(trend_degree, kernel.parts) if each is not None]
+        if len(degrees) < len(kernel.parts):
+            return None
+        return max(degrees) if isinstance(kernel, Sum) else sum(degrees)
+    if isinstance(kernel, Polynomial) and kernel.evaluates_as(Polynomial):
+        return kernel.degree
+    if kernel.evaluates_as(Linear):
+        return 1
+    return 0 if isinstance(kernel, BasicKernel) and kernel.is_stationary else None
 
 
 @cache
@@ -74,7 +88,9 @@ class Layout:
         levels = np.arange(self.top_level - _HALVINGS, self.top_level + 1)
         latest, errors = self._latest[0]
         if latest != kernel:
-            # At both ends of the data and at its quartiles, as a kernel may change with x.
+            if trend_degree(kernel) is None:
+                return None  # It could be rough between any probes.
+            # At both ends of the data and at its quartiles, as a trend changes with x.
             places = self.marks[np.arange(5) * (len(self.marks) - 1) // 4]
             errors = np.max([_errors(kernel, place, levels) for place in places], axis=0)
             self._latest[0] = kernel, errors

@@ -8,7 +8,7 @@ from numpy.polynomial import chebyshev
 from gpcore.arrays import Array, blocks
 from gpcore.errors import InputError
 from gpcore.solvers.base import NEGLIGIBLE, DirectSolver, Method, Problem, Solution, Solver
-from gpcore.solvers.compressed.panels import NODES, Layout
+from gpcore.solvers.compressed.panels import NODES, Layout, trend_degree
 from gpcore.solvers.compressed.reduction import compress
 from gpcore.solvers.dense import Dense
 from gpcore.solvers.score import Score
@@ -32,15 +32,17 @@ class CompressedSolution(Solution):
             return self.inner.predict(x, term)
         layout, level = Layout.of(self.problem.observations), self.level - 1
         panels, which = np.unique(layout.panel(x[:, 0], level), return_inverse=True)
-        if 2 * NODES * len(panels) > len(x):
+        # The variance has twice the degree of a trend.
+        count = max(NODES, NODES // 2 + 2 * (trend_degree(self.problem.kernel) or 0))
+        if 2 * count * len(panels) > len(x):
             return self.inner.predict(x, term)
-        nodes, half_width = chebyshev.chebpts1(NODES), np.ldexp(0.5, level)
+        nodes, half_width = chebyshev.chebpts1(count), np.ldexp(0.5, level)
         centres = layout.marks[0] + (2 * panels + 1) * half_width
         at_nodes = self.inner.predict((centres + half_width * nodes[:, None]).reshape(-1, 1), term)
-        to_series = np.linalg.inv(chebyshev.chebvander(nodes, NODES - 1))
-        series = np.einsum("kn,vnp->kvp", to_series, np.reshape(at_nodes, (2, NODES, -1)))
+        to_series = np.linalg.inv(chebyshev.chebvander(nodes, count - 1))
+        series = np.einsum("kn,vnp->kvp", to_series, np.reshape(at_nodes, (2, count, -1)))
         found = np.empty((2, len(x)))
-        for rows in blocks(len(x), NODES):
+        for rows in blocks(len(x), count):
             position = (x[rows, 0] - centres[which[rows]]) / half_width
             found[:, rows] = chebyshev.chebval(position, series.take(which[rows], 2), tensor=False)
         return found[0], found[1].clip(0)
@@ -63,7 +65,7 @@ class Compressed(Solver):
     tolerance: float = 1e-9
 
     def _level(self, problem: Problem) -> int | None:
-        """The level of the panels, or None if compression would save little."""
+        """The level of the panels, or None if compression would save little or be unsafe."""
         rows = problem.observations
         if rows.x.shape[1] > 1:
             raise InputError("Compression needs one input. Leave the choice of solver to gpcore.")

@@ -31,14 +31,14 @@ _MATERN_SERIES = {0.5: (1.0,), 1.5: (1.0, 1.0), 2.5: (1.0, 1.0, 2 / 3)}
 
 def form_of(kernel: Kernel, origin: float, tolerance: float) -> Form:
     """`kernel` to within `tolerance` of its variance, with cells counted from `origin`."""
-    if isinstance(kernel, Sum | Product):
+    if isinstance(kernel, Sum | Product) and any(map(kernel.evaluates_as, (Sum, Product))):
         parts = [form_of(part, origin, tolerance) for part in kernel.parts]
         join = add if isinstance(kernel, Sum) else mul
         if reduce(join, (part.size for part in parts)) <= MOST_STATES:
             return reduce(join, parts)
     elif type(kernel) in _FORMS:
         return _FORMS[type(kernel)](kernel, origin, tolerance)
-    elif isinstance(kernel, RadialKernel):
+    elif kernel.evaluates_as(RadialKernel):
         return radial_form(kernel, origin, tolerance)
     raise NoForm(kernel)
 

@@ -1,42 +1,96 @@
-"""The one rule that picks a solver."""
+"""The one rule that picks a solver. It reads sizes, never `cost`, which may be recalibrated."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from gpcore.arrays import Array
 from gpcore.solvers.approximate import choose_approximation
-from gpcore.solvers.base import NEGLIGIBLE, Problem, Solution, Solver
+from gpcore.solvers.base import Problem, Solution, Solver
 from gpcore.solvers.compressed import Compressed
 from gpcore.solvers.dense import Dense
 from gpcore.solvers.score import Score
 from gpcore.solvers.state_space import StateSpace
 
 SMALL = 600  # distinct rows up to which nothing is worth loading compiled code for
-EXACT_BUDGET = 0.7  # seconds; an exact route that costs more gives way to an approximation
-# Each looser tolerance is tried only if the best route so far takes longer than these seconds.
-_TOLERANCES = {1e-9: NEGLIGIBLE, 1e-6: 0.005, 1e-4: EXACT_BUDGET}
+_FEW_STATES = 128  # up to which a filter beats an approximation on any number of rows
+# A load of 1, which is too quick to notice: so many rows when dense, or rows × states in a filter.
+_UNIT_ROWS, _UNIT_STATES = 650, 125_000
+_SHARED_SCORES = 8  # A scan shares its work, and weighs no more than so many scores.
 
 
-def _exact_route(problem: Problem, scores: int = 1) -> Solver | None:
-    """The cheapest exact way to `scores` noise variances, unless an approximation must do."""
-    if problem.observations.distinct_count <= SMALL:
-        return Dense()
-    costs: dict[Solver, float] = {Dense(): Dense().scan_cost(problem, scores)}
-    for tolerance, patience in _TOLERANCES.items():
-        for route in Compressed(tolerance), StateSpace(tolerance):
-            if min(costs.values()) > patience:
-                costs[route] = route.scan_cost(problem, scores)
-    best = min(costs, key=costs.__getitem__)
+def most_dense_rows(inputs: int) -> int:
+    """The most distinct rows that the dense solver takes automatically."""
     # Among many inputs no row has near neighbours, so an approximation loses more.
-    budget = EXACT_BUDGET * (4 if problem.observations.x.shape[1] > 4 else 1)
-    if costs[best] <= budget or (cost := best.cost(problem)) <= budget:
-        return best
-    return best if cost < choose_approximation(problem).cost(problem) else None
+    return 4250 if inputs <= 4 else 6800
+
+
+def _dense_load(rows: float, scores: int = 1) -> float:
+    return min(scores, _SHARED_SCORES) * (rows / _UNIT_ROWS) ** 3
+
+
+def _filter_load(rows: float, states: float, scores: int = 1) -> float:
+    passes = min(scores, max(_SHARED_SCORES, states))
+    return passes * rows * states * max(1, states / _FEW_STATES) / _UNIT_STATES
+
+
+def _least_load(rows: float, states: float, scores: int = 1) -> float:
+    return min(_dense_load(rows, scores), _filter_load(rows, states, scores))
+
+
+_MOST_LOAD = _dense_load(most_dense_rows(1))
+# Each tolerance, and the load above which the next is tried.
+_TOLERANCES = {1e-9: 1.0, 1e-6: _MOST_LOAD, 1e-4: np.inf}
+
+
+class _Route(NamedTuple):
+    solver: Solver
+    load: float
+    is_affordable: bool
+
+
+def _route_at(problem: Problem, tolerance: float, scores: int) -> _Route:
+    """The lightest route at that tolerance."""
+    rows, compressed = problem.observations, Compressed(tolerance)
+    count, state_space = rows.distinct_count, StateSpace(tolerance)
+    size = min(compressed.size(problem), count)
+    if size < count and rows.error is None and (load := _dense_load(size, scores)) <= 1:
+        return _Route(compressed, load, True)  # Finding a form would take longer.
+    form = state_space.usable_form(problem, size)
+    states = np.inf if form is None else form.size
+    loads: dict[Solver, float] = {Dense(): _dense_load(count, scores)}
+    if size == count or (rows.error is not None and state_space.usable_form(problem, count)):
+        loads[state_space] = _filter_load(count, states, scores)
+    if size < count and rows.error is None:
+        loads[compressed] = _least_load(size, states, scores)
+    elif size < count:  # With error bars, each noise needs a pass like a filter of three states.
+        loads[compressed] = scores * (0.1 + _filter_load(len(rows), 3) + _least_load(size, states))
+    best = min(loads, key=loads.__getitem__)
+    return _Route(
+        best, loads[best], states <= _FEW_STATES or _least_load(size, states) <= _MOST_LOAD
+    )
+
+
+def _route(problem: Problem, scores: int) -> _Route:
+    """For one input, the route at the finest tolerance that is light enough."""
+    for tolerance, most_load in _TOLERANCES.items():
+        if (route := _route_at(problem, tolerance, scores)).load <= most_load:
+            break
+    return route
+
+
+def exact_route(problem: Problem, scores: int = 1) -> Solver | None:
+    """The exact solver for that many noise variances, or None if an approximation must do."""
+    count, inputs = problem.observations.distinct_count, problem.observations.x.shape[1]
+    if count <= SMALL or inputs > 1:
+        return Dense() if count <= most_dense_rows(inputs) else None
+    route = _route(problem, scores)
+    return route.solver if route.is_affordable else None
 
 
 def choose(problem: Problem, scores: int = 1) -> Solver:
-    return _exact_route(problem, scores) or choose_approximation(problem)
+    return exact_route(problem, scores) or choose_approximation(problem)
 
 
 @dataclass(frozen=True)
@@ -64,11 +118,11 @@ class Auto(Solver):
         problem, is_noisier = problem.with_noise(noise_variances.min()), noise_variances > middle
         solver = choose(problem, count)
         if count >= 24 and is_noisier.any() and isinstance(solver, Compressed | StateSpace):
-            cost = solver.scan_cost(problem, count)
-            if cost > 0.02 and 3 * self.scan_cost(problem.with_noise(middle), count) < cost:
+            load = _route(problem, count).load
+            if load > 6 and 3 * _route(problem.with_noise(middle), count).load < load:
                 return self._scan_in_two(problem, noise_variances, is_noisier)
         return solver.scan(problem, noise_variances)
 
     def pinned(self, problem: Problem) -> Solver:
         """Exact routes agree with each other, so the choice among them stays free."""
-        return self if _exact_route(problem) else choose_approximation(problem).pinned(problem)
+        return self if exact_route(problem) else choose_approximation(problem).pinned(problem)

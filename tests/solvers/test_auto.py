@@ -17,7 +17,7 @@ from gpcore.solvers import (
     StateSpace,
     Vecchia,
 )
-from gpcore.solvers.auto import choose
+from gpcore.solvers.auto import choose, exact_route, most_dense_rows
 
 SEASONS = gp.Matern(1.5, 0.002) + gp.Matern(1.5, 0.1) * gp.Periodic(0.0014)
 
@@ -45,6 +45,49 @@ def uniform(rows, inputs=1):
 )
 def test_choice(kernel, noise, shape, expected):
     assert isinstance(choose(Problem(kernel, noise, uniform(*shape))), expected)
+
+
+@pytest.mark.parametrize("inputs", [1, 2, 5])
+def test_the_dense_limit_ends_the_exact_routes(inputs):
+    most = most_dense_rows(inputs)
+    within, beyond = (Problem(gp.Category(), 0.1, uniform(n, inputs)) for n in (most, most + 1))
+    assert exact_route(within) == Dense()
+    assert exact_route(beyond) is None
+
+
+@pytest.mark.parametrize(
+    ("kernel", "noise", "shape"),
+    [
+        (gp.RBF(0.1), 0.1, (2000,)),
+        (gp.RBF(0.01), 0.1, (8000,)),
+        (gp.RBF(1e-4), 0.1, (20_000,)),
+        (gp.RBF(0.02), 1e-7, (5000,)),
+        (gp.Matern(0.5, 0.1), 0.1, (700,)),
+        (gp.Matern(2.5, 0.3), 0.1, (30_000,)),
+        (gp.RBF(0.5), 0.1, (700, 2)),
+        (gp.RBF(0.5), 0.1, (5000, 2)),
+    ],
+)
+def test_recalibrating_a_cost_changes_no_answer(kernel, noise, shape, monkeypatch):
+    problem = Problem(kernel, noise, uniform(*shape))
+
+    def answers():
+        solution = Auto().condition(problem)
+        accuracy = solution.method.accuracy, solution.method.tolerance, choose(problem, 50)
+        return accuracy, solution.predict(problem.observations.x[:20])
+
+    def scaled(estimate, factor):
+        return lambda *arguments: factor * estimate(*arguments)
+
+    accuracy, predictions = answers()
+    estimates = [(Dense, "cost_at"), (StateSpace, "cost_at"), (Compressed, "scan_cost")]
+    for kind, name in *estimates, (Inducing, "cost"), (Vecchia, "scan_cost"):
+        for factor in 100, 0.01:
+            with monkeypatch.context() as patch:
+                patch.setattr(kind, name, scaled(getattr(kind, name), factor))
+                found = answers()
+            assert found[0] == accuracy
+            np.testing.assert_allclose(found[1], predictions, rtol=0, atol=1e-7)
 
 
 def test_a_scan_over_many_decades_takes_several_routes_to_one_answer():

@@ -75,6 +75,13 @@ class Compressed(Solver):
         level = layout.widest_level(problem.kernel, self.tolerance * problem.typical_noise)
         return None if level is None or 2 * layout.size(level) > len(rows) else level
 
+    def size(self, problem: Problem) -> float:
+        """About how many observations are left; infinite if the rows are not compressed."""
+        rows = problem.observations
+        if rows.x.shape[1] > 1 or (level := self._level(problem)) is None:
+            return np.inf
+        return min(Layout.of(rows).size(level), rows.distinct_count)
+
     def _inner(self, problem: Problem, size: float, scores: int) -> tuple[DirectSolver, float]:
         """The cheapest solver for `size` observations, and its cost."""
         dense, state_space = Dense(), StateSpace(self.tolerance)
@@ -96,10 +103,9 @@ class Compressed(Solver):
 
     def scan_cost(self, problem: Problem, scores: int) -> float:
         """Without the pass over the rows, which is made once for many problems."""
-        rows = problem.observations
-        if rows.x.shape[1] > 1 or (level := self._level(problem)) is None:
+        rows, size = problem.observations, self.size(problem)
+        if size == np.inf:
             return np.inf
-        size = min(Layout.of(rows).size(level), rows.distinct_count)
         if rows.error is None:
             return 3e-4 + self._inner(problem, size, scores)[1]
         # With error bars, each noise variance needs a pass of its own.

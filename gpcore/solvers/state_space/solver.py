@@ -42,15 +42,19 @@ class StateSpace(DirectSolver):
 
     tolerance: float = 1e-9
 
-    def cost_at(self, problem: Problem, size: float, scores: int = 1) -> float:
+    def usable_form(self, problem: Problem, size: float) -> Form | None:
+        """The kernel's form, if it meets the tolerance and fits in memory on `size` rows."""
         if problem.observations.x.shape[1] > 1:
-            return np.inf
+            return None
         try:
             form = form_for(problem, problem.kernel, self.tolerance)
         except NoForm:
-            return np.inf
+            return None
         falls_short = not form.is_exact and finest_tolerance(problem) > self.tolerance
-        if falls_short or 8 * floats_kept(form, size) > MEMORY_LIMIT:
+        return None if falls_short or 8 * floats_kept(form, size) > MEMORY_LIMIT else form
+
+    def cost_at(self, problem: Problem, size: float, scores: int = 1) -> float:
+        if (form := self.usable_form(problem, size)) is None:
             return np.inf
         features = 1e-8 * form.size + 4e-8 * len(form.transitions) * (not form.is_exact)
         if _suits_lanes(form, scores):

@@ -9,7 +9,7 @@ from gpcore.arrays import Array
 from gpcore.solvers.approximate import choose_approximation
 from gpcore.solvers.base import Problem, Solution, Solver
 from gpcore.solvers.compressed import Compressed
-from gpcore.solvers.dense import Dense
+from gpcore.solvers.dense import AFFORDABLE_ROWS, Dense
 from gpcore.solvers.score import Score
 from gpcore.solvers.state_space import StateSpace
 
@@ -23,7 +23,7 @@ _SHARED_SCORES = 8  # A scan shares its work, and weighs no more than so many sc
 def most_dense_rows(inputs: int) -> int:
     """The most distinct rows that the dense solver takes automatically."""
     # Among many inputs no row has near neighbours, so an approximation loses more.
-    return 4250 if inputs <= 4 else 6800
+    return AFFORDABLE_ROWS if inputs <= 4 else 6800
 
 
 def _dense_load(rows: float, scores: int = 1) -> float:
@@ -89,6 +89,15 @@ def exact_route(problem: Problem, scores: int = 1) -> Solver | None:
     return route.solver if route.is_affordable else None
 
 
+def _route_for_quiet_rows(problem: Problem) -> Solver | None:
+    """A solver with no tolerance, since rounding keeps any tolerance from being met there."""
+    count, inputs = problem.observations.distinct_count, problem.observations.x.shape[1]
+    if count <= most_dense_rows(inputs):
+        return Dense()
+    form = StateSpace().usable_form(problem, count)
+    return StateSpace() if form and form.is_exact and form.size <= _FEW_STATES else None
+
+
 def choose(problem: Problem, scores: int = 1) -> Solver:
     return exact_route(problem, scores) or choose_approximation(problem)
 
@@ -104,7 +113,9 @@ class Auto(Solver):
         return choose(problem, scores).scan_cost(problem, scores)
 
     def condition(self, problem: Problem) -> Solution:
-        return choose(problem).condition(problem)
+        """Only a solution needs the careful route: compression's score keeps its digits."""
+        careful = _route_for_quiet_rows(problem) if problem.is_quiet else None
+        return (careful or choose(problem)).condition(problem)
 
     def gradient(self, problem: Problem) -> tuple[float, Array]:
         return choose(problem).gradient(problem)

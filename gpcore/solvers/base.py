@@ -36,6 +36,13 @@ class Method:
     detail: str
     tolerance: float = 0.0
 
+    @classmethod
+    def within(cls, tolerance: float, name: str, detail: str) -> "Method":
+        """Exact to `tolerance`, unless that is too loose to be called exact."""
+        if tolerance < 1e-2:
+            return cls(name, "tolerance", detail, tolerance)
+        return cls(name, "approximate", detail)
+
     def __str__(self) -> str:
         accuracy = (
             f"exact to {self.tolerance:.0e}" if self.accuracy == "tolerance" else self.accuracy
@@ -66,6 +73,16 @@ class Problem:
         """The harmonic mean of the rows' noise variances, against which tolerances are set."""
         noise = self.observations.sample.noise(self.noise_variance)
         return float(1 / np.mean(1 / noise)) if noise.all() else 0.0
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether the noise is so slight that rounding, not a tolerance, limits the digits."""
+        return self.typical_noise < 1e-6 * self.typical_variance
+
+    @property
+    def rounding(self) -> float:
+        """The kernel's rounding error, as a share of the noise."""
+        return 1e-15 * self.typical_variance / (self.typical_noise or 1e-100)
 
 
 class Solution(ABC):

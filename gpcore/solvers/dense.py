@@ -22,6 +22,8 @@ from gpcore.solvers.base import (
 )
 from gpcore.solvers.score import Score
 
+AFFORDABLE_ROWS = 4250  # distinct rows, past which another solver is worth some accuracy
+
 
 def _triangle_blocks(x: Array) -> Iterator[tuple[slice, AllPairs]]:
     """Blocks of rows, each paired with itself and all later rows."""
@@ -87,7 +89,7 @@ class DenseSolution(Solution):
 
     def _whiten(self, cross: Array, many: bool = False) -> Array:
         """L⁻¹ cross, in place. Multiplying is faster than solving, which pays for `many`."""
-        if many:
+        if many and not self.problem.is_quiet:  # The inverse loses digits that quiet rows need.
             return blas.dtrmm(1.0, self._inverse_factor, cross, lower=1, overwrite_b=1)
         return blas.dtrsm(1.0, self.factor, cross, lower=1, overwrite_b=1)
 

@@ -10,20 +10,27 @@ from gpcore.errors import InputError
 from gpcore.solvers.base import NEGLIGIBLE, DirectSolver, Method, Problem, Solution, Solver
 from gpcore.solvers.compressed.panels import NODES, Layout, trend_degree
 from gpcore.solvers.compressed.reduction import compress
-from gpcore.solvers.dense import Dense
+from gpcore.solvers.dense import AFFORDABLE_ROWS, Dense
+from gpcore.solvers.observations import Observations
 from gpcore.solvers.score import Score
 from gpcore.solvers.state_space import StateSpace
+from gpcore.solvers.state_space.filtering import reached_tolerance
 
 
 class CompressedSolution(Solution):
-    def __init__(self, problem: Problem, inner: Solution, level: int, tolerance: float) -> None:
-        self.problem, self.inner, self.level, self.score = problem, inner, level, inner.score
-        sizes = len(problem.observations), len(inner.problem.observations)
-        self.method = Method(
+    def __init__(
+        self, problem: Problem, solver: Solver, reduced: Problem, level: int, tolerance: float
+    ) -> None:
+        self.problem, self.solver, self.level = problem, solver, level
+        self.inner = inner = solver.condition(reduced)
+        self.score = inner.score
+        if inner.method.accuracy != "exact":
+            tolerance = reached_tolerance(problem, tolerance)
+        self.method = Method.within(
+            max(tolerance, problem.rounding),
             f"Compression and {inner.method.name[0].lower()}{inner.method.name[1:]}",
-            "tolerance",
-            "{:,} rows as {:,} weighted observations".format(*sizes),
-            tolerance,
+            f"{len(problem.observations):,} rows as "
+            f"{len(reduced.observations):,} weighted observations",
         )
 
     def predict(self, x: Array, term: int | None = None) -> tuple[Array, Array]:
@@ -52,6 +59,25 @@ class CompressedSolution(Solution):
 
     def sample(self, x: Array, count: int, rng: np.random.Generator) -> Array:
         return self.inner.sample(x, count, rng)
+
+    def leave_one_out(self) -> tuple[Array, Array]:
+        """Rows that settle f nearly alone are solved again, uncompressed, to keep their digits."""
+        mean, variance = super().leave_one_out()
+        rows, noise_variance = self.problem.observations, self.problem.noise_variance
+        # Dividing a row out magnifies errors by its held-out variance over its noise.
+        magnification = 1 if self.problem.is_quiet else 1000
+        is_lonely = variance > magnification * rows.noise(noise_variance)
+        if is_lonely.any() and not is_lonely.all():
+            lonely = np.flatnonzero(is_lonely)
+            rest = compress(rows.take(np.flatnonzero(~is_lonely)), self.level, noise_variance)
+            columns = [
+                (each.x, each.y, each.noise(noise_variance)) for each in (rows.take(lonely), rest)
+            ]
+            x, y, noise = map(np.concatenate, zip(*columns, strict=True))
+            joined = Problem(self.problem.kernel, 1.0, Observations(x, y, 1 / noise))
+            held_out = self.solver.condition(joined).leave_one_out()
+            mean[lonely], variance[lonely] = (each[: len(lonely)] for each in held_out)
+        return mean, variance
 
 
 @dataclass(frozen=True)
@@ -86,6 +112,10 @@ class Compressed(Solver):
         """The cheapest solver for `size` observations, and its cost."""
         dense, state_space = Dense(), StateSpace(self.tolerance)
         cost = dense.cost_at(problem, size, scores)
+        form = state_space.usable_form(problem, size) if problem.is_quiet else None
+        if form and not form.is_exact:  # A series loses digits here, so cost must not decide.
+            solver = dense if scores == 1 and size <= AFFORDABLE_ROWS else state_space
+            return solver, solver.cost_at(problem, size, scores)
         if cost > NEGLIGIBLE and (other := state_space.cost_at(problem, size, scores)) < cost:
             return state_space, other
         return dense, cost
@@ -115,7 +145,7 @@ class Compressed(Solver):
         inner, reduced, level = self._plan(problem)
         if level is None:
             return inner.condition(problem)
-        return CompressedSolution(problem, inner.condition(reduced), level, self.tolerance)
+        return CompressedSolution(problem, inner, reduced, level, self.tolerance)
 
     def gradient(self, problem: Problem) -> tuple[float, Array]:
         inner, reduced, level = self._plan(problem)

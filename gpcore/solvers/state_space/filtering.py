@@ -43,6 +43,11 @@ def finest_tolerance(problem: Problem) -> float:
     return _FINEST * problem.typical_variance / (problem.typical_noise or 1e-100)
 
 
+def reached_tolerance(problem: Problem, tolerance: float) -> float:
+    """What a series does when asked for `tolerance`. On quiet rows it loses two more digits."""
+    return max(tolerance, finest_tolerance(problem) * (100 if problem.is_quiet else 1))
+
+
 def floats_kept(form: Form, rows: float) -> float:
     """The most that a smoothing pass keeps."""
     return rows * (7 * form.size + 12)

@@ -18,8 +18,8 @@ from gpcore.solvers.dense import held_out, require_joint_memory
 from gpcore.solvers.state_space.filtering import (
     Filter,
     Noise,
-    finest_tolerance,
     form_for,
+    reached_tolerance,
     require_chain_memory,
 )
 
@@ -56,13 +56,12 @@ class StateSpaceSolution(Solution):
         detail = f"{len(self.filter.data):,} distinct inputs, {form.size} states"
         if jitter:
             detail += f", with a jitter of {jitter:.0e}"
-        tolerance = max(tolerance, finest_tolerance(problem))
         if form.is_exact:
             self.method = Method("State space", "exact", detail)
-        elif tolerance < 1e-2:
-            self.method = Method("State space", "tolerance", detail, tolerance)
         else:
-            self.method = Method("State space", "approximate", detail)
+            self.method = Method.within(
+                reached_tolerance(problem, tolerance), "State space", detail
+            )
 
     def _with_points(self, x: Array, term: int | None = None) -> tuple["Chain", Noise, Indices]:
         """The chain with x among its rows, its noise, and for each x its rank."""

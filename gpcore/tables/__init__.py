@@ -11,6 +11,7 @@ from gpcore.tables.limits import (
 )
 from gpcore.tables.reader import read_table
 from gpcore.tables.table import Assumption, Table, column_kind
+from gpcore.tables.values.censored import limit_column
 
 __all__ = [
     "MAX_BYTES",
@@ -22,6 +23,7 @@ __all__ = [
     "Assumption",
     "Table",
     "column_kind",
+    "limit_column",
     "read_table",
     "to_csv",
 ]

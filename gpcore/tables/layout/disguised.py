@@ -46,3 +46,15 @@ def _is_series(row: Row, shape: Shape, below: list[list[str]]) -> bool:
 
 def _follows(year: str, later: str) -> bool:
     return is_year(year) and later == str(int(year) + 1)
+
+
+def names_bands(row: Row, shape: Shape) -> bool:
+    """Names such as <25, 25-64 and >64, above columns that hold no limits."""
+    names = [cell for i, cell in enumerate(row.cells) if i in shape.kinds]
+    kinds = set(map(cell_kind, names))
+    if "limit" not in kinds or kinds - {"limit", "word"} or len(set(names)) < max(len(names), 2):
+        return False
+    return not any(
+        cells[0] == row.cells[0] or any(cell_kind(cells[i]) == "limit" for i in shape.kinds)
+        for cells in shape.examples
+    )

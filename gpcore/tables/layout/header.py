@@ -3,7 +3,7 @@
 import re
 from itertools import zip_longest
 
-from gpcore.tables.layout.disguised import is_header_in_disguise
+from gpcore.tables.layout.disguised import is_header_in_disguise, names_bands
 from gpcore.tables.layout.rows import COMMENT, TOKEN, Row, split_aligned
 from gpcore.tables.layout.shape import Shape, is_rule
 from gpcore.tables.values.units import unit_share
@@ -19,7 +19,9 @@ def header_candidates(rows: list[Row], shape: Shape, separator: str) -> list[Row
         return [as_names(rows[-1], shape, separator)]
     block = _block_of_names(rows, shape, separator)
     block = block[1:] if block[1:] and shape.has_no_readings(block[0]) else block
-    best = max((_rank(row, shape) for row in block), default=None)
+    if not block:  # Below any other header, a row of limits is data.
+        return [as_names(row, shape, separator) for row in rows[-3:] if names_bands(row, shape)]
+    best = max(_rank(row, shape) for row in block)
     tied = [row for row in block if _rank(row, shape) == best]
     # Above the names, only pairs of key and value, or prose, are as wide as the table.
     # Below them, units and descriptions are.

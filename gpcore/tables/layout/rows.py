@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gpcore.tables.cells import MISSING_VALUE
-from gpcore.tables.values.numbers import is_number
+from gpcore.tables.values.numbers import is_limit, is_number
 from gpcore.tables.values.spellings import CLOCK, is_date
 
 SPACES = " "  # Any run of blanks separates cells.
@@ -29,7 +29,7 @@ class Row(NamedTuple):
 
 
 def cell_kind(cell: str) -> str:
-    """One of "missing", "number", "date" (times of day too) and "word"."""
+    """One of "missing", "number", "limit" (<0.05), "date" (times of day too) and "word"."""
     if cell in _MISSING:
         return "missing"
     if len(cell) > 60 or not _HAS_VALUE.search(cell):
@@ -43,6 +43,8 @@ def _kind_of_pattern(pattern: bytes) -> str:
     cell = pattern.decode()
     if is_number(cell):
         return "number"
+    if is_limit(cell):
+        return "limit"
     return "date" if re.fullmatch(CLOCK, cell) or is_date(cell) else "word"
 
 

@@ -53,7 +53,7 @@ def _score(lines: list[str], separator: str) -> float:
     cells = [cell for row in rows if len(row.cells) == width for cell in row.cells[:30]][:120]
     kinds = list(map(cell_kind, cells))
     words = [cell for cell, kind in zip(cells, kinds, strict=True) if kind == "word"]
-    has_values = "number" in kinds or "date" in kinds or any(map(unit_of, words))
+    has_values = bool({"number", "limit", "date"} & {*kinds}) or any(map(unit_of, words))
     unsplit = sum(bool(_UNSPLIT.search(word)) and not unit_of(word) for word in words)
     score = weights[width] / sum(weights.values())
     score *= 1.01 - unsplit / len(cells)
@@ -85,7 +85,7 @@ def _is_one_column(lines: list[str], separator: str) -> bool:
         return False
     rows = [row for row in split_rows(lines[:100], separator) if row.text.strip()]
     kinds = [cell_kind(row.text.strip()) for row in rows]
-    first = next((i for i, kind in enumerate(kinds) if kind in ("number", "date")), None)
+    first = next((i for i, kind in enumerate(kinds) if kind not in ("word", "missing")), None)
     if first is None or kinds[first:].count("word") > 0.1 * len(rows):
         return False
     if first == 0:

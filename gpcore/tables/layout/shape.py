@@ -26,12 +26,12 @@ class Shape:
     def tally(self, cells: list[str]) -> tuple[int, int]:
         """How many cells suit their typed column, and how many are something else."""
         found = [(cell_kind(cells[i]), kind) for i, kind in self.kinds.items() if i < len(cells)]
-        values = sum(seen == kind for seen, kind in found)
+        values = sum(_suits(seen, kind) for seen, kind in found)
         return values, sum(seen != "missing" for seen, _ in found) - values
 
     def leads_with_label(self, cells: list[str]) -> bool:
         i, kind = next(iter(self.kinds.items()))
-        return i < len(cells) and cell_kind(cells[i]) not in (kind, "missing")
+        return i < len(cells) and not _suits(cell_kind(cells[i]), kind, "missing")
 
     def used_columns(self) -> list[int]:
         return [i for i in range(self.width) if any(cells[i] for cells in self.examples)]
@@ -66,11 +66,13 @@ class Shape:
 
     def has_no_readings(self, row: Row) -> bool:
         """A row such as S1,ND,ND: its words say so, or its label is numbered like the others."""
-        words = [c for i, c in enumerate(row.cells) if i in self.kinds and cell_kind(c) == "word"]
+        typed = (cell for i, cell in enumerate(row.cells) if i in self.kinds)
+        words = [cell for cell in typed if cell_kind(cell) in ("word", "limit")]
         stem = re.split(r"\d+", row.cells[0])
         is_numbered = 0 not in self.kinds and len(stem) > 1
         is_like_others = is_numbered and all(re.split(r"\d+", c[0]) == stem for c in self.examples)
-        return bool(words) and (is_like_others or all(map(_NO_READING.fullmatch, words)))
+        say_so = all(cell_kind(word) == "limit" or _NO_READING.fullmatch(word) for word in words)
+        return bool(words) and (is_like_others or say_so)
 
     def is_typical(self, row: Row) -> bool:
         """Beyond doubt a row of data."""
@@ -96,6 +98,11 @@ class Shape:
     def _lacks_its_lead(self, cells: list[str]) -> bool:
         values, others = self.tally(cells)
         return cell_kind(cells[min(self.kinds)]) == "missing" and others > values
+
+
+def _suits(seen: str, *kinds: str) -> bool:
+    """A limit fits among numbers, but alone it may be a category, and gives a column no kind."""
+    return ("number" if seen == "limit" else seen) in kinds
 
 
 def is_year(cell: str) -> bool:

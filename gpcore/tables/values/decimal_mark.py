@@ -5,7 +5,7 @@ import pyarrow as pa
 from gpcore.tables.cells import bytes_of, count, matches
 from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, quoted
-from gpcore.tables.values.numbers import Votes, decimal_votes
+from gpcore.tables.values.numbers import Votes, decimal_votes, without_limit_signs
 
 _OTHER = {".": ",", ",": "."}
 
@@ -14,6 +14,7 @@ def choose_decimal(samples: list[pa.Array], options: Options) -> str:
     """The mark given; else the one that most cells show; else the likelier one."""
     if options.decimal or _is_plain_csv(samples, options):
         return options.decimal or "."
+    samples = list(map(without_limit_signs, samples))
     votes = list(map(decimal_votes, samples))
     shown = _shown(votes)
     if shown["."] != shown[","]:

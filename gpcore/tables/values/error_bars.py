@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 from gpcore.tables.cells import Cells, count, is_text, matches
 from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, quoted, unique_names
+from gpcore.tables.values.numbers import LIMIT_SIGN
 
 _SIGN = r" *(?:±|\+/-) *"
 _PAIR = rf"[-+−]?[\d.,eE+-]+{_SIGN}[\d.,eE+-]+"
@@ -30,7 +31,10 @@ def with_error_bars_apart(
 
 def _holds_pairs(column: Cells) -> bool:
     values, sample = column
-    return is_text(values) and count(matches(sample, _PAIR)) > 0.8 * len(sample)
+    if not is_text(values) or not (pairs := count(matches(sample, _PAIR))):
+        return False
+    limits = count(matches(sample, f"{LIMIT_SIGN}.+"))  # These have no error bar.
+    return pairs > 0.8 * (len(sample) - limits)
 
 
 def _readings(text: pa.Array) -> pa.Array:

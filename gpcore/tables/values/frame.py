@@ -4,12 +4,14 @@ from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from gpcore import progress
 from gpcore.errors import InputError
-from gpcore.tables.cells import Cells, in_parallel
+from gpcore.tables.cells import Cells, in_parallel, is_filled
 from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, Column, Table, column_kind, quoted, unique_names
+from gpcore.tables.values.censored import limit_column, with_limits_apart
 from gpcore.tables.values.codes import blank_codes
 from gpcore.tables.values.columns import read_column
 from gpcore.tables.values.decimal_mark import decimal_notes
@@ -22,12 +24,14 @@ from gpcore.tables.values.units import without_unit
 
 def build_table(cells: dict[str, Cells], decimal: str, options: Options) -> Table:
     cells, notes = with_error_bars_apart(cells, options)
+    cells, signs, limit_notes = with_limits_apart(cells, options)
+    notes += limit_notes
     for name in cells:
         cells[name], unit_notes = without_unit(name, cells[name], options)
         notes += unit_notes
     notes += decimal_notes({name: each.sample for name, each in cells.items()}, decimal, options)
     options = replace(options, decimal=decimal)
-    columns = _read_columns(cells, options)
+    columns = _read_columns(cells, signs, options)
     for name, column in columns.items():
         is_alone = column.values.dtype.kind != "M"  # Dates may go into an added column too.
         notes += [replace(note, columns=[name] if is_alone else []) for note in column.notes]
@@ -39,6 +43,8 @@ def build_table(cells: dict[str, Cells], decimal: str, options: Options) -> Tabl
         if name not in options.column_types and are_times(sample):
             notes += add_time_column(frame, name, cells[name].values)
             del kinds[name]  # Given as text, it would not be added again.
+    for name, marks in signs.items():
+        frame.insert(list(frame).index(name) + 1, limit_column(name), pd.array(marks, dtype="str"))
     if options.row_numbers:
         frame.insert(0, unique_names([*frame, "row"])[-1], np.arange(1.0, len(frame) + 1))
         notes.append(Assumption(f"The added column {quoted(frame.columns[:1])} counts the rows."))
@@ -48,12 +54,20 @@ def build_table(cells: dict[str, Cells], decimal: str, options: Options) -> Tabl
     return Table(frame, notes, asdict(used), [])
 
 
-def _read_columns(cells: dict[str, Cells], options: Options) -> dict[str, Column]:
+def _read_columns(
+    cells: dict[str, Cells], signs: dict[str, pa.Array], options: Options
+) -> dict[str, Column]:
     def read(name: str) -> Column:
         column = read_column(name, cells[name], options)
         if column.values.dtype != float or name in options.keep_codes:
             return column
-        return replace(column, codes=blank_codes(column.values))
+        if name not in signs:
+            return replace(column, codes=blank_codes(column.values))
+        is_reading = ~is_filled(signs[name])  # A limit is never a code.
+        readings = column.values[is_reading]
+        codes = blank_codes(readings)
+        column.values[is_reading] = readings
+        return replace(column, codes=codes)
 
     columns: dict[str, Column] = {}
     for name, column in zip(cells, in_parallel(read, cells), strict=True):

@@ -19,6 +19,7 @@ def _grammar(mark: str, group: str) -> str:
 _WITH_POINT, _WITH_COMMA = _grammar(".", ","), _grammar(",", ".")
 _UNIT_SIGN = r"(?:(?:US|[RAC])?[$€£¥₹₩₽₺%‰]|USD|EUR|GBP|CHF)"
 _FLAG = r"[*#†‡]+| [bep]{1,2}"  # As for "estimated" or "provisional".
+LIMIT_SIGN = "(?:[<>]=?|[≤≥])[ \xa0\u202f]*"
 _BARE = r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?"
 
 # Applied in turn, these leave a number with nothing but a sign, digits and marks.
@@ -44,6 +45,23 @@ def is_number(cell: str) -> bool:
     for pattern, plain in _PLAIN_SPELLING:
         cell = re.sub(pattern, plain, cell)
     return bool(_NUMBER.fullmatch(cell))
+
+
+def is_limit(cell: str) -> bool:
+    sign = re.match(LIMIT_SIGN, cell)
+    return bool(sign and is_number(cell[sign.end() :]))
+
+
+def may_hold_limits(cells: pa.Array) -> bool:
+    """A search for each sign's last byte, which is far quicker than matching the cells."""
+    text = bytes_of(cells).tobytes()
+    return any(sign.encode()[-1] in text for sign in "<>≤≥")
+
+
+def without_limit_signs(cells: pa.Array) -> pa.Array:
+    if not may_hold_limits(cells):
+        return cells
+    return pc.replace_substring_regex(cells, f"^{LIMIT_SIGN}(.)", r"\1")
 
 
 def are_plain_numbers(cells: pa.Array, decimal: str) -> bool:

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from gpcore.tables.cells import Cells, is_text
 from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, quoted
+from gpcore.tables.values.numbers import LIMIT_SIGN
 
 _UNIT_WORD = (
     r"(?:[nµμumcdhkMG]?(?:m|g|s|l|L|V|A|W|Wh|J|N|Pa|Hz|mol|bar|Ω)|h|K|[nµμum]M|[KMG]B"
@@ -27,8 +28,8 @@ def unit_share(cells: list[str]) -> float:
 
 
 def unit_of(cell: str) -> str | None:
-    """The "kg" of "5.2 kg"."""
-    match = _QUANTITY.fullmatch(cell)
+    """The "kg" of "5.2 kg" or "<5 kg"."""
+    match = _QUANTITY.fullmatch(re.sub(f"^{LIMIT_SIGN}", "", cell))
     return match[1] if match and _UNIT.fullmatch(match[1]) else None
 
 

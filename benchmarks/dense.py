@@ -10,7 +10,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 import gpcore as gp
 from benchmarks.harness import compare, data_folder, report, seconds, timed
 from gpcore.arrays import Array
-from gpcore.solvers import Dense, Observations
+from gpcore.solvers import Dense, Observations, Problem
 
 LENGTHS, NOISE = np.linspace(1.5, 4, 8), 0.1
 
@@ -53,7 +53,9 @@ def gradient() -> None:
     def factor_and_invert() -> None:
         lapack.dpotri(lapack.dpotrf(covariance, lower=1)[0], lower=1, overwrite_c=1)
 
-    ours, found = timed(lambda: Dense().gradient(model.problem(Observations.of(x, y))))
+    ours, found = timed(
+        lambda: Dense().gradient(Problem(model.kernel, NOISE, Observations.of(x, y)))
+    )
     theirs, expected = timed(lambda: peer.log_marginal_likelihood(kernel.theta, eval_gradient=True))
     floor, _ = timed(factor_and_invert)
     compare("Likelihood and gradient, 2,000 rows of 8 inputs", ours, "scikit-learn", theirs, 3)
@@ -66,7 +68,7 @@ def prediction(folder: Path) -> None:
     """From the model that the search picks for concrete, at random mixes within its ranges."""
     frame = gp.read_table(folder / "real" / "concrete.csv").frame
     fit = gp.fit(frame, list(frame)[:-1], list(frame)[-1])
-    rows = fit.encoding.observations
+    rows = fit.encoding.data.observations
     new = np.random.default_rng(1).uniform(rows.x.min(0), rows.x.max(0), (100_000, 8))
     first, *others = (
         term.variance * kernels.Matern(term.length_scale, nu=getattr(term, "nu", np.inf))

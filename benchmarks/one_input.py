@@ -11,7 +11,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 import gpcore as gp
 from benchmarks.harness import compare, report, seconds, timed
 from gpcore.arrays import Array
-from gpcore.solvers import Auto, Observations
+from gpcore.solvers import Auto, Observations, Problem
 
 SPAN, LENGTH, NOISE = 10.0, 0.5, 0.09
 GRID = np.linspace(0, SPAN, 400)
@@ -95,7 +95,8 @@ def slider() -> None:
         models = [gp.GP(kind(length_scale=length), NOISE) for length in lengths]
         ours, _ = timed(
             lambda models=models: [
-                Auto().condition(model.problem(rows)).predict(GRID[:, None]) for model in models
+                Auto().condition(Problem(model.kernel, NOISE, rows)).predict(GRID[:, None])
+                for model in models
             ]
         )
         work = f"{kind().title} band at a new length scale, a million rows"

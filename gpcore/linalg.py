@@ -16,10 +16,8 @@ JITTERS = (0.0, *np.logspace(-15, -4, 12))  # as shares of the variance, in the 
 
 
 class NotPositiveDefinite(InputError):
-    def __init__(self) -> None:
-        super().__init__(
-            "The covariance matrix is not positive definite. Add noise, or rescale the inputs."
-        )
+    def __str__(self) -> str:
+        return "The covariance matrix is not positive definite. Add noise, or rescale the inputs."
 
 
 def matmul(a: Array, b: Array) -> Array:

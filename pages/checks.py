@@ -1,11 +1,15 @@
 """Can I trust the fit, and what would mend it?"""
 
+from functools import partial
+
 import streamlit as st
 
 from gpcore.analysis.checks import check
+from gpcore.analysis.checks.findings import without_rows
 from gpcore.analysis.search import held_out_scores
 from gpcore.analysis.wording import plain
 from gpcore.figures.checks import forecast_figure, held_out_figure
+from gpcore.tables.table import counted
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.component import chart
 from gpcore.ui.text import literal
@@ -16,7 +20,9 @@ fit = workspace.fit
 widgets.heading(
     "Checks",
     "Each row is predicted from all the others. In a sound fit the points follow the dashed "
-    "lines, and the residuals show no pattern.",
+    "lines, and the residuals show no pattern."
+    + " Residuals are randomised quantile residuals, which are normal if the model is right."
+    * fit.is_iterative,
 )
 checks = workspace.memo("checks", fit, lambda: check(fit))
 picture, side = st.columns([2.1, 1], gap="medium")
@@ -67,6 +73,14 @@ with side:
                     type="primary",
                     key=f"repair {number}",
                 )
+    if len(fit.outliers):
+        with st.container(border=True):
+            st.markdown(
+                f"**{counted(len(fit.outliers), 'outlier')}**, marked on the charts. "
+                "They do not pull the curve, so there is nothing to repair."
+            )
+            leave_out = partial(without_rows, positions=fit.outliers)
+            widgets.action("Leave out all the same", workspace.repair, "Leave out", leave_out)
     if not checks.findings:
         st.success("The checks found no fault.", icon=":material/check_circle:")
 

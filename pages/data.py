@@ -8,7 +8,7 @@ from gpcore.ui import columns, controls, state, widgets
 from gpcore.ui.component import chart
 from gpcore.ui.fit_view import points_along
 from gpcore.ui.paths import SITE
-from gpcore.ui.sections import reading, rows
+from gpcore.ui.sections import kind_of_reading, reading, rows
 from gpcore.ui.text import literal
 from gpcore.ui.workspace import Source
 
@@ -94,6 +94,7 @@ else:
         "Check how it was read, and choose what to fit; each choice is fitted at once.",
     )
     choose_columns()
+    widgets.sections({kind_of_reading.TITLE: kind_of_reading.kind_of_reading})
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("How it was read", anchor=False)
         reading.undo()

@@ -3,8 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from gpcore.analysis.fitted.parameters import label_of
+from gpcore.analysis.fitted.parameters import adjustable, form_of, label_of
 from gpcore.analysis.views.landscape import local_optima
+from gpcore.errors import InputError
 from gpcore.figures.likelihood import map_figure
 from gpcore.kernels import Role
 from gpcore.ui import state, widgets
@@ -21,6 +22,11 @@ widgets.heading(
     "Brighter settings explain the data better. Move over the map to see each one's fit, "
     "and click to make it the current one.",
 )
+if len(adjustable(fit)) < 2:
+    raise InputError(
+        "A map needs two settings to vary, and this model has one. Choose a kernel such as RBF "
+        "on the Posterior page."
+    )
 map_side, fit_side = st.columns([1.3, 1], gap="medium")
 with map_side:
     canvas, remarks = st.container(), st.container()
@@ -33,16 +39,21 @@ if grid == "Fine":
 else:
     axes = likelihood_map.textbook_axes()
 with variance_place:
-    on_axis = likelihood_map.varies_variance(axes)
+    is_held = fit.is_iterative or likelihood_map.varies_variance(axes)
     mode = widgets.segments(
-        "Signal variance", ["Held", "Best for each cell"], "variance", disabled=on_axis
+        "Signal variance", ["Held", "Best for each cell"], "variance", disabled=is_held
     )
-    optimize_variance = mode != "Held" and not on_axis
+    optimize_variance = mode != "Held" and not is_held
 
 passes = likelihood_map.next_pass(axes, optimize_variance)
 surface = passes.surface
 # An approximation makes new choices in each cell, which roughens the map.
-optima = local_optima(surface.scores, 10.0 if fit.method.accuracy == "approximate" else 0.1)
+optima = local_optima(
+    surface.scores,
+    10.0
+    if fit.posterior.solution.method.accuracy == "approximate"
+    else 0.1 + 0.2 * fit.is_iterative,
+)
 varied = [each for name in axes for each in fit.model.parameters if each.name == name]
 
 
@@ -55,7 +66,11 @@ with fit_side:
 
 with canvas:
     weighted = np.array(
-        [[*(model.value_of(name) for name in axes), weight] for weight, model in fit.plausible]
+        [
+            [*(model.value_of(name) for name in axes), weight]
+            for weight, model in fit.plausible
+            if form_of(model) == form_of(fit.model)
+        ]
     )
     titles = [
         label_of(fit, each) + (" (SD)" if each.role in (Role.LENGTH, Role.PERIOD) else "")

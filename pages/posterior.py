@@ -2,12 +2,14 @@
 
 import streamlit as st
 
+from gpcore.analysis.fitted.describe import reading_sentences
 from gpcore.analysis.fitted.parameters import adjustable
 from gpcore.analysis.views.curve import curve_table
 from gpcore.tables import to_csv
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.fit_view import MOST_SLICES, FitView, held_controls
 from gpcore.ui.live import sliders
+from gpcore.ui.sections import kind_of_reading
 from gpcore.ui.sections.inducing import inducing_controls, inducing_traces
 from gpcore.ui.sections.plane import map_of_two_inputs
 from gpcore.ui.sections.why import why_this_prediction
@@ -63,8 +65,8 @@ with side:
         widgets.action("Reset", lambda: workspace.use(workspace.home), width="stretch")
 
 with picture, st.container(horizontal=True, vertical_alignment="center"):
-    averaged = f" Averaged over {len(fit.plausible)} plausible settings." if fit.plausible else ""
-    widgets.caption(" ".join([f"{fit.method}.{averaged}", *fit.notes]))
+    averaged = f" Averaged over {len(fit.plausible)} plausible models." if fit.plausible else ""
+    widgets.caption(" ".join([*reading_sentences(fit), *fit.notes, f"{fit.method}.{averaged}"]))
     st.download_button(
         "Curve as CSV",
         lambda: to_csv(curve_table(fit, list(view.paths.values()))),
@@ -74,6 +76,7 @@ with picture, st.container(horizontal=True, vertical_alignment="center"):
     )
 
 sections = {"Why this prediction?": why_this_prediction, "Inducing points": inducing_controls}
+sections = {kind_of_reading.TITLE: kind_of_reading.kind_of_reading} | sections
 if len(inputs) > 1:
     sections = {"Held values": held_controls, "Map over two inputs": map_of_two_inputs} | sections
 widgets.sections(sections)
@@ -82,5 +85,5 @@ widgets.sections(sections)
 side.metric(
     "Log marginal likelihood",
     f"{fit.posterior.log_marginal_likelihood:,.2f}",
-    help="Higher is better. It is for the standardised data.",
+    help="Higher is better. It is for the readings as the model sees them.",
 )

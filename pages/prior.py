@@ -45,7 +45,7 @@ with matrix:
     st.subheader("Its matrix on the first rows", anchor=False)
     place = st.container()
     rows = widgets.whole_number("Rows", "prior rows", 5, 2, 10, width=130)
-    x = fit.encoding.observations.x[:rows]
+    x = fit.encoding.x[:rows]
     labels = [scale.text(number) for number in scale.restore(x[:, position])]
     with place:
         chart("matrix", matrix_figure(fit.model.kernel(x), labels, scale.name), view=rows)

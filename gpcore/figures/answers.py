@@ -35,10 +35,10 @@ def fit_panel(
     path = path_along(
         fit, position, anchor(fit.encoding, at), window=(numbers.min(), numbers.max())
     )
-    points = points or data_cloud(fit.dataset, scale)
+    points = points or data_cloud(fit, scale)
     width = f"{100 * level:g}%"
     return curve_panel(
-        Curve.of(fit, path, level), fit.encoding.target, points, readings, width=width
+        Curve.of(fit, path, level, readings), fit.encoding.target, points, width=width
     )
 
 

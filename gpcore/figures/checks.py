@@ -1,6 +1,7 @@
 """How a fit does on rows that it has not seen."""
 
 import numpy as np
+import pandas as pd
 
 from gpcore.analysis.checks import Checks
 from gpcore.analysis.data.scale import Scale
@@ -17,6 +18,10 @@ def _diagonal(ends: list[float]) -> Trace:
     return base.line(ends, ends, colour=BLUE, width=1.5, dash="dash")
 
 
+def _residual_title(fit: Fit) -> str:
+    return "Quantile residual" if fit.is_iterative else "Residual (SD)"
+
+
 def held_out_figure(fit: Fit, checks: Checks, position: int = 0) -> Figure:
     """Residuals are drawn along the input at `position`."""
     quantiles, coverage = checks.quantiles.to_numpy().T, checks.coverage.to_numpy().T
@@ -27,8 +32,8 @@ def held_out_figure(fit: Fit, checks: Checks, position: int = 0) -> Figure:
             base.hovering(base.markers(quantiles[0], quantiles[1], size=4), "%{x:.2f}, %{y:.2f}"),
         ],
         base.axis("If normal (SD)"),
-        base.axis("Residual (SD)"),
-        "Are the errors normal?",
+        base.axis(_residual_title(fit)),
+        "Does the scatter fit?" if fit.is_iterative else "Are the errors normal?",
     )
     bands = Panel(
         [
@@ -42,7 +47,7 @@ def held_out_figure(fit: Fit, checks: Checks, position: int = 0) -> Figure:
         "Are the bands honest?",
     )
     panels = (
-        _predicted(fit, checks),
+        _predicted(fit, checks) if checks.calibration is None else _calibration(checks.calibration),
         _residuals(fit, checks, fit.encoding.inputs[position]),
         normal,
         bands,
@@ -54,10 +59,10 @@ def held_out_figure(fit: Fit, checks: Checks, position: int = 0) -> Figure:
 
 def _predicted(fit: Fit, checks: Checks) -> Panel:
     predicted, actual = (checks.rows[name].to_numpy() for name in ("predicted", "actual"))
-    points, ends = (
-        cloud(predicted, actual, name="", most=_MOST_MARKERS),
-        base.padded(actual, predicted),
-    )
+    is_ordinary = actual == actual.clip(fit.encoding.target.low, fit.encoding.target.high)
+    predicted, actual = predicted[is_ordinary], actual[is_ordinary]
+    points = cloud(predicted, actual, name="", most=_MOST_MARKERS)
+    ends = base.padded(actual, predicted)
     name = base.shortened(fit.dataset.y, 16)
     return Panel(
         [*points.traces, _diagonal(ends)],
@@ -68,8 +73,22 @@ def _predicted(fit: Fit, checks: Checks) -> Panel:
     )
 
 
+def _calibration(groups: pd.DataFrame) -> Panel:
+    predicted, actual, lower, upper = groups[["predicted", "actual", "lower", "upper"]].to_numpy().T
+    bars = {"array": upper - actual, "arrayminus": actual - lower, "width": 0, "color": GREY}
+    dots = base.markers(predicted, actual, size=8) | {"error_y": bars}
+    look = {"tickformat": ".0%", "range": [-0.03, 1.03]}
+    return Panel(
+        [_diagonal([0, 1]), base.hovering(dots, "%{x:.0%} predicted, %{y:.0%} seen")],
+        base.axis("Predicted chance", **look),
+        base.axis("Share of yes", **look),
+        "Are the chances honest?",
+    )
+
+
 def _residuals(fit: Fit, checks: Checks, scale: Scale) -> Panel:
     x, residuals = scale.numbers(fit.dataset.frame[scale.name]), checks.rows["residual"].to_numpy()
+    x = x.clip(scale.low, scale.high)
     points = cloud(x, residuals, scale, name="", most=_MOST_MARKERS)
     odd = np.flatnonzero(checks.rows["is_outlier"])[:_MOST_MARKERS]
     outliers = base.markers(
@@ -78,7 +97,7 @@ def _residuals(fit: Fit, checks: Checks, scale: Scale) -> Panel:
     return Panel(
         points.traces + [outliers] * bool(len(odd)),
         base.column_axis(scale, base.padded(x)),
-        base.axis("Residual (SD)", range=base.padded(residuals, -3, 3)),
+        base.axis(_residual_title(fit), range=base.padded(residuals, -3, 3)),
         "Is a pattern left?",
         [base.rule(y=level, colour=BLUE) for level in (-2, 0, 2)],
         points.images,

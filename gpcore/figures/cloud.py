@@ -9,11 +9,13 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import uniform_filter
 
-from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.wording import plain
 from gpcore.arrays import Array, own_rng
 from gpcore.figures.base import (
     GREY,
+    RED,
     Figure,
     Panel,
     Trace,
@@ -21,10 +23,12 @@ from gpcore.figures.base import (
     faint,
     figure,
     hovering,
+    literal,
     markers,
     padded,
     positions,
 )
+from gpcore.likelihoods.readings import ABOVE, BELOW
 
 MOST_MARKERS = 1200
 _MOST_OUTLIERS = 300
@@ -61,22 +65,54 @@ def cloud(
 
 
 def data_cloud(
-    dataset: Dataset,
+    fit: Fit,
     scale: Scale,
     window: dict[str, tuple[float, float]] | None = None,
     most: int = MOST_MARKERS,
 ) -> Cloud:
-    """The target against one input, within the ranges that `window` gives for "x" and "y"."""
-    frame = dataset.frame
-    values = {"x": scale.numbers(frame[scale.name]), "y": frame[dataset.y].to_numpy(float)}
-    shown = np.ones(len(frame), dtype=bool)
-    for name, (low, high) in (window or {}).items():
-        shown &= (low <= values[name]) & (values[name] <= high)
-    x = values["x"][shown]
+    """The target against one input, within the ranges that `window` gives for "x" and "y".
+
+    Limits and outliers have marks of their own.
+    """
+    dataset, frame, name = fit.dataset, fit.dataset.frame, fit.dataset.roles.y_error
+    values = {"x": scale.numbers(frame[scale.name]), "y": dataset.rates}
     if scale.kind == "text":
-        x = x + own_rng().uniform(-0.3, 0.3, len(x))
-    errors = frame[dataset.y_error].to_numpy(float)[shown] if dataset.y_error else None
-    return cloud(x, values["y"][shown], scale, errors, most=most)
+        values["x"] = values["x"] + own_rng().uniform(-0.3, 0.3, len(frame))
+    x, y, target = values["x"], values["y"], fit.encoding.target
+    is_outlier = np.isin(np.arange(len(frame)), fit.outliers)
+    # A wild value would flatten the rest, so its mark stays at the edge of the chart.
+    edge_x = x if scale.kind == "text" else x.clip(scale.low, scale.high)
+    edge_y = y.clip(target.low, target.high)
+    is_outlier |= (edge_x != x) | (edge_y != y)
+    shown = np.ones(len(frame), dtype=bool)
+    for axis, (low, high) in (window or {}).items():
+        shown &= (low <= values[axis]) & (values[axis] <= high)
+
+    sides = np.where(shown & ~is_outlier, dataset.sides_in(frame), np.nan)
+    errors = None if name is None else frame[name].to_numpy(float)[sides == 0]
+    points = cloud(x[sides == 0], y[sides == 0], scale, errors, most=most)
+    marks = (
+        (sides == BELOW, "Below this limit", faint(GREY, 0.8), "triangle-down-open"),
+        (sides == ABOVE, "Above this limit", faint(GREY, 0.8), "triangle-up-open"),
+        (shown & is_outlier, "Outliers", RED, "x-thin-open"),
+    )
+    for is_marked, label, colour, symbol in marks:
+        if len(rows := np.flatnonzero(is_marked)):
+            rows = rows[:: 1 + len(rows) // most]
+            trace = markers(
+                positions(scale, edge_x[rows]),
+                edge_y[rows],
+                label,
+                colour,
+                symbol=symbol,
+                size=8,
+                line={"width": 1.6},
+            )
+            texts = [
+                f"{scale.text(a)}, {plain(b, 5)}" for a, b in zip(x[rows], y[rows], strict=True)
+            ]
+            points.traces.append(hovering(trace | {"text": list(map(literal, texts))}, "%{text}"))
+    return points
 
 
 def scatter_figure(scale: Scale, target: Scale, points: Cloud) -> Figure:

@@ -12,14 +12,14 @@ from gpcore.figures.base import ORANGE, PINK, Figure, Panel, Trace, positions
 from gpcore.figures.cloud import Cloud
 
 
-def curve_traces(curve: Curve, readings: bool = False, width: str = "±2 SD") -> list[Trace]:
+def curve_traces(curve: Curve, width: str = "±2 SD") -> list[Trace]:
     x = positions(curve.path.scale, curve.path.numbers)
-    bands = base.band(x, *curve.band, f"Curve, {width}")
+    bands, limits = base.band(x, *curve.band, f"Curve, {width}"), list(curve.band)
     hover = "%{x}<br>mean %{y:.5~g}<br>curve %{customdata[0]:.5~g} to %{customdata[1]:.5~g}"
-    if readings:
+    if curve.reading_band:
         bands = base.band(x, *curve.reading_band, f"New reading, {width}", ORANGE, 0.27) + bands
         hover += "<br>new reading %{customdata[2]:.5~g} to %{customdata[3]:.5~g}"
-    limits = [*curve.band, *curve.reading_band] if readings else curve.band
+        limits += curve.reading_band
     return [*bands, base.hovering(base.line(x, curve.mean, "Mean"), hover, *limits)]
 
 
@@ -31,25 +31,24 @@ def curve_panel(
     curve: Curve,
     target: Scale,
     points: Cloud,
-    readings: bool = False,
     extra: Sequence[Trace] = (),
     width: str = "±2 SD",
 ) -> Panel:
-    *bands, mean = curve_traces(curve, readings, width)
+    *bands, mean = curve_traces(curve, width)
     quiet = [trace | {"hoverinfo": "skip", "hovertemplate": None} for trace in points.traces]
     ends = base.padded(curve.path.numbers, share=0.01)
     return Panel(
         [*bands, *quiet, *extra, mean],
         base.column_axis(curve.path.scale, ends),
-        base.column_axis(target, _heights([curve], target, readings)),
+        base.column_axis(target, _heights([curve], target)),
         images=points.images,
     )
 
 
-def _heights(curves: Sequence[Curve], target: Scale, readings: bool) -> list[float]:
+def _heights(curves: Sequence[Curve], target: Scale) -> list[float]:
     """The data and the mean, and the band as far as it leaves them readable."""
     core = base.padded(target.low, target.high, *(each.mean for each in curves), share=0)
-    bands = [limit for each in curves for limit in (each.reading_band if readings else each.band)]
+    bands = [limit for each in curves for limit in each.reading_band or each.band]
     low, high = base.padded(core, share=0.7)
     ends = np.array(base.padded(core, np.clip(base.padded(*bands, share=0), low, high), share=0))
     # In whole steps out from the data, so that the axis mostly stays still as a slider moves.
@@ -64,17 +63,18 @@ def fit_figure(panel: Panel, target: Scale, height: int) -> Figure:
 
 
 def slices_figure(
-    panels: list[Panel], curves: list[Curve], target: Scale, held: Sequence[float], readings: bool
+    panels: list[Panel], curves: list[Curve], target: Scale, held: Sequence[float]
 ) -> Figure:
     """One panel an input, on a common y range, each marked where its input is held."""
     # A slice can leave the data far behind; it must not flatten the other panels.
     low, high = base.padded(target.low, target.high, share=0.6)
-    heights = list(np.clip(_heights(curves, target, readings), low, high))
+    heights = list(np.clip(_heights(curves, target), low, high))
     columns = 2 if len(panels) in (2, 4) else 3
     for place, (panel, curve, number) in enumerate(zip(panels, curves, held, strict=True)):
         panel.shapes = [base.rule(positions(curve.path.scale, [number])[0], colour=base.RED)]
         panel.y = base.axis(
-            "" if place % columns else base.shortened(target.name, 26), range=heights
+            "" if place % columns else base.shortened(target.title or target.name, 30),
+            range=heights,
         )
     alt = f"The fitted {target.name} along each input, with the other inputs held."
     height = {1: 420, 2: 225}.get(-(-len(panels) // columns), 185)

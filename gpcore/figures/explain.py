@@ -12,7 +12,8 @@ _MOST_MARKED = 500
 
 
 def explanation_figure(explanation: Explanation, path: Path, position: int, point: Array) -> Figure:
-    scale, target = path.scale, explanation.encoding.target
+    scale, encoding = path.scale, explanation.fit.encoding
+    target, is_linked = encoding.target, bool(encoding.family.link.title)
     x = base.positions(scale, path.numbers)
     bumps = explanation.bumps(path.x, position)
     is_up = bumps.sum(axis=1) > 0
@@ -23,7 +24,11 @@ def explanation_figure(explanation: Explanation, path: Path, position: int, poin
             base.line(x, bumps.sum(axis=0), "Their sum: the mean", BLUE, width=3),
         ],
         base.column_axis(scale, path.ends),
-        base.axis("Standardised target"),
+        base.axis(
+            base.shortened(
+                f"Latent scale: {encoding.latent.name}" if is_linked else "Standardised target"
+            )
+        ),
         "Weighted kernel bumps",
     )
 
@@ -32,22 +37,22 @@ def explanation_figure(explanation: Explanation, path: Path, position: int, poin
     sizes = 2.5 + 13 * np.sqrt(np.abs(weights[shown]) / (np.abs(weights).max() or 1))
     dots = base.markers(
         base.positions(scale, scale.restore(rows.x[shown, position])),
-        target.restore(rows.y[shown]),
+        encoding.dataset.rates[explanation.rows[shown]],
         size=sizes,
         color=[
             base.faint(base.GREY if weight >= 0 else base.PINK, 0.6) for weight in weights[shown]
         ],
         line={"width": 0},
     )
-    ridge = target.restore(explanation.kernel_ridge(path.x))
+    ridge = explanation.as_curve(path.x, explanation.kernel_ridge(path.x))
     drivers = Panel(
         [
             base.hovering(dots, "weight %{customdata[0]:.3~g}", weights[shown]),
-            base.line(x, target.restore(bumps.sum(axis=0)), colour=BLUE, width=4),
+            base.line(x, explanation.as_curve(path.x, bumps.sum(axis=0)), colour=BLUE, width=4),
             base.line(x, ridge, "Kernel ridge regression", RED, dash="dot"),
         ],
         base.column_axis(scale, path.ends),
-        base.column_axis(target),
+        base.column_axis(target, base.padded(target.low, target.high, ridge)),
         "Rows, sized by their weight",
         [base.rule(base.positions(scale, scale.restore(point[[position]]))[0])],
     )

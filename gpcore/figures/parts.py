@@ -37,7 +37,7 @@ def _part(fit: Fit, term: int, title: str) -> Panel:
     return Panel(
         curve_traces(curve),
         base.column_axis(scale, curve.path.ends),
-        base.axis(base.shortened(fit.encoding.target.units, 26)),
+        base.axis(base.shortened(fit.encoding.latent.name, 26)),
         base.shortened(title, 40) + " (last stretch)" * bool(start > low),
     )
 

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.views.curve import Path
 from gpcore.arrays import Array
@@ -12,19 +10,20 @@ from gpcore.figures.base import SERIES, Figure, Panel
 
 
 def draws_figure(
-    path: Path, target: Scale, draws: list[Array], titles: list[str], reach: float
+    path: Path, target: Scale, draws: list[Array], titles: list[str], heights: Array
 ) -> Figure:
-    """One panel of standardised draws for each title."""
+    """One panel of draws for each title."""
     x = base.positions(path.scale, path.numbers)
-    heights = list(target.restore(np.array([-reach, reach])))
     panels = [
         Panel(
             [
                 base.line(x, draw, colour=SERIES[i % len(SERIES)], width=1.7)
-                for i, draw in enumerate(target.restore(each))
+                for i, draw in enumerate(each)
             ],
             base.column_axis(path.scale, path.ends),
-            base.axis("" if place else base.shortened(target.name), range=heights),
+            base.axis(
+                "" if place else base.shortened(target.title or target.name), range=list(heights)
+            ),
             base.literal(title),
         )
         for place, (each, title) in enumerate(zip(draws, titles, strict=True))

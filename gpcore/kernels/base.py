@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gpcore.arrays import Array, as_inputs
-from gpcore.errors import InputError
 from gpcore.kernels.pairs import AllPairs, Pairs, RowPairs
-from gpcore.kernels.parameters import Parameter, Role
+from gpcore.kernels.parameters import Parameter, Role, changed_values
 
 # Weights W, one a pair, to Σ W ∂k/∂log θ for each parameter θ. No n × n × p array ever exists.
 Pullback = Callable[[Array], Array]
@@ -91,10 +90,7 @@ class Kernel(ABC):
 
     def with_parameters(self, changes: Mapping[str, float]) -> Self:
         """This kernel with the named parameters changed."""
-        values = {parameter.name: parameter.value for parameter in self.parameters}
-        if unknown := changes.keys() - values.keys():
-            raise InputError(f"No parameter is named {min(unknown)!r}. There are: {list(values)}.")
-        return self.with_values(list({**values, **changes}.values()))
+        return self.with_values(changed_values(self.parameters, changes))
 
     def __add__(self, other: "Kernel") -> "Sum":
         return Sum(self.terms + other.terms) if isinstance(other, Kernel) else NotImplemented

@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import Field, dataclass, field, fields, replace
-from functools import cache, cached_property
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from gpcore.arrays import Array
 from gpcore.errors import InputError
 from gpcore.kernels.base import Kernel, Pullback
 from gpcore.kernels.pairs import Pairs
-from gpcore.kernels.parameters import Parameter, Role, checked, parameter
+from gpcore.kernels.parameters import Parameter, Role, checked, parameter, parameter_fields
 
 # Weights W to Σ W ∂k/∂log θ, by field name; one value for each input where θ may differ by input.
 Derivatives = Callable[[Array], dict[str, Any]]
@@ -20,11 +20,6 @@ Derivatives = Callable[[Array], dict[str, Any]]
 
 def signal_variance() -> Any:
     return parameter(1.0, Role.VARIANCE, "Signal variance σ²")
-
-
-@cache
-def _parameter_fields(kind: type) -> tuple[Field, ...]:
-    return tuple(each for each in fields(kind) if "role" in each.metadata)
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,7 +43,7 @@ class BasicKernel(Kernel):
             cls.is_stationary = False
 
     def __post_init__(self) -> None:
-        for each in _parameter_fields(type(self)):
+        for each in parameter_fields(type(self)):
             value = checked(each.name, getattr(self, each.name), each.metadata["per_input"])
             object.__setattr__(self, each.name, value)
         if self.inputs is not None:
@@ -82,12 +77,12 @@ class BasicKernel(Kernel):
 
     @cached_property
     def _values(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in _parameter_fields(type(self))}
+        return {each.name: getattr(self, each.name) for each in parameter_fields(type(self))}
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
         found = []
-        for each in _parameter_fields(type(self)):
+        for each in parameter_fields(type(self)):
             role, label = each.metadata["role"], each.metadata["label"]
             if isinstance(value := self._values[each.name], tuple):
                 inputs = self.inputs or range(len(value))
@@ -111,7 +106,7 @@ class BasicKernel(Kernel):
         """This kernel on those columns of x, with a value for each where it allows that."""
         changes: dict[str, Any] = {
             each.name: np.resize(self._values[each.name], len(inputs))
-            for each in _parameter_fields(type(self))
+            for each in parameter_fields(type(self))
             if each.metadata["per_input"] and len(inputs) > 1
         }
         return replace(self, inputs=tuple(inputs), **changes)

@@ -1,7 +1,9 @@
 """Hyperparameters: positive numbers, each with a role that says how to scale and bound it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import Field, dataclass, field, fields
 from enum import Enum
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,8 @@ class Role(Enum):
     LENGTH = "length"  # in x's units
     PERIOD = "period"  # in x's units
     SHAPE = "shape"  # no units
-    NOISE = "noise"  # in y's units, squared; belongs to the model, not to a kernel
+    NOISE = "noise"  # in y's units, squared; belongs to a likelihood
+    SCATTER = "scatter"  # no units; belongs to a likelihood
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Parameter:
     label: str  # for people: "Length scale ℓ"
     inputs: tuple[int, ...] | None = None  # the inputs that it acts on; None for all
     redundant: bool = False  # a product needs only one of its factors' variances
+    limits: tuple[float, float] | None = None  # where its own meaning sets them
 
     @property
     def field(self) -> str:
@@ -38,9 +42,29 @@ class Parameter:
         return self.name.rpartition(".")[2].partition("[")[0]
 
 
-def parameter(default: float, role: Role, label: str, per_input: bool = False) -> Any:
-    """Declare a field of a kernel as a hyperparameter."""
-    return field(default=default, metadata={"role": role, "label": label, "per_input": per_input})
+def parameter(
+    default: float,
+    role: Role,
+    label: str,
+    per_input: bool = False,
+    limits: tuple[float, float] | None = None,
+) -> Any:
+    """Declare a field of a kernel or a likelihood as a hyperparameter."""
+    metadata = {"role": role, "label": label, "per_input": per_input, "limits": limits}
+    return field(default=default, metadata=metadata)
+
+
+@cache
+def parameter_fields(kind: type) -> tuple[Field, ...]:
+    return tuple(each for each in fields(kind) if "role" in each.metadata)
+
+
+def changed_values(parameters: Sequence[Parameter], changes: Mapping[str, float]) -> list[float]:
+    """The values of `parameters`, with the named ones changed."""
+    values = {each.name: each.value for each in parameters}
+    if unknown := changes.keys() - values.keys():
+        raise InputError(f"No parameter is named {min(unknown)!r}. There are: {list(values)}.")
+    return list({**values, **changes}.values())
 
 
 def checked(name: str, value: Any, per_input: bool) -> PerInput:

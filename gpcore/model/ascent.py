@@ -10,8 +10,12 @@ import numpy as np
 
 from gpcore import progress
 from gpcore.arrays import Array
+from gpcore.kernels import Role
+from gpcore.model.data import Data
+from gpcore.model.inference import evidence, pinned
+from gpcore.model.propagation import Sites
 from gpcore.model.space import Space
-from gpcore.solvers import Observations, Problem, Solver
+from gpcore.solvers import Solver
 
 TRIAL = "Trying a model"  # reported before each evaluation
 _MOST_STEPS = 150
@@ -23,7 +27,7 @@ _DAMPINGS = np.geomspace(1e-9, 1.01, 120)  # the last keeps any step within the 
 class Ascent:
     space: Space
     solver: Solver
-    rows: Observations
+    rows: Data
     point: Array
     strides: Array  # the units of the gradient, the curvature and the radius
     value: float
@@ -31,35 +35,34 @@ class Ascent:
     curvature: Array  # an estimate of minus the Hessian
     radius: float = 1.0
     history: tuple[float, ...] = ()  # the value before each step
+    sites: Sites | None = None
 
     @classmethod
-    def start(cls, space: Space, solver: Solver, rows: Observations, point: Array) -> "Ascent":
-        curvature = np.diag(np.full(len(point), 0.3 * len(rows) ** 0.5))
-        if space.is_free[-1]:
-            curvature[-1, -1] = len(rows) / 4
-        solver = solver.pinned(space.at(point, rows))
+    def start(cls, space: Space, solver: Solver, rows: Data, point: Array) -> "Ascent":
+        of_likelihood = space.has_role(Role.NOISE) / 4 + space.has_role(Role.SCATTER) / 30
+        curvature = np.diag(
+            np.maximum(0.3 * len(rows) ** 0.5 * (of_likelihood == 0), len(rows) * of_likelihood)
+        )
+        solver = pinned(space.at(point), rows, solver)
         unmeasured = cls(space, solver, rows, point, space.strides(point), 0.0, point, curvature)
         return unmeasured.at(point)
 
-    @property
-    def problem(self) -> Problem:
-        return self.space.at(self.point, self.rows)
-
     def at(self, point: Array) -> "Ascent":
         progress.report(TRIAL, 0.0)
-        value, gradient = self.solver.gradient(self.space.at(point, self.rows))
-        gradient = gradient[self.space.is_free] * self.strides
-        return replace(self, point=point, value=value, gradient=gradient)
+        value, gradient, sites = evidence(self.space.at(point), self.rows, self.solver, self.sites)
+        log_prior, pull = self.space.log_prior(point)
+        value, gradient = value + log_prior, (gradient[self.space.is_free] + pull) * self.strides
+        return replace(self, point=point, value=value, gradient=gradient, sites=sites)
 
-    def on(self, solver: Solver, rows: Observations) -> "Ascent":
+    def on(self, solver: Solver, rows: Data) -> "Ascent":
         """From the same point, on other rows. More rows sharpen the peak, most of all in τ²."""
-        growth = np.full(len(self.point), (len(rows) / len(self.rows)) ** 0.3)
-        if self.space.is_free[-1]:
-            growth[-1] = (len(rows) / len(self.rows)) ** 0.5
-        solver = solver.pinned(self.space.at(self.point, rows))
+        of_likelihood = self.space.has_role(Role.NOISE) | self.space.has_role(Role.SCATTER)
+        growth = (len(rows) / len(self.rows)) ** np.where(of_likelihood, 0.5, 0.3)
+        solver = pinned(self.space.at(self.point), rows, solver)
+        sites = self.sites if rows is self.rows else None
         curvature = self.curvature * np.outer(growth, growth)
         return replace(
-            self, solver=solver, rows=rows, curvature=curvature, radius=1, history=()
+            self, solver=solver, rows=rows, curvature=curvature, radius=1, history=(), sites=sites
         ).at(self.point)
 
     def _move(self) -> Array:

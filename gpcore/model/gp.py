@@ -1,62 +1,39 @@
-"""The prior: a kernel and a noise variance."""
+"""The prior, and what can be asked of it."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gpcore.arrays import Array, as_inputs, as_numbers
-from gpcore.errors import InputError
-from gpcore.kernels import Kernel, Parameter
+from gpcore.arrays import Array, as_inputs
 from gpcore.linalg import gaussian_draws
+from gpcore.model.data import Data
+from gpcore.model.inference import condition
+from gpcore.model.model import Model
 from gpcore.model.optimize import optimize
 from gpcore.model.posterior import Posterior, check_count
-from gpcore.model.space import NOISE, parameters_of
-from gpcore.solvers import Observations, Problem, Solver, as_solver
+from gpcore.model.space import Space
+from gpcore.solvers import Solver, as_solver
 from gpcore.solvers.dense import require_joint_memory
 
 
-@dataclass(frozen=True)
-class GP:
-    """y = f(x) + noise, where f has mean zero and covariance `kernel`."""
+class GP(Model):
+    """f has mean zero and covariance `kernel`, and y arises from f by the `likelihood`.
 
-    kernel: Kernel
-    noise_variance: float = 0.0
+    By default y = f + Gaussian noise of variance `noise_variance`, which by default is zero.
+    """
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.kernel, Kernel):
-            raise InputError(f"kernel must be a kernel such as RBF(), not {self.kernel!r}.")
-        noise = as_numbers(self.noise_variance, NOISE)
-        if noise.ndim or noise < 0:
-            raise InputError(
-                "noise_variance must be one number, zero or more. Give error bars as y_error."
-            )
-        object.__setattr__(self, NOISE, float(noise))
-
-    @property
-    def parameters(self) -> tuple[Parameter, ...]:
-        """The kernel's hyperparameters, then the noise variance."""
-        return parameters_of(self.kernel, self.noise_variance)
-
-    def value_of(self, name: str) -> float:
-        return {each.name: each.value for each in self.parameters}[name]
-
-    def with_parameters(self, changes: Mapping[str, float]) -> "GP":
-        """This model with the named parameters changed."""
-        changes = dict(changes)
-        noise_variance = changes.pop(NOISE, self.noise_variance)
-        return GP(self.kernel.with_parameters(changes), noise_variance)
-
-    def problem(self, observations: Observations) -> Problem:
-        return Problem(self.kernel, self.noise_variance, observations)
-
-    def sample(self, x: ArrayLike, count: int = 5, seed: int = 0) -> Array:
+    def sample_latent(self, x: ArrayLike, count: int = 5, seed: int = 0) -> Array:
         """Prior draws of f at x, shape (count, n)."""
         x = as_inputs(x)
         check_count(count)
         require_joint_memory(len(x))
         return gaussian_draws(self.kernel.matrix(x, x), count, np.random.default_rng(seed))
+
+    def sample(self, x: ArrayLike, count: int = 5, seed: int = 0) -> Array:
+        """Prior draws of the average of y at x, shape (count, n)."""
+        return self.likelihood.link.average(self.sample_latent(x, count, seed))
 
     def condition(
         self,
@@ -64,10 +41,22 @@ class GP:
         y: ArrayLike,
         y_error: ArrayLike | None = None,
         solver: Solver | str | None = None,
+        *,
+        exposure: ArrayLike | None = None,
+        trials: ArrayLike | None = None,
+        censored: ArrayLike | None = None,
     ) -> Posterior:
-        """The posterior given y at x. `y_error` is one sd a row, on top of the noise."""
-        problem = self.problem(Observations.of(x, y, y_error))
-        return Posterior(as_solver(solver).condition(problem))
+        """The posterior given y, shape (n,), at x, shape (n,) or (n, d).
+
+        Args:
+            y_error: one sd a row, on top of the noise.
+            solver: a solver or its name; by default it is chosen by size.
+            exposure: for counts and amounts, a factor on each row's average.
+            trials: for successes, the number of trials in each row.
+            censored: −1 where the reading is below y, 1 where it is above, and otherwise 0.
+        """
+        data = Data.of(self.likelihood, x, y, y_error, exposure, trials, censored)
+        return condition(self, data, as_solver(solver))
 
     def optimize(
         self,
@@ -76,10 +65,15 @@ class GP:
         y_error: ArrayLike | None = None,
         solver: Solver | str | None = None,
         fixed: Collection[str] = (),
-    ) -> "GP":
+        *,
+        exposure: ArrayLike | None = None,
+        trials: ArrayLike | None = None,
+        censored: ArrayLike | None = None,
+    ) -> Self:
         """The model of this form with the highest marginal likelihood.
 
-        Parameters named in `fixed` keep their values, and so does a noise variance of zero.
+        Parameters named in `fixed` keep their values, and so does a noise variance of zero. The
+        other arguments are those of `condition`.
         """
-        best = optimize(self.problem(Observations.of(x, y, y_error)), as_solver(solver), fixed)
-        return GP(best.kernel, best.noise_variance)
+        data = Data.of(self.likelihood, x, y, y_error, exposure, trials, censored)
+        return optimize(Space(self, data, fixed), as_solver(solver))

@@ -1,55 +1,80 @@
 """Maximise the marginal likelihood: race many starts on a sample, then take in more rows."""
 
-from collections.abc import Collection
 from contextlib import AbstractContextManager
 from contextvars import copy_context
 
 import numpy as np
 
 from gpcore import progress
-from gpcore.arrays import own_rng
+from gpcore.arrays import Array
+from gpcore.likelihoods import NOISE
 from gpcore.model.ascent import TRIAL, Ascent
-from gpcore.model.space import Space
-from gpcore.model.starts import Survey, guessed, length_guesses
-from gpcore.solvers import Observations, Problem, Solver
+from gpcore.model.budget import Budget, thinned
+from gpcore.model.data import Data
+from gpcore.model.inference import ROUGH, condition, is_conjugate, pinned
+from gpcore.model.model import Model
+from gpcore.model.space import AnyModel, Space
+from gpcore.model.starts import Survey
+from gpcore.solvers import Solver
 
-_EXPLORING_ROWS = 300, 8000  # the fewest and the most
-_FINAL_COST = 1.0  # seconds; if a score on all the rows costs more, the last climb is on a sample
 _GROWTH = 6  # from one sample to the next
 _RENEWALS = 4  # of an approximation's points or neighbours, in one climb
 _TASK = "Fitting hyperparameters"
 
 
-def optimize(problem: Problem, solver: Solver, fixed: Collection[str] = ()) -> Problem:
-    """`problem` at the best optimum found."""
-    space = Space(problem, fixed)
+def optimize(space: Space[AnyModel], solver: Solver) -> AnyModel:
+    """The model at the best optimum found."""
     if not space.free:
-        return problem
-    rows = _exploring_rows(space, solver)
+        return space.model
+    data, budget = space.data, Budget.of(space.model, space.data)
+    rows = thinned(data, budget.exploring)
     with _phase(0.0, 0.1, usual=10):
-        starts = [*Survey(space, solver, rows).starts(), space.point(problem)]
+        starts = _starts(space, solver, rows)
     with _phase(0.1, 0.4, usual=30):
         best = _race([Ascent.start(space, solver, rows, start) for start in starts], 0.01)
     with _phase(0.4, 1.0, usual=15):
-        for sample in _larger_samples(best, solver):
-            best = _on_more_rows(best, solver, sample)
+        for count in _growing(len(rows), budget):
+            best = _on_more_rows(best, solver, thinned(data, count))
         if best.rows is not rows:
             best = _or_given(best, solver)
-        # The last digits of the optimum change no answer, so they are sought only where cheap.
-        nats = 1e-7 if best.solver.cost(best.problem) < 0.03 else 0.03
-        return space.at(_climb(best, solver, nats).point)
+        return space.at(_climb(best, solver, 1e-7 if budget.wants_last_digits else 0.03).point)
 
 
-def polish(
-    problem: Problem, solver: Solver, fixed: Collection[str] = (), tolerance: float = 1e-9
-) -> Problem:
-    """`problem` at the nearest optimum: where a step gains less than `tolerance` nats a row."""
-    space, rows = Space(problem, fixed), problem.observations
+def polish(space: Space[AnyModel], solver: Solver, tolerance: float = 1e-9) -> AnyModel:
+    """The model at the nearest optimum: where a step gains less than `tolerance` nats a row."""
     if not space.free:
-        return problem
+        return space.model
     with _phase(0.0, 1.0, usual=8):
-        ascent = Ascent.start(space, solver, rows, space.point(problem))
-        return space.at(_climb(ascent, solver, tolerance * len(rows)).point)
+        ascent = Ascent.start(space, solver, space.data, space.point(space.model))
+        return space.at(_climb(ascent, solver, tolerance * len(space.data)).point)
+
+
+def _starts(space: Space, solver: Solver, rows: Data) -> list[Array]:
+    """Only Gaussian models are quick to survey, so any other starts from its stand-in's best."""
+    if is_conjugate(space.model, space.data):
+        return [*Survey(space, solver, rows).starts(), space.point(space.model)]
+    return [_from_stand_in(space, optimize(_stand_in(space, rows), solver))]
+
+
+def _faint_start(space: Space, solver: Solver, rows: Data) -> Array:
+    if is_conjugate(space.model, space.data):
+        return Survey(space, solver, rows).faint_start()
+    stand_in = _stand_in(space, rows)
+    return _from_stand_in(space, stand_in.at(_faint_start(stand_in, solver, stand_in.data)))
+
+
+def _stand_in(space: Space, rows: Data) -> Space:
+    """The same kernel on Gaussian working readings. Its τ² is a factor on their variances."""
+    kernel = space.model.kernel
+    fixed = {each.name for each in kernel.parameters} - {each.name for each in space.free}
+    return Space(Model(kernel, 1.0), rows.working(space.model.likelihood), fixed, space.priors)
+
+
+def _from_stand_in(space: Space, stand_in: Model) -> Array:
+    model = space.model.with_kernel(stand_in.kernel)
+    if model.noise_variance:
+        model = model.with_parameters({NOISE: model.noise_variance * stand_in.noise_variance})
+    return space.point(model)
 
 
 def _phase(start: float, end: float, usual: int) -> AbstractContextManager[None]:
@@ -71,7 +96,9 @@ def _climb(ascent: Ascent, solver: Solver, nats: float) -> Ascent:
         while not ascent.is_done(nats):
             ascent = ascent.stepped()
         is_near = np.abs(ascent.point - pinned_at).max() < 0.5
-        if is_near or ascent.solver is solver is solver.pinned(ascent.problem):
+        if is_near or ascent.solver is solver is pinned(
+            ascent.space.at(ascent.point), ascent.rows, solver
+        ):
             break
         ascent = ascent.on(solver, ascent.rows)
     return ascent
@@ -96,68 +123,41 @@ def _contenders(ascents: list[Ascent]) -> list[Ascent]:
     return kept
 
 
-def _on_more_rows(best: Ascent, solver: Solver, rows: Observations) -> Ascent:
+def _on_more_rows(best: Ascent, solver: Solver, rows: Data) -> Ascent:
     """`best` at its optimum on a larger sample, which may show what a smaller one could not."""
     space, ascent = best.space, best.on(solver, rows)
     if _finds_no_signal(best):
-        faint = Survey(space, solver, rows).faint_start()
+        faint = _faint_start(space, solver, rows)
         ascent = _race([ascent, Ascent.start(space, solver, rows, faint)], 0.1)
     return _climb(ascent, solver, 0.1)
 
 
 def _or_given(best: Ascent, solver: Solver) -> Ascent:
     """The caller's own values may lose on a small sample, and still be the best on a large one."""
-    space, point = best.space, best.space.point(best.space.problem)
-    given = space.at(point, best.rows)
-    pinned = solver.pinned(given)
-    if pinned.cost(given) > 2 * _FINAL_COST or pinned.score(given).total <= best.value + 0.1:
+    space, rows = best.space, best.rows
+    given = space.at(point := space.point(space.model))
+    score = condition(given, rows, pinned(given, rows, solver), best.sites, ROUGH)
+    if score.log_marginal_likelihood + space.log_prior(point)[0] <= best.value + 0.1:
         return best
-    return Ascent.start(space, solver, best.rows, point)
+    return Ascent.start(space, solver, rows, point)
 
 
 def _finds_no_signal(ascent: Ascent) -> bool:
-    white_noise = -0.5 * len(ascent.rows) * np.log(2 * np.pi * np.e * np.mean(ascent.rows.y**2))
-    return abs(ascent.value - white_noise) < 10
+    model, rows = ascent.space.at(ascent.point), ascent.rows
+    if is_conjugate(model, rows):
+        power = np.mean(rows.observations.y**2)
+        without = -0.5 * len(rows) * np.log(2 * np.pi * np.e * power)
+    else:
+        flat = np.full(len(rows), rows.offset), np.zeros(len(rows))
+        without = model.likelihood.tilted(rows.readings, *flat).log_density.sum()
+    return abs(ascent.value - without) < 10
 
 
-def _larger_samples(best: Ascent, solver: Solver) -> list[Observations]:
-    """Samples of growing cost, up to all the rows if they can be afforded."""
-    rows = best.space.problem.observations
-    samples: list[Observations] = []
-    size, budget = len(rows), _FINAL_COST
-    while size > len(best.rows) * (2 if samples else 1):
-        sample = rows if size == len(rows) else thinned(rows, size)
-        problem = best.space.at(best.point, sample)
-        cost = solver.pinned(problem).cost(problem)
-        if cost <= budget:
-            samples.append(sample)
-            size, budget = size // _GROWTH, cost / 5
-        else:
-            size = int(size * np.clip(budget / cost, 0.1, 0.7))
-    return samples[::-1]
-
-
-def _exploring_rows(space: Space, solver: Solver) -> Observations:
-    """As many of the rows as exploring can afford at the shortest length scale, the dearest."""
-    rows, (fewest, most) = space.problem.observations, _EXPLORING_ROWS
-    point = guessed(space, length_guesses(space)[0])
-    # Seconds for one score. One input needs more rows: a short length scale shows only where they
-    # are dense. But there, a gradient may cost a score for each parameter.
-    budget = 0.015 / len(space.free) if rows.x.shape[1] == 1 else 0.001
-    sample = rows if rows.distinct_count <= most else thinned(rows, most)
-    while sample.distinct_count > 1.5 * fewest:
-        if solver.cost(space.at(point, sample)) <= budget:
-            break
-        sample = thinned(sample, sample.distinct_count * 2 // 3)
-    return sample
-
-
-def thinned(rows: Observations, count: int) -> Observations:
-    """`count` of the rows, at random. On a line or a map, half are one patch of neighbours."""
-    priority = own_rng().random(len(rows))
-    if rows.x.shape[1] <= 2:
-        centre, sd = np.median(rows.sample.x, axis=0), rows.sample.x.std(axis=0)
-        distance = np.abs((rows.x - centre) / np.where(sd > 0, sd, 1)).max(axis=1)
-        # In single precision, rows on a grid tie whatever the units.
-        priority[np.argpartition(distance.astype(np.float32), count // 2)[: count // 2]] = -1
-    return rows.take(np.sort(np.argpartition(priority, count - 1)[:count]))
+def _growing(first: int, budget: Budget) -> list[int]:
+    """Sizes of sample above `first`, up to all that the budget allows."""
+    counts: list[int] = []
+    count = budget.optimizing
+    while count > first * (2 if counts else 1):
+        counts.append(count)
+        count //= _GROWTH
+    return counts[::-1]

@@ -1,21 +1,29 @@
 """The space of hyperparameters that suits a data set: what is free, and between which bounds."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from gpcore.arrays import Array
 from gpcore.errors import InputError
 from gpcore.kernels import Constant, Kernel, Parameter, Role
-from gpcore.solvers import Observations, Problem
+from gpcore.likelihoods import ScaleMixture
+from gpcore.model.data import Data
+from gpcore.model.inference import gaussian_problem
+from gpcore.model.model import Model
+from gpcore.solvers import Observations
 
-NOISE = "noise_variance"
+AnyModel = TypeVar("AnyModel", bound=Model)
 
 
-def parameters_of(kernel: Kernel, noise_variance: float) -> tuple[Parameter, ...]:
-    return (*kernel.parameters, Parameter(NOISE, noise_variance, Role.NOISE, "Noise variance τ²"))
+class Prior(NamedTuple):
+    """A log-normal prior on one parameter."""
+
+    median: float
+    sd: float  # of its log
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +43,12 @@ class Extent:
     @classmethod
     def _measure(cls, observations: Observations) -> "Extent":
         x, y = observations.x, observations.y
-        gaps = [np.diff(np.unique(column)) for column in x.T]
-        gap = np.array([np.median(each) if len(each) else 1.0 for each in gaps])
+
+        def typical_gaps() -> Array:
+            gaps = [np.diff(np.unique(column)) for column in x.T]
+            return np.array([np.median(each) if len(each) else 1.0 for each in gaps])
+
+        gap = observations.geometry("gaps", typical_gaps)
         power = float(np.mean(y * y)) or 1.0
         spread = max(float(y.var()), 1e-12 * power) if np.ptp(y) else power
         span = np.maximum(np.ptp(x, axis=0), gap)
@@ -52,15 +64,17 @@ class Extent:
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
-    """The logs of the free parameters of `problem`, as one vector."""
+class Space(Generic[AnyModel]):
+    """The logs of the free parameters of `model`, as one vector."""
 
-    problem: Problem
+    model: AnyModel
+    data: Data
     fixed: Collection[str] = ()
+    priors: Mapping[str, Prior] = field(default_factory=dict)  # by name; flat for the others
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
-        return parameters_of(self.problem.kernel, self.problem.noise_variance)
+        return self.model.parameters
 
     @cached_property
     def is_free(self) -> np.ndarray:
@@ -87,7 +101,7 @@ class Space:
     @cached_property
     def can_scale(self) -> bool:
         """Whether the whole covariance may be multiplied by any factor."""
-        return self.problem.observations.error is None and all(
+        return self.data.observations.error is None and all(
             free or each.redundant or each.value == 0
             for each, free in zip(self.parameters, self.is_free, strict=True)
             if each.role in (Role.VARIANCE, Role.NOISE)
@@ -95,12 +109,12 @@ class Space:
 
     @cached_property
     def extent(self) -> Extent:
-        return Extent.of(self.problem.observations)
+        return Extent.of(gaussian_problem(self.model, self.data).observations)
 
     @cached_property
     def variation(self) -> float:
         """What curves and noise have to explain: a constant term takes y's level from them."""
-        terms = self.problem.kernel.terms
+        terms = self.model.kernel.terms
         has_level = any(isinstance(term, Constant) for term in terms)
         return self.extent.spread if has_level else self.extent.power
 
@@ -110,6 +124,8 @@ class Space:
         return np.log([self._limits(each) for each in self.free]).reshape(-1, 2)
 
     def _limits(self, parameter: Parameter) -> tuple[float, float]:
+        if parameter.limits:
+            return parameter.limits
         gap, span = self.extent.gap_and_span(parameter)
         match parameter.role:
             case Role.LENGTH:
@@ -123,10 +139,12 @@ class Space:
                 return max(
                     1e-10 * self.variation, 1e-14 * self.extent.power
                 ), 10 * self.extent.power
-        terms = self.problem.kernel.terms
-        term = terms[self.problem.kernel.term_of(parameter)]
+        terms = self.model.kernel.terms
+        term = terms[self.model.kernel.term_of(parameter)]
         typical = parameter.value * self.extent.matching(term)
-        return 1e-9 * typical * self.variation / self.extent.power, 1e6 * typical
+        # Where a threshold parts yes from no, the likelihood would raise f without end.
+        most = 1e6 if isinstance(self.model.likelihood, ScaleMixture) else 1e3
+        return 1e-9 * typical * self.variation / self.extent.power, most * typical
 
     def strides(self, point: Array) -> Array:
         """A moderate step in each log: 1, but for a period, a tenth of a cycle over the span."""
@@ -136,13 +154,27 @@ class Space:
                 strides[i] = 0.1 * min(np.exp(point[i]) / self.extent.gap_and_span(each)[1], 1)
         return strides
 
-    def point(self, problem: Problem) -> Array:
-        """Where `problem`, which has the same form, lies within the bounds."""
-        values = np.array([p.value for p in parameters_of(problem.kernel, problem.noise_variance)])
+    def point(self, model: Model) -> Array:
+        """Where `model`, which has the same form, lies within the bounds."""
+        values = np.array([each.value for each in model.parameters])
         return np.log(values[self.is_free]).clip(*self.bounds.T)
 
-    def at(self, point: Array, observations: Observations | None = None) -> Problem:
+    def at(self, point: Array) -> AnyModel:
         values = np.array([each.value for each in self.parameters])
         values[self.is_free] = np.exp(point)
-        kernel = self.problem.kernel.with_values(values[:-1].tolist())
-        return Problem(kernel, float(values[-1]), observations or self.problem.observations)
+        return self.model.with_values(values.tolist())
+
+    @cached_property
+    def prior_moments(self) -> tuple[Array, Array]:
+        """The mean and the precision of the log of each free parameter."""
+        median, sd = np.transpose([self.priors.get(p.name, (1.0, np.inf)) for p in self.free])
+        return np.log(median), sd**-2
+
+    def log_prior(self, point: Array) -> tuple[float, Array]:
+        """Less its greatest value; and its gradient."""
+        mean, precision = self.prior_moments
+        return -0.5 * float(precision @ (point - mean) ** 2), precision * (mean - point)
+
+    def has_role(self, role: Role) -> np.ndarray:
+        """For each of `free`."""
+        return np.array([each.role is role for each in self.free])

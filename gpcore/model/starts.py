@@ -9,9 +9,12 @@ from gpcore import progress
 from gpcore.arrays import Array
 from gpcore.kernels import Constant, Parameter, Role, Sum
 from gpcore.model.ascent import TRIAL
+from gpcore.model.data import Data
+from gpcore.model.inference import gaussian_problem
+from gpcore.model.model import Model
 from gpcore.model.periodogram import strongest_periods
 from gpcore.model.space import Space
-from gpcore.solvers import Observations, Problem, Solver
+from gpcore.solvers import Problem, Solver
 
 Guess = dict[str, float]  # values of length scales and periods, by name
 
@@ -21,7 +24,7 @@ _USUAL_SHARE = np.array([0.1])
 
 def guessed(space: Space, guess: Guess, signal: float = 0.9) -> Array:
     """The point at `guess` where that share of the data's variance is signal, not noise."""
-    kernel = space.problem.kernel.with_parameters(guess)
+    kernel = space.model.kernel.with_parameters(guess)
     share = space.variation / space.extent.power
     terms = tuple(
         term.scaled(
@@ -32,7 +35,7 @@ def guessed(space: Space, guess: Guess, signal: float = 0.9) -> Array:
     kernel = Sum(terms) if len(terms) > 1 else terms[0]
     kernel = kernel.scaled(signal * space.extent.matching(kernel))
     noise_variance = (1 - signal) * space.variation
-    return space.point(Problem(kernel, noise_variance, space.problem.observations))
+    return space.point(Model(kernel, noise_variance))
 
 
 def length_guesses(space: Space) -> list[Guess]:
@@ -41,7 +44,7 @@ def length_guesses(space: Space) -> list[Guess]:
     if not lengths:
         return [{}]
     gap, span = np.transpose([space.extent.gap_and_span(each) for each in lengths])
-    rows, inputs = space.problem.observations.x.shape
+    rows, inputs = space.data.x.shape
     shortest = gap if inputs == 1 else 0.3 * span / rows ** (1 / inputs)
     steps = int(np.clip(1.2 * np.log(span / shortest).max(), 3, 12)) + 2
     # Equal terms of a sum would stay equal, so each later one starts shorter.
@@ -58,9 +61,14 @@ def _ranks(parameters: list[Parameter]) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Survey:
+    """Of a Gaussian model."""
+
     space: Space
     solver: Solver
-    rows: Observations
+    rows: Data
+
+    def _problem(self, point: Array) -> Problem:
+        return gaussian_problem(self.space.at(point), self.rows)
 
     def starts(self) -> list[Array]:
         """Points from which to climb, the most promising first."""
@@ -77,14 +85,14 @@ class Survey:
         """The likeliest start for a slow signal that is nearly lost in the noise."""
         space, signal = self.space, min(200 / len(self.rows), 0.5)
         points = [guessed(space, each, signal) for each in length_guesses(space)[-6:-1] or [{}]]
-        return max(points, key=lambda point: self.solver.score(space.at(point, self.rows)).total)
+        return max(points, key=lambda point: self.solver.score(self._problem(point)).total)
 
     def _rated(self, guess: Guess, shares: Array) -> tuple[float, Array]:
         """The best score of `guess` over those noise levels, and its point."""
         progress.report(TRIAL, 0.0)
         space = self.space
-        problem = space.at(guessed(space, guess), self.rows)
-        if space.is_free[-1]:
+        problem = self._problem(guessed(space, guess))
+        if space.of_role(Role.NOISE):
             noises = shares * space.variation
         else:
             noises = np.array([problem.noise_variance])
@@ -94,7 +102,7 @@ class Survey:
         totals = scores.scaled(scales).total
         best = totals.argmax()
         kernel = problem.kernel.scaled(scales[best])
-        return totals[best], space.point(Problem(kernel, noises[best] * scales[best], self.rows))
+        return totals[best], space.point(Model(kernel, noises[best] * scales[best]))
 
     def _best(self, guesses: Iterable[Guess], count: int) -> list[Guess]:
         return sorted(guesses, key=lambda each: -self._rated(each, _USUAL_SHARE)[0])[:count]
@@ -117,7 +125,7 @@ class Survey:
         return [{each.name: guess[each.name] for each in periods} for guess in best]
 
     def _period_options(self, period: Parameter) -> list[float]:
-        x, y = self.space.problem.observations.x, self.space.problem.observations.y
+        x, y = self.space.data.x, self.space.data.observations.y
         column = (period.inputs or [0])[0]
         found = strongest_periods(x[:, column], y, 4)
         # The strongest peak may be a harmonic, and a product of cycles leaves no peak at all.

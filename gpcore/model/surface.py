@@ -10,9 +10,12 @@ from gpcore import progress
 from gpcore.arrays import Array, as_numbers
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel, Role
+from gpcore.likelihoods import NOISE
+from gpcore.model.data import Data
 from gpcore.model.gp import GP
-from gpcore.model.space import NOISE, Extent
-from gpcore.solvers import Observations, Score, Solver, as_solver
+from gpcore.model.inference import ROUGH, condition, gaussian_problem, is_conjugate
+from gpcore.model.space import Extent
+from gpcore.solvers import Score, Solver, as_solver
 
 _TASK = "Mapping the likelihood"
 # Factors on the kernel among which the best signal variance is sought, as natural logs.
@@ -40,54 +43,74 @@ class Surface:
 
     def model_at(self, i: int, j: int) -> GP:
         model = self.model.with_parameters(self.first.at(i) | self.second.at(j))
-        return GP(model.kernel.scaled(self.scales[i, j]), model.noise_variance)
+        return model.with_kernel(model.kernel.scaled(self.scales[i, j]))
 
 
 def likelihood_surface(
     model: GP,
-    observations: Observations,
+    data: Data,
     first: Axis,
     second: Axis,
     solver: Solver,
     optimize_variance: bool = False,
 ) -> Surface:
-    """The score of `model` in every cell, with its other parameters held."""
+    """The score of `model` in every cell, with its other parameters held.
+
+    Only a conjugate model can have its signal variance optimised in each cell.
+    """
+    if not is_conjugate(model, data):
+        scores = _cell_by_cell(model, data, first, second, solver)
+        return Surface(model, first, second, scores, np.ones_like(scores))
     if first.names == (NOISE,):
-        flipped = likelihood_surface(model, observations, second, first, solver, optimize_variance)
+        flipped = likelihood_surface(model, data, second, first, solver, optimize_variance)
         return Surface(model, first, second, flipped.scores.T, flipped.scales.T)
     scan = _scan_with_best_scale if optimize_variance else _scan
 
     def row(i: int) -> Array:
         moved = model.with_parameters(first.at(i))
         if second.names == (NOISE,):
-            return scan(moved, observations, solver, second.values)
+            return scan(moved, data, solver, second.values)
         cells = [moved.with_parameters(second.at(j)) for j in range(len(second.values))]
         noise = np.array([moved.noise_variance])
-        return np.hstack(
-            progress.each(_TASK, lambda m: scan(m, observations, solver, noise), cells)
-        )
+        return np.hstack(progress.each(_TASK, lambda m: scan(m, data, solver, noise), cells))
 
     scores, scales = np.stack(progress.each(_TASK, row, range(len(first.values))), axis=1)
     return Surface(model, first, second, scores, scales)
 
 
-def _scan(model: GP, data: Observations, solver: Solver, noises: Array) -> Array:
+def _cell_by_cell(model: GP, data: Data, first: Axis, second: Axis, solver: Solver) -> Array:
+    """Each cell starts from the sites of the one before."""
+
+    def row(i: int) -> list[float]:
+        scores, sites = [], None
+        for j in range(len(second.values)):
+            with progress.stage(_TASK, j / len(second.values), (j + 1) / len(second.values)):
+                cell = model.with_parameters(first.at(i) | second.at(j))
+                posterior = condition(cell, data, solver, sites, ROUGH)
+            scores.append(posterior.log_marginal_likelihood)
+            sites = posterior.sites
+        return scores
+
+    return np.array(progress.each(_TASK, row, range(len(first.values))))
+
+
+def _scan(model: GP, data: Data, solver: Solver, noises: Array) -> Array:
     """Scores over the noise variances, above the factors on the kernel."""
-    problem = model.problem(data).with_noise(noises.min())
+    problem = gaussian_problem(model, data).with_noise(noises.min())
     return np.array([solver.scan(problem, noises).total, np.ones(len(noises))])
 
 
-def _scan_with_best_scale(model: GP, data: Observations, solver: Solver, noises: Array) -> Array:
+def _scan_with_best_scale(model: GP, data: Data, solver: Solver, noises: Array) -> Array:
     """As `_scan`, with the best factor on the kernel for each noise variance."""
-    centre = np.log(Extent.of(data).matching(model.kernel))
+    centre = np.log(Extent.of(data.observations).matching(model.kernel))
     log_scales = centre + _LOG_SCALES
-    if data.error is None and noises.min() > 0:
+    if data.observations.error is None and noises.min() > 0:
         # sK + τ²I is s(K + (τ²/s)I), so one scan over the ratio τ²/s serves every cell.
         wanted = np.log(noises) - log_scales[:, None]
         lowest = max(wanted.min(), min(-centre - 21, wanted[len(wanted) // 2].min()))
         knots = np.linspace(lowest, wanted.max(), int(2 * (wanted.max() - lowest)) + 6)
         ratios = np.exp(knots)
-        scan = solver.scan(model.problem(data).with_noise(ratios[0]), ratios)
+        scan = solver.scan(gaussian_problem(model, data).with_noise(ratios[0]), ratios)
         log_fit, complexity = (
             PPoly.from_spline(make_interp_spline(knots, part, k=5))(wanted.clip(lowest))
             for part in (np.log(scan.best_scale), scan.complexity)
@@ -97,7 +120,7 @@ def _scan_with_best_scale(model: GP, data: Observations, solver: Solver, noises:
         scores = np.where(wanted < lowest, -np.inf, score.scaled(np.exp(log_scales)[:, None]).total)
     else:
         knots = log_scales[::20]
-        models = [GP(model.kernel.scaled(np.exp(knot)), model.noise_variance) for knot in knots]
+        models = [model.with_kernel(model.kernel.scaled(np.exp(knot))) for knot in knots]
         found = np.array([_scan(each, data, solver, noises)[0] for each in models])
         # The score falls exponentially away from its peak, so interpolate the log of the fall.
         top = found.max(axis=0) + len(data)
@@ -129,8 +152,8 @@ def likelihood_grid(
     if not len(lengths) or not len(noises) or noises.min() < 0:
         raise InputError("The grid needs length scales, and noise variances of zero or more.")
     return likelihood_surface(
-        GP(kernel),
-        Observations.of(x, y, y_error),
+        model := GP(kernel),
+        Data.of(model.likelihood, x, y, y_error),
         Axis(names or tuple(each.name for each in scales), lengths),
         Axis((NOISE,), noises),
         as_solver(solver),

@@ -1,12 +1,15 @@
 """The choice between approximations, for problems that no exact solver can do in good time."""
 
+import numpy as np
+
 from gpcore.solvers.base import Problem, Solver
 from gpcore.solvers.inducing import Inducing
-from gpcore.solvers.placement import missed_share, place
+from gpcore.solvers.placement import MOST_POINTS, missed_share, place
 from gpcore.solvers.vecchia import Vecchia
 
 # An error variance, as a multiple of the noise. A few dozen noisy neighbours leave about as much.
 _TOLERATED = 0.05
+_SLIGHT = 2e-4
 _MOST_WORK = 1e11  # rows × points², a few seconds' worth
 _FEW_POINTS = 250
 
@@ -27,3 +30,17 @@ def choose_approximation(problem: Problem) -> Solver:
     affordable = max(int((_MOST_WORK / problem.observations.distinct_count) ** 0.5), 100)
     count = min(len(place(problem, None)), affordable)
     return _InducingOnceFitted(count) if missed_share(problem, count) <= _TOLERATED else Vecchia()
+
+
+def sufficient_points(problem: Problem) -> Solver | None:
+    """Pinned inducing points that miss next to nothing, if few enough do to save much."""
+    most = min(problem.observations.distinct_count // 4, MOST_POINTS)
+    counts = np.unique(np.geomspace(8, most, 12).astype(int)).tolist()
+    count = next((each for each in counts if missed_share(problem, each) <= _SLIGHT), None)
+    return Inducing(count).pinned(problem) if count else None
+
+
+def approximation_for_sites(problem: Problem) -> Solver:
+    """Noisy sites say little one by one, so a few neighbours would miss what many rows say."""
+    chosen = choose_approximation(problem)
+    return (Inducing(chosen.count) if isinstance(chosen, Inducing) else chosen).pinned(problem)

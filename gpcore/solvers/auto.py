@@ -6,7 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gpcore.arrays import Array
-from gpcore.solvers.approximate import choose_approximation
+from gpcore.solvers.approximate import (
+    approximation_for_sites,
+    choose_approximation,
+    sufficient_points,
+)
 from gpcore.solvers.base import Problem, Solution, Solver
 from gpcore.solvers.compressed import Compressed
 from gpcore.solvers.dense import AFFORDABLE_ROWS, Dense
@@ -137,3 +141,10 @@ class Auto(Solver):
     def pinned(self, problem: Problem) -> Solver:
         """Exact routes agree with each other, so the choice among them stays free."""
         return self if exact_route(problem) else choose_approximation(problem).pinned(problem)
+
+    def for_sites(self, problem: Problem) -> Solver:
+        """Each sweep would cost a dense factor, and noisy sites leave little for one to add."""
+        count, inputs = problem.observations.distinct_count, problem.observations.x.shape[1]
+        if inputs > 1 and count > 2 * SMALL and (few := sufficient_points(problem)):
+            return few
+        return self if exact_route(problem) else approximation_for_sites(problem)

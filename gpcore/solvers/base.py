@@ -155,6 +155,10 @@ class Solver(ABC):
         """This solver with its discrete choices held, so that an optimiser sees a smooth score."""
         return self
 
+    def for_sites(self, problem: Problem) -> "Solver":
+        """As `pinned`, for solving `problem` many times over with other values and weights."""
+        return self.pinned(problem)
+
 
 class DirectSolver(Solver):
     """A solver of all distinct rows as they are, whose cost follows from their number."""

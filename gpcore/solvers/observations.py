@@ -71,6 +71,7 @@ class Observations:
     weight: Array  # (m,)
     error: Array | None = None  # (m,)
     absorbed: Absorbed = field(default_factory=Absorbed)
+    _geometry: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -126,16 +127,32 @@ class Observations:
             self._derived[key] = build()
         return self._derived[key]
 
+    def geometry(self, key: Hashable, build: Callable[[], Derived]) -> Derived:
+        """As `derived`, for what follows from x and the error bars alone. Copies share it."""
+        if key not in self._geometry:
+            self._geometry[key] = build()
+        return self._geometry[key]
+
+    def reweighted(self, y: Array, weight: Array) -> "Observations":
+        """Other values at the same x, without error bars."""
+        shared = self._geometry if self.error is None else self.geometry("without errors", dict)
+        return Observations(self.x, y, weight, _geometry=shared)
+
     @cached_property
     def sample(self) -> "Observations":
         """Enough rows, taken at random, to judge sizes by."""
         if len(self) <= _SAMPLE:
             return self.take(slice(None))
-        return self.take(own_rng().choice(len(self), _SAMPLE, replace=False))
+        return self.take(
+            self.geometry("sample", lambda: own_rng().choice(len(self), _SAMPLE, replace=False))
+        )
 
-    @cached_property
+    @property
     def distinct_count(self) -> int:
         """`len(distinct)`. Where a sample shows it to be large, an estimate saves the sort."""
+        return self.geometry("count", self._count_distinct)
+
+    def _count_distinct(self) -> int:
         if len(self) > _SAMPLE:
             repeats = np.bincount(self.sample.groups)
             once, twice = int((repeats == 1).sum()), int((repeats == 2).sum())
@@ -154,23 +171,30 @@ class Observations:
         """For each row, its position in `distinct`."""
         return np.arange(len(self)) if self._is_increasing else self._merged[1]
 
-    @cached_property
+    @property
     def _is_increasing(self) -> bool:
-        return bool((self.x[1:, 0] > self.x[:-1, 0]).all())
+        return self.geometry("increasing", lambda: bool((self.x[1:, 0] > self.x[:-1, 0]).all()))
 
-    @cached_property
-    def _merged(self) -> tuple["Observations", Indices]:
+    def _sort(self) -> tuple[Indices, np.ndarray, Indices]:
+        """The order of the rows, which of them start a set of repeats there, and `groups`."""
         keys = self.x if self.error is None else np.column_stack([self.x, self.error])
         order = np.argsort(keys[:, 0])
         if keys.shape[1] > 1 and not np.diff(keys[order, 0]).all():
             order = np.lexsort(keys.T[::-1])
-        rows, keys = self.take(order), keys[order]
+        keys = keys[order]
         is_first = np.append(True, (keys[1:] != keys[:-1]).any(axis=1))
         groups = np.empty(len(self), dtype=np.intp)
-        groups[order] = sorted_groups = np.cumsum(is_first) - 1
+        groups[order] = np.cumsum(is_first) - 1
+        return order, is_first, groups
+
+    @cached_property
+    def _merged(self) -> tuple["Observations", Indices]:
+        order, is_first, groups = self.geometry("order", self._sort)
+        rows = replace(self.take(order), _geometry=self.geometry("of the distinct", dict))
         if is_first.all():
             return replace(rows, absorbed=self.absorbed), groups
 
+        sorted_groups = groups[order]
         firsts = rows.take(np.flatnonzero(is_first))
         weight = np.bincount(sorted_groups, rows.weight).astype(float)
         # Measured from each group's first y, equal values leave a scatter of exactly zero.
@@ -184,7 +208,8 @@ class Observations:
         else:
             totals = scatter[count > 0], count[count > 0], firsts.error[count > 0]
         absorbed = self.absorbed + Absorbed(*totals, log_weight)
-        return replace(firsts, y=firsts.y + shift, weight=weight, absorbed=absorbed), groups
+        merged = firsts.x, firsts.y + shift, weight, firsts.error, absorbed, rows._geometry
+        return Observations(*merged), groups
 
     def rows_held_out(
         self, mean: Array, variance: Array, noise_variance: float

@@ -65,7 +65,7 @@ class Ranking:
     def of(problem: Problem, count: int | None) -> "Ranking":
         """Of `count` points or more, unless fewer determine all the rest."""
         data = problem.observations.distinct
-        recent = data.derived("rankings", lambda: lru_cache(4)(partial(_rank, *_pools(data.x))))
+        recent = data.geometry("rankings", lambda: lru_cache(4)(partial(_rank, *_pools(data.x))))
         return recent(problem.kernel, max(count or 0, MOST_POINTS))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from gpcore import progress
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search import Candidate, search, winner
+from gpcore.analysis.search import Candidate, Given, search, winner
 from gpcore.errors import InputError
 
 # Visitors' searches take turns, a candidate at a time, which bounds the server's memory.
@@ -19,14 +19,14 @@ class _Stopped(Exception):
 
 
 class Search:
-    def __init__(self, dataset: Dataset, mean: str = "constant", is_followed: bool = True) -> None:
+    def __init__(self, dataset: Dataset, given: Given, is_followed: bool = True) -> None:
         self.is_followed = is_followed  # whether `best` is kept, to become the current fit
         self.candidates: list[Candidate] = []
         self.best: Fit | None = None
         self.fraction = 0.0
         self.error = ""
         self._stop, self._done = threading.Event(), threading.Event()
-        threading.Thread(target=self._run, args=(dataset, mean), daemon=True).start()
+        threading.Thread(target=self._run, args=(dataset, given), daemon=True).start()
 
     @property
     def is_running(self) -> bool:
@@ -43,10 +43,10 @@ class Search:
             raise _Stopped
         self.fraction = max(self.fraction, min(fraction, 1.0))
 
-    def _run(self, dataset: Dataset, mean: str) -> None:
+    def _run(self, dataset: Dataset, given: Given) -> None:
         try:
             with progress.watch(self._watch):
-                steps = search(dataset, mean)
+                steps = search(dataset, given)
                 while self._step(steps):
                     pass
         except _Stopped:
@@ -64,9 +64,11 @@ class Search:
             self._watch("", 0.0)
             candidate = next(steps, None)
             if candidate is None:
+                if self.is_followed:
+                    self.best = winner(self.candidates)
                 return False
             is_best = all(candidate.score > other.score for other in self.candidates)
             self.candidates = [*self.candidates, candidate]
             if is_best and self.is_followed:
-                self.best = winner(self.candidates)
+                self.best = candidate.fit  # Averaging waits for the end, when every rival is in.
             return True

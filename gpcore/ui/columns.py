@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from gpcore.analysis.data.outcomes import are_limit_marks, two_words
 from gpcore.tables import column_kind
 from gpcore.ui import state
 from gpcore.ui.widgets import bound
@@ -21,10 +22,16 @@ def _numeric_columns() -> list[str]:
 
 def target_picker(place: str) -> None:
     workspace = state.workspace()
-    chosen = workspace.selection
+    frame, chosen = workspace.table.frame, workspace.selection
+
+    def targets() -> list[str]:
+        texts = [name for name in frame if column_kind(frame[name]) == "text"]
+        two_valued = [n for n in texts if two_words(frame[n]) and not are_limit_marks(frame[n])]
+        return [name for name in frame if name in (*_numeric_columns(), *two_valued, chosen.y)]
+
     st.selectbox(
         "Target (y)",
-        _numeric_columns(),
+        workspace.memo("targets", (), targets),
         **bound(f"{place} y", chosen.y, lambda y: workspace.select(chosen.with_target(y))),
     )
 
@@ -44,7 +51,7 @@ def input_picker(place: str) -> None:
 def more_inputs_picker(place: str) -> None:
     workspace = state.workspace()
     chosen = workspace.selection
-    taken = (chosen.x[0], chosen.y, chosen.y_error)
+    taken = (chosen.x[0], chosen.y, *workspace.fit.dataset.roles.extras)
 
     def change(more: list[str]) -> None:
         workspace.select(chosen.with_inputs([chosen.x[0], *more]))
@@ -66,6 +73,10 @@ def error_picker() -> None:
         index=None,
         placeholder="None",
         **bound(
-            "y error", chosen.y_error, lambda name: workspace.select(replace(chosen, y_error=name))
+            "y error",
+            chosen.y_error,
+            lambda name: workspace.select(
+                replace(chosen, y_error=name, exposure=None, trials=None, likelihood=None)
+            ),
         ),
     )

@@ -32,7 +32,7 @@ def move_parameter(name: str, value: float) -> None:
 def opening_value(parameter: Parameter) -> float:
     """Its value in the model that "Reset" returns to; a middling one if that has none like it."""
     home = {(each.name, each.role): each.value for each in state.workspace().home.model.parameters}
-    return home.get((parameter.name, parameter.role), 0.5)
+    return home.get((parameter.name, parameter.role), parameter.value if parameter.limits else 0.5)
 
 
 def parameter_range(parameter: Parameter) -> tuple[float, float]:
@@ -44,19 +44,25 @@ def parameter_slider(parameter: Parameter) -> Slider:
     low, high = parameter_range(parameter)
     label = label_of(fit, parameter)
     return Slider(
-        parameter.name, label, parameter.value or low, low, high, note=units_note(fit, parameter)
+        parameter.name,
+        label,
+        parameter.value or low,
+        low,
+        high,
+        note=units_note(fit, parameter),
+        bounds=parameter.limits,
     )
 
 
 def units_note(fit: Fit, parameter: Parameter) -> Note:
     """A parameter in the data's own units."""
     if parameter.role in (Role.VARIANCE, Role.NOISE):
-        target = fit.encoding.target
-        return Note(f"an sd of {{converted}} {target.units}", target.sd, power=0.5)
+        latent = fit.encoding.latent
+        return Note(f"an sd of {{converted}} {latent.name}", latent.sd, power=0.5)
     if unit := own_unit(fit, parameter):
         name = unit.singular + "{s}" * (unit.singular != unit.plural)
         return Note(f"{{value}} SD ({{converted}} {name})", unit.per_sd)
-    return Note("" if parameter.role is Role.SHAPE else "{value} SD of each input")
+    return Note("" if parameter.role in (Role.SHAPE, Role.SCATTER) else "{value} SD of each input")
 
 
 def along_picker(name: str, label: str = "Along", kinds: Sequence[str] = ("number", "date")) -> int:

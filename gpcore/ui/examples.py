@@ -23,6 +23,7 @@ class Example:
 EXAMPLES = {
     "auto": Example("Auto: fuel economy", "auto.csv", "horsepower", "mpg", GP(RBF(0.5), 0.25)),
     "co2": Example("CO₂ at Mauna Loa", "co2_weekly.csv", "date", "co2_ppm"),
+    "coal": Example("Coal mine disasters", "coal_disasters.csv", "year", "disasters"),
     "nile": Example("Flow of the Nile", "nile.csv", "year", "volume"),
     "sunspots": Example("Sunspots", "sunspots_yearly.csv", "year", "sunspots"),
 }
@@ -30,3 +31,4 @@ EXAMPLES = {
 # The coarse grid of the textbook exercise on the Auto data.
 TEXTBOOK_LENGTH_SCALES = (0.1, 0.2, 0.3, 0.5, 0.8, 1.2, 2.0)
 TEXTBOOK_NOISE_VARIANCES = (0.05, 0.1, 0.2, 0.4, 0.8)
+TEXTBOOK_SIGNAL_VARIANCES = (0.1, 0.3, 1.0, 3.0, 10.0)  # in their place, where there is no noise

@@ -10,7 +10,7 @@ import streamlit as st
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted import editing
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.fitted.parameters import adjustable
+from gpcore.analysis.fitted.parameters import form_of
 from gpcore.analysis.fitted.slices import anchor
 from gpcore.analysis.views.curve import Curve, Path, draws_along, path_along
 from gpcore.arrays import Array
@@ -70,11 +70,11 @@ def held_controls() -> None:
 
 def points_along(scale: Scale, window: dict | None = None, most: int = MOST_MARKERS) -> Cloud:
     workspace = state.workspace()
-    dataset = workspace.fit.dataset
+    fit = workspace.fit
     return workspace.memo(
         f"cloud {scale.name} {most}",
-        (dataset, window),
-        lambda: data_cloud(dataset, scale, window, most),
+        (fit.encoding, fit.outliers.tobytes(), window),
+        lambda: data_cloud(fit, scale, window, most),
     )
 
 
@@ -117,16 +117,14 @@ class FitView:
 
     def figure(self, fit: Fit, extra: Callable[[Path], list[Trace]] = lambda _: []) -> Figure:
         target = fit.encoding.target
-        found = [Curve.of(fit, path) for path in self.paths.values()]
+        found = [Curve.of(fit, path, readings=self.readings) for path in self.paths.values()]
         panels = [
             self._panel(fit, curve, cloud, extra(curve.path))
             for curve, cloud in zip(found, self.clouds.values(), strict=True)
         ]
         if len(panels) == 1:
             return curves.fit_figure(panels[0], target, self.height)
-        return curves.slices_figure(
-            panels, found, target, [self.held[i] for i in self.paths], self.readings
-        )
+        return curves.slices_figure(panels, found, target, [self.held[i] for i in self.paths])
 
     def _panel(self, fit: Fit, curve: Curve, cloud: Cloud, extra: list[Trace]) -> Panel:
         if self.draws:
@@ -134,13 +132,12 @@ class FitView:
                 curves.draw_traces(curve.path.scale, *draws_along(fit, curve.path, self.draws))
                 + extra
             )
-        return curves.curve_panel(curve, fit.encoding.target, cloud, self.readings, extra)
+        return curves.curve_panel(curve, fit.encoding.target, cloud, extra)
 
     def live(self, fit: Fit, extra: Callable[[Path], list[Trace]] = lambda _: []) -> Live:
         """For sliders of the model's parameters."""
-        form = fit.model.with_parameters({each.name: 1.0 for each in adjustable(fit)})
         paths = [path.identity for path in self.paths.values()]
-        context = id(fit.encoding), form, fit.solver, paths, self.readings, self.draws
+        context = id(fit.encoding), form_of(fit.model), fit.solver, paths, self.readings, self.draws
         return Live(
             self.key, lambda values: self.figure(editing.with_values(fit, values), extra), context
         )

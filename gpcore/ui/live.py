@@ -52,11 +52,13 @@ class Slider:
     log: bool = True
     whole: bool = False
     note: Note = field(default_factory=Note)
+    bounds: tuple[float, float] | None = None  # where the value's own meaning sets them
 
     @property
     def limits(self) -> tuple[float, float]:
         """A typed value may lie beyond the ends of a scale."""
-        return (1e-12, 1e12) if self.log and not self.whole else (self.low, self.high)
+        is_scale = self.log and not self.whole
+        return self.bounds or ((1e-12, 1e12) if is_scale else (self.low, self.high))
 
     def stops(self) -> list[float]:
         stops = (np.geomspace if self.log else np.linspace)(self.low, self.high, _STOPS)

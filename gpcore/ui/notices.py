@@ -20,7 +20,7 @@ def notices() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning("This model has not been fitted to the data: its settings are only a start.")
             action("Fit it", workspace.search_again, "constant", type="primary")
-    chosen = {*workspace.selection.x, workspace.selection.y, workspace.selection.y_error}
+    chosen = {*workspace.selection.x, workspace.selection.y, *workspace.selection.extras}
     for position, assumption in enumerate(workspace.table.assumptions):
         if is_in_doubt(assumption) and not chosen.isdisjoint(assumption.columns or chosen):
             with st.container(

@@ -13,6 +13,7 @@ import pandas as pd
 import streamlit as st
 
 from gpcore.analysis.data.selection import Selection
+from gpcore.analysis.files.migrations import VERSION, migrated
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.storage import saving
 from gpcore.errors import InputError
@@ -46,7 +47,7 @@ def analysis_file() -> Callable[[], bytes]:
         "options": table.options,
         "sheets": table.sheets,
         "assumptions": [asdict(each) for each in table.assumptions],
-        "filters": workspace.selection.filters,
+        **workspace.selection.choices,
         "view": dict(workspace.view),
     }
     analysis = saving.Analysis(workspace.fit, table.frame, settings, source.content)
@@ -72,7 +73,7 @@ def _open_analysis(name: str, analysis: saving.Analysis) -> None:
 
 def _restore(source: Source, table: Table, fit: Fit, settings: Mapping[str, Any]) -> None:
     dataset, view = fit.dataset, dict(settings.get("view", {}))
-    selection = Selection(dataset.x, dataset.y, dataset.y_error, dict(settings.get("filters", {})))
+    selection = Selection.restored(dataset.roles, settings)
     selection.dataset(table.frame)
     fit.posteriors  # noqa: B018  Whatever can fail does so before the workspace changes.
     state.workspace().install(source, table, selection, fit)
@@ -106,7 +107,7 @@ def _open_link(key: str, packed: str | None) -> None:
         settings = json.loads(text)
         left_out = {why: pd.Index(rows, dtype=int) for why, rows in settings["left out"].items()}
         rows = workspace.table.frame.drop(index=[row for rows in left_out.values() for row in rows])
-        fit = Fit.from_record(settings["fit"], rows, left_out)
+        fit = Fit.from_record(migrated(settings["fit"], settings.get("version", 1)), rows, left_out)
         _restore(workspace.source, workspace.table, fit, settings)
     except _MALFORMED:
         raise InputError("The link is incomplete, so the example opens as it starts.") from None
@@ -124,9 +125,10 @@ def write_link() -> None:
         opening = Selection((example.x,), example.y)
         if workspace.view or workspace.selection != opening or fit.model != example.model:
             settings = {
+                "version": VERSION,
                 "fit": fit.to_record(),
                 "left out": {why: rows.tolist() for why, rows in fit.dataset.left_out.items()},
-                "filters": workspace.selection.filters,
+                **workspace.selection.choices,
                 "view": workspace.view,
             }
             packed = zlib.compress(json.dumps(settings, separators=(",", ":")).encode())

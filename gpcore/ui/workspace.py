@@ -8,9 +8,9 @@ from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.data.guess import guess_selection
 from gpcore.analysis.data.selection import Selection
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.search import Given
+from gpcore.analysis.search.openings import untuned
 from gpcore.errors import InputError
-from gpcore.kernels import RBF
-from gpcore.model.gp import GP
 from gpcore.tables import Table, column_kind, read_table
 from gpcore.ui.background import Search
 from gpcore.ui.examples import EXAMPLES
@@ -135,17 +135,18 @@ class Workspace:
         self, source: Source, table: Table, selection: Selection, fit: Fit | None = None
     ) -> None:
         """Make this the current data. Without a fit, the search for one starts."""
-        encoding = fit.encoding if fit else Encoding(selection.dataset(table.frame))
+        given = Given.of(selection)
+        start = fit or untuned(selection.dataset(table.frame), given)
         self.stop_search()
-        self.search = None if fit else Search(encoding.dataset)
+        self.search = None if fit else Search(start.dataset, given)
         # Settings that name columns, or are in their units, go with the data.
         is_same_table = self.data_version > 0 and table is self.table
         lasting = ("learn.", "open.") + ("table.",) * is_same_table
         self.before_override = self.before_override if is_same_table else None
         self.view = {name: value for name, value in self.view.items() if name.startswith(lasting)}
         self.source, self.table, self.selection = source, table, selection
-        self._placeholder = Fit(encoding, GP(encoding.spread(RBF(0.5)), 0.25))
-        self.fit = self.home = fit or self._placeholder
+        self._placeholder = None if fit else start
+        self.fit = self.home = start
         self.rejected, self.repairs, self._memo = None, [], {}
         self.data_version += 1
 
@@ -170,11 +171,13 @@ class Workspace:
 
     def search_again(self, mean: str) -> None:
         self.stop_search()
-        self.search, self.home = Search(self.fit.dataset, mean), self.fit
+        self.search, self.home = Search(self.fit.dataset, Given.of(self.selection, mean)), self.fit
 
     def survey_models(self) -> Search:
         """The search; if there is none yet, one that compares models and leaves the fit alone."""
-        self.search = self.search or Search(self.fit.dataset, is_followed=False)
+        self.search = self.search or Search(
+            self.fit.dataset, Given.of(self.selection), is_followed=False
+        )
         return self.search
 
     def stop_search(self) -> None:

@@ -79,7 +79,7 @@ def test_noise_that_varies():
 def test_noise_that_grows_with_the_target():
     x, noise = sample(200)
     repaired = mended(fitted(x, np.exp(1.5 * np.sin(x) + 0.3 * noise)), "The noise varies with y")
-    assert not repaired.encoding.target.warp.is_identity
+    assert not repaired.encoding.target.warp.is_linear
 
 
 def test_a_cycle_left_over():
@@ -98,7 +98,7 @@ def test_outliers_are_left_out_and_counted(errors, title):
     y = np.sin(x) + 0.2 * noise
     y[1 : 1 + len(errors)] += errors
     y[0] = np.nan
-    left_out = mended(fitted(x, y), title).dataset.left_out
+    left_out = mended(fitted(x, y, likelihood=gp.Gaussian()), title).dataset.left_out
     assert {why: list(rows) for why, rows in left_out.items()} == {
         "no value for “y”": [0],
         "outliers": [1, 2, 3][: len(errors)],

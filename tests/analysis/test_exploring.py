@@ -23,7 +23,7 @@ def fit(auto_frame):
 
 def test_the_band_is_two_sd_in_the_datas_units(fit):
     path = path_along(fit, 0, np.zeros(1), window=(104.469, 104.469 + 38.491))
-    curve = Curve.of(fit, path)
+    curve = Curve.of(fit, path, readings=True)
     assert_allclose(curve.mean[[0, -1]], 23.446 + 7.805 * np.array([-0.353, -0.992]), atol=0.005)
     assert curve.band[1][0] - curve.mean[0] == pytest.approx(2 * 7.805 * 0.064, abs=0.01)
     assert_allclose(curve_table(fit, [path])["new reading upper (2 sd)"], curve.reading_band[1])

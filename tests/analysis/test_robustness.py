@@ -1,19 +1,14 @@
 """Wild readings, heavy tails and dear models must not lead the search or the checks astray."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import gpcore as gp
 from gpcore.analysis.checks import check
-from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.warp import target_warps
 from gpcore.analysis.search import held_out_scores
-from gpcore.analysis.search.budget import polish_within_budget
-from gpcore.analysis.search.outliers import gross_outliers
-from gpcore.solvers import Dense
+from gpcore.solvers import SOLVERS
 
 GRID = np.linspace(0, 10, 100)
 
@@ -30,43 +25,87 @@ def error(fit):
     return np.sqrt(np.mean((fit.predict({"x": GRID})["mean"] - np.sin(GRID)) ** 2))
 
 
-@pytest.mark.parametrize("outliers", [[20], [-999], [-999, 50]])
-def test_gross_outliers_are_kept_and_named_but_do_not_choose_the_form(outliers):
-    fit = gp.fit(sine(*outliers), "x", "y")
+@pytest.mark.parametrize("kernel", [None, gp.RBF()])
+@pytest.mark.parametrize("outliers", [[20], [-9999], [-999, 50], [1e30], [-9999] * 4])
+def test_outliers_are_kept_and_named_but_do_not_pull(outliers, kernel):
+    fit = gp.fit(sine(*outliers), "x", "y", kernel)
     assert len(fit.dataset) == 150 and not fit.encoding.warps and not fit.encoding.noise_profile
-    assert all(f"y = {each} " in fit.notes[0] for each in outliers)
-    (finding,) = check(fit).findings
-    repaired = finding.repair(fit)
-    assert len(repaired.dataset) == 150 - len(outliers) and not repaired.notes
-    assert error(repaired) < 0.06
+    assert fit.outliers.tolist() == list(range(5, 5 + len(outliers)))
+    assert f"{len(outliers)} outlier" in fit.notes[0] and "ordinary" in " ".join(gp.describe(fit))
+    assert error(fit) < 0.06
+    checks = check(fit)
+    assert checks.findings == () and checks.rows["is_outlier"].sum() == len(outliers)
+
+
+@pytest.mark.parametrize(("frequency", "noise"), [(1, 0.2), (1, 0.01), (6, 0.15)])
+def test_glitches_cost_little(frequency, noise):
+    rng = np.random.default_rng(3)
+    x = np.linspace(0, 10, 250)
+    curve, is_glitch = np.sin(frequency * x) + x / 5, rng.random(250) < 0.07
+    clean = curve + rng.normal(0, noise, 250)
+    frames = (
+        pd.DataFrame({"x": x, "y": clean + size * is_glitch * rng.uniform(1.5, 6, 250)})
+        for size in (0, 1)
+    )
+    without, found = (gp.fit(frame, "x", "y") for frame in frames)
+    errors = [np.std(fit.predict({"x": x})["mean"] - curve) for fit in (without, found)]
+    assert errors[1] < 1.5 * errors[0]
+    assert set(found.outliers) >= set(np.flatnonzero(is_glitch))
 
 
 def test_a_negative_outlier_in_a_positive_target():
     frame = sine().assign(y=lambda rows: np.exp(2 * rows.y))
     frame.loc[5, "y"] = -999
     fit = gp.fit(frame, "x", "y")
-    assert np.isfinite(fit.predict(frame).to_numpy()).all()
-    assert check(fit).findings[0].title == "1 row is an outlier"
+    assert fit.outliers.tolist() == [5]
+    expected = np.exp(2 * np.sin(GRID) + 0.4**2 / 2)
+    np.testing.assert_allclose(fit.predict({"x": GRID})["mean"], expected, rtol=0.3)
+
+
+@pytest.mark.parametrize("wild", [-9999, 1e6])
+@pytest.mark.parametrize("kernel", [None, gp.RBF([1.0, 1.0])])
+def test_a_wild_input_does_not_erase_its_column(wild, kernel):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.uniform(0, 6, (200, 2)), columns=["x", "v"])
+    curve = np.sin(frame.x) + np.cos(frame.v)
+    frame["y"], frame.loc[0, "x"] = curve + rng.normal(0, 0.1, 200), wild
+    fit = gp.fit(frame, ["x", "v"], "y", kernel)
+    assert len(fit.dataset) == 200 and fit.outliers.tolist() == [0]
+    assert np.std(fit.predict(frame[1:])["mean"] - curve[1:]) < 0.05
 
 
 def test_leaving_out_an_outlier_finds_the_signal_that_it_hid():
-    fit = gp.fit(sine(-999), "x", "y", gp.Constant())
+    fit = gp.fit(sine(-999), "x", "y", gp.Constant(), likelihood=gp.Gaussian())
     assert error(check(fit).findings[0].repair(fit)) < 0.06
-
-
-def test_one_value_makes_no_skew():
-    assert target_warps(sine(20).y.to_numpy()) == []
 
 
 def test_large_values_with_a_reason_are_not_outliers():
     frame = sine()
-    peak = frame.assign(y=frame.y + 30 * frame.x.rank().between(70, 72))
-    remote = pd.concat([frame, pd.DataFrame({"x": [90], "y": [90]})], ignore_index=True)
-    tail = frame.assign(y=np.exp(np.r_[np.linspace(-4, 4, 149), 6]))
-    for rows in (peak, remote, tail):
-        assert len(gross_outliers(Dataset.of(rows, "x", "y"))) == 0
+    peak = frame.assign(y=frame.y + 8 * np.exp(-(((frame.x.rank() - 70) / 1.5) ** 2)))
+    step = frame.assign(y=frame.y + 5 * (frame.x > 6))
+    remote = pd.concat([frame, pd.DataFrame({"x": [90], "y": [0]})], ignore_index=True)
+    remote = remote.assign(y=remote.y - np.sin(remote.x) + remote.x)
+    for rows in (peak, step, remote):
+        assert len(gp.fit(rows, "x", "y").outliers) == 0
     vague = sine(50).assign(bar=lambda rows: 0.2 + 30 * (rows.y == 50))
-    assert len(gross_outliers(Dataset.of(vague, "x", "y", "bar"))) == 0
+    assert len(gp.fit(vague, "x", "y", y_error="bar").outliers) == 0
+
+
+@pytest.mark.parametrize("inputs", [["x"], ["x", "v"]])
+def test_recalibrating_the_solvers_costs_changes_no_answer(monkeypatch, inputs):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.uniform(0, 6, (900, 2)), columns=["x", "v"])
+    frame["y"] = np.sin(frame.x) + frame.v / 9 + rng.normal(0, 0.3, 900)
+    expected = gp.fit(frame, inputs, "y").predict(frame[:20])
+    for kind in SOLVERS.values():
+        for name in {"cost", "scan_cost", "cost_at"} & set(vars(kind)):
+            cost = getattr(kind, name)
+            monkeypatch.setattr(kind, name, lambda *given, cost=cost: 50 * cost(*given))
+    np.testing.assert_allclose(gp.fit(frame, inputs, "y").predict(frame[:20]), expected, atol=1e-4)
+
+
+def test_one_value_makes_no_skew():
+    assert target_warps(sine(20).y.to_numpy()) == []
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -75,26 +114,6 @@ def test_heavy_tails_are_not_varying_noise(seed):
     x = rng.uniform(0, 10, 150)
     frame = pd.DataFrame({"x": x, "y": np.sin(x) + 0.2 * rng.standard_t(2, 150)})
     assert gp.fit(frame, "x", "y").encoding.noise_profile is None
-
-
-@dataclass(frozen=True)
-class DearWhenShort(Dense):
-    spent: list = field(default_factory=list)
-
-    def cost(self, problem):
-        return 0.001 if problem.kernel.length_scale > 2 else 0.15
-
-    def gradient(self, problem):
-        self.spent.append(self.cost(problem))
-        return super().gradient(problem)
-
-
-def test_a_climb_stops_when_its_scores_grow_dear():
-    fit, solver = gp.Fit.of(sine(), "x", "y", gp.GP(gp.Matern(1.5, 3.0), 0.5)), DearWhenShort()
-    start = fit.model.problem(fit.encoding.observations)
-    end = polish_within_budget(start, solver, frozenset(), 1e-9)
-    assert 0.15 < sum(solver.spent) <= 0.4
-    assert Dense().score(end).total > Dense().score(start).total + 10
 
 
 def test_missed_structure_is_mended_by_another_curve():

@@ -114,7 +114,11 @@ def test_any_frame_that_can_be_fitted_can_be_saved(tmp_path, index):
 def test_version_1_opens_for_good():
     opened = open_analysis(SAVED / "version-1.gp")
     expected = pd.read_csv(SAVED / "version-1.csv")
-    np.testing.assert_allclose(opened.fit.predict(opened.frame[:10]), expected, rtol=1e-9)
+    rows, same = opened.frame[:10], ["observed_lower", "observed_upper", "log_density"]
+    found = opened.fit.predict(rows).assign(log_density=opened.fit.log_density(rows))
+    np.testing.assert_allclose(found[same], expected[same], rtol=1e-9)
+    # Its target is logged, and what version 1 called the curve was the median of y.
+    assert (found["lower"] > expected["lower"]).equals(expected["lower"].notna())
     assert opened.settings["name"] == "Trial" and b"dose" in opened.source
     assert list(opened.fit.dataset.left_out) == ["no value for “dose”"]
 
@@ -140,8 +144,8 @@ def test_damage_is_reported_or_harmless(analysis):
 
 def test_newer_oversized_and_absent_files_say_so(analysis, monkeypatch, tmp_path):
     data = to_bytes(analysis)
-    with pytest.raises(gp.InputError, match=r"version 2.*Upgrade"):
-        gp.load(rewritten(data, version=2))
+    with pytest.raises(gp.InputError, match=r"version 3.*Upgrade"):
+        gp.load(rewritten(data, version=3))
     with pytest.raises(gp.InputError, match="limit is 20,000,000"):
         gp.load(rewritten(data, settings={"notes": " " * 20_000_000}))
     with pytest.raises(gp.InputError, match="No such file"):

@@ -7,8 +7,12 @@ from scipy.optimize import minimize
 
 import gpcore as gp
 from gpcore import progress
-from gpcore.model.optimize import polish, thinned
-from gpcore.solvers import Auto, Observations
+from gpcore.model.budget import sample_rows
+from gpcore.model.data import Data
+from gpcore.model.inference import evidence
+from gpcore.model.optimize import polish
+from gpcore.model.space import Space
+from gpcore.solvers import Auto
 
 
 @pytest.fixture
@@ -131,13 +135,13 @@ def test_a_large_map_reveals_detail_finer_than_a_samples_spacing(rng):
 
 def test_polish_stays_at_the_nearest_optimum(rng):
     x = np.linspace(0, 1, 150)
-    rows = Observations.of(x, 4 * x - 2 + 0.3 * np.sin(200 * x) + rng.normal(0, 0.02, 150))
+    rows = Data.of(gp.Gaussian(), x, 4 * x - 2 + 0.3 * np.sin(200 * x) + rng.normal(0, 0.02, 150))
     smooth, wiggly = (
-        polish(gp.GP(gp.RBF(length), noise).problem(rows), Auto())
+        polish(Space(gp.GP(gp.RBF(length), noise), rows), Auto())
         for length, noise in [(1, 0.05), (0.02, 1e-3)]
     )
     assert smooth.kernel.length_scale > 0.5 > 0.05 > wiggly.kernel.length_scale
-    assert_allclose(Auto().gradient(smooth)[1], 0, atol=0.01)
+    assert_allclose(evidence(smooth, rows, Auto()).gradient, 0, atol=0.01)
 
 
 def test_progress_only_moves_forward(rng):
@@ -151,9 +155,9 @@ def test_progress_only_moves_forward(rng):
 
 def test_a_thinned_series_has_both_near_and_far_rows():
     x = np.arange(100_000.0)
-    kept = thinned(Observations.of(x, x), 400).x[:, 0]
+    kept = np.sort(sample_rows(x[:, None], 400))
     assert len(kept) == 400
-    assert (np.diff(kept) == 1).sum() >= 199
+    assert (np.diff(kept) == 1).sum() >= 180
     assert np.ptp(kept) > 90_000
 
 

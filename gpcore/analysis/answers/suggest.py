@@ -52,7 +52,7 @@ def log_expected_improvement(gain: Array, std: Array) -> Array:
 
 def _to_improve(fit: Fit, region: Region, sign: int, count: int, rng: np.random.Generator) -> Array:
     def moments(x: Array) -> tuple[Array, Array]:
-        mean, std = fit.beliefs_at(x)[0].standardised_moments()
+        mean, std = fit.belief_at(x).curve.latent_moments()
         return sign * mean, std
 
     def improvement(x: Array) -> Array:
@@ -76,20 +76,20 @@ def _to_improve(fit: Fit, region: Region, sign: int, count: int, rng: np.random.
 
 def _to_learn(fit: Fit, region: Region, count: int, rng: np.random.Generator) -> Array:
     x = np.unique(region.random(400, rng), axis=0)
-    noise = fit.model.noise_variance * fit.encoding.noise_scale(x)
-    if (rows := fit.encoding.observations).error is not None:
-        noise += np.median(rows.error / rows.weight)
+    predictive = fit.belief_at(x).predictive
+    mean, variance = predictive.latent_moments()
+    errors = np.median(fit.encoding.data.readings.error) ** 2
+    noise = 1 / fit.model.likelihood.information(predictive.readings, mean) + errors
 
     def score(covariance: Array, _: list[int]) -> Array:
         return (covariance**2).sum(axis=0) / np.maximum(covariance.diagonal() + noise, 1e-24)
 
-    std = fit.beliefs_at(x)[0].standardised_moments()[1]
-    return x[_batch(_covariance(fit, x, std, rng), noise, score, count)]
+    return x[_batch(_covariance(fit, x, np.sqrt(variance), rng), noise, score, count)]
 
 
 def _covariance(fit: Fit, x: Array, std: Array, rng: np.random.Generator) -> Array:
     """Of the standardised curve: its exact `std`, with correlations from joint draws."""
-    draws = fit.posterior.sample(x, 2000, int(rng.integers(2**31)))
+    draws = fit.posterior.sample_latent(x, 2000, int(rng.integers(2**31)))
     draws = (draws - draws.mean(axis=0)) * std / np.maximum(draws.std(axis=0), 1e-12)
     return matmul(draws.T, draws) / len(draws)
 

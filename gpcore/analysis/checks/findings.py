@@ -11,16 +11,18 @@ from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.scale import Scale, values_of
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import (
+    Given,
     has_better_curve,
     search,
     winner,
     with_better_curve,
+    with_better_likelihood,
     with_cycle,
     with_transformed_target,
     with_varying_noise,
 )
 from gpcore.analysis.search.candidate import concluded
-from gpcore.analysis.search.outliers import rows_text
+from gpcore.analysis.search.noise import can_vary_noise
 from gpcore.analysis.wording import plain, value_text
 from gpcore.arrays import Indices
 from gpcore.kernels import Constant
@@ -110,9 +112,9 @@ def _optimised(fit: Fit) -> Fit:
 
 
 def _varying_noise(residuals: Residuals) -> Finding | None:
-    if not residuals.is_noise:
-        return None
     encoding = residuals.fit.encoding
+    if not can_vary_noise(residuals.fit) or not residuals.is_noise:
+        return None
     keys = list(zip(encoding.inputs, residuals.x.T, strict=True))
     if residuals.explained > 0.2:
         keys.append((encoding.target, residuals.levels))
@@ -135,8 +137,8 @@ def _varying_noise(residuals: Residuals) -> Finding | None:
 
 def _is_skewed(residuals: Residuals) -> bool:
     target = residuals.fit.encoding.target
-    skew = np.mean(residuals.fit.encoding.observations.y**3)
-    return target.warp.is_identity and target.low >= 0 and bool(skew > 0.5)
+    skew = np.mean(residuals.fit.encoding.data.readings.y**3)
+    return target.warp.is_linear and target.low >= 0 and bool(skew > 0.5)
 
 
 def _transformed(fit: Fit) -> Fit:
@@ -166,7 +168,7 @@ def _outliers(residuals: Residuals) -> Finding | None:
     rows = rows[np.argsort(-np.abs(residuals.scores[rows]))]
     return Finding(
         f"{counted(len(rows), 'row')} {'is an outlier' if len(rows) == 1 else 'are outliers'}",
-        f"Far from what the other rows predict: {rows_text(residuals.fit.dataset, rows)}. "
+        f"Far from what the other rows predict: {residuals.fit.dataset.rows_text(rows)}. "
         "Leave a row out only if it is a mistake.",
         f"Leave {'it' if len(rows) == 1 else 'them'} out",
         partial(without_rows, positions=rows),
@@ -182,10 +184,10 @@ def without_rows(fit: Fit, positions: Indices) -> Fit:
     is_dropped = np.isin(np.arange(len(old)), positions)
     earlier = old.left_out.get(OUTLIERS, old.frame.index[:0])
     left_out = old.left_out | {OUTLIERS: earlier.append(old.frame.index[is_dropped])}
-    kept = Dataset.of(old.frame[~is_dropped], old.x, old.y, old.y_error)
+    kept = Dataset.with_roles(old.frame[~is_dropped], old.roles)
     dataset = replace(kept, left_out=left_out)
     if isinstance(fit.model.kernel, Constant):
-        return winner(search(dataset, solver=fit.solver))
+        return winner(search(dataset, Given(solver=fit.solver)))
     return _optimised(replace(fit, encoding=replace(fit.encoding, dataset=dataset)))
 
 
@@ -200,6 +202,9 @@ def _bands(residuals: Residuals) -> Finding | None:
         f"The bands are too {fault}",
         f"The {stated:.0%} band for a new reading holds {residuals.coverage(stated):.0%} of the "
         "left-out rows.",
-        "Optimise the settings",
-        _optimised,
+        *(
+            ("Optimise the settings", _optimised)
+            if residuals.fit.model.noise_variance
+            else ("Try other kinds of reading", with_better_likelihood)
+        ),
     )

@@ -1,13 +1,11 @@
 """Forecasts from earlier cut-offs. Leave-one-out flatters a series, as it sees both sides."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from gpcore import progress
-from gpcore.analysis.fitted.belief import Belief
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.arrays import Indices
 
@@ -32,7 +30,7 @@ def earlier_forecasts(fit: Fit) -> pd.DataFrame | None:
     """The rows after each cut-off, from the rows up to it alone, under the same hyperparameters."""
     if len(fit.dataset) < _FEWEST_ROWS or not is_series(fit):
         return None
-    x = fit.encoding.observations.x[:, 0]
+    x = fit.encoding.x[:, 0]
     order = np.argsort(x, kind="stable")[-_MOST_ROWS:]
     cutoffs = np.quantile(x[order], [*_CUTOFFS, 1], method="lower")
     ends = np.unique(x[order].searchsorted(cutoffs, side="right"))
@@ -42,23 +40,17 @@ def earlier_forecasts(fit: Fit) -> pd.DataFrame | None:
 
 
 def _forecast(fit: Fit, past: Indices, future: Indices) -> pd.DataFrame:
-    future = future[:: 1 + (len(future) - 1) // _MOST_POINTS]
-    rows, frame, target = fit.encoding.observations, fit.dataset.frame, fit.encoding.target
-    known, wanted = rows.take(past), rows.take(future)
-    level = known.y.mean()  # The mean of all rows would give the future away.
-    solution = fit.solver.condition(fit.model.problem(replace(known, y=known.y - level)))
-    mean, variance = solution.predict(wanted.x)
-    std = np.sqrt(variance + wanted.noise(fit.model.noise_variance))
-    reading = Belief(target, np.ones(1), level + mean[None], std[None])
-    lower, upper = reading.interval(0.95)
-    x = frame[fit.dataset.x[0]]
+    future, dataset = future[:: 1 + (len(future) - 1) // _MOST_POINTS], fit.dataset
+    earlier = Fit(fit.encoding.part(past, own_level=True), fit.model, fit.solver)
+    found = earlier.predict(dataset.frame.iloc[future])
+    x, sizes = dataset.frame[dataset.x[0]], dataset.sizes_in(dataset.frame.iloc[future])
     return pd.DataFrame(
         {
             "cutoff": x.iloc[past[-1]],
             "x": x.iloc[future].array,
-            "actual": frame[target.name].iloc[future].to_numpy(float),
-            "predicted": reading.quantile(0.5),
-            "lower": lower,
-            "upper": upper,
+            "actual": dataset.rates[future],
+            "predicted": found["mean"].to_numpy() / sizes,
+            "lower": found["observed_lower"].to_numpy() / sizes,
+            "upper": found["observed_upper"].to_numpy() / sizes,
         }
     )

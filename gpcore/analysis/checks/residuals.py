@@ -13,8 +13,8 @@ from scipy.spatial import KDTree
 from scipy.special import betainc, chdtr, fdtrc, ndtri, stdtrit
 
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search.outliers import gross_outliers
 from gpcore.arrays import Array, Indices, own_rng
+from gpcore.model.inference import is_conjugate
 from gpcore.model.periodogram import Peak, strongest_peaks
 
 CHANCE = 0.001  # of a false alarm from one kind of test
@@ -36,76 +36,90 @@ class Spread:
 @dataclass(frozen=True, eq=False)
 class Residuals:
     fit: Fit
-    predicted: Array  # on the standardised scale
+    predicted: Array  # on the likelihood's scale, as are the next two
+    noise: Array  # the variance of an ordinary reading about the curve
     stds: Array
-    scores: Array  # (actual − predicted) / std
+    scores: Array  # standard normal, if the model is right
     ranks: Array  # the predicted probability of a lower reading
 
     @classmethod
     def of(cls, fit: Fit) -> Self:
-        mean, std = fit.held_out.standardised_moments()
-        std, actual = np.maximum(std, 1e-12), fit.dataset.frame[fit.dataset.y].to_numpy(float)
-        scores = (fit.encoding.observations.y - mean) / std
-        return cls(fit, mean, std, scores, fit.held_out.probability_below(actual))
+        """Unless y is Gaussian, scores are randomised quantile residuals."""
+        held_out, readings, link = (
+            fit.held_out,
+            fit.encoding.data.readings,
+            fit.model.likelihood.link,
+        )
+        mean, variance = held_out.predictive.latent_moments()
+        average = link.expected(mean, variance)
+        noise = held_out.predictive.noise_variance(average)
+        stds = np.sqrt(noise + variance * (readings.size * link.slope(mean)) ** 2).clip(1e-12)
+        if is_conjugate(fit.model, fit.encoding.data):
+            scores = (readings.y - mean) / stds
+        else:
+            scores = ndtri(held_out.ranks.clip(1e-15, 1 - 1e-15))
+        return cls(fit, readings.size * average, noise, stds, scores, held_out.ranks)
 
     def __len__(self) -> int:
         return len(self.scores)
 
     @property
     def x(self) -> Array:
-        return self.fit.encoding.observations.x
+        return self.fit.encoding.x
 
     @cached_property
     def is_negligible(self) -> bool:
         """Whether the fit is all but exact, so that the residuals are mostly rounding error."""
-        errors = np.abs(self.scores * self.stds)
-        return bool(np.median(errors) < 1e-4 and np.abs(self.scores).max() < 5)
+        errors = np.abs(self.fit.encoding.data.readings.y - self.predicted)
+        return bool(
+            np.median(errors) < 1e-4
+            and np.abs(self.scores).max() < 5
+            and not self.fit.model.likelihood.is_discrete
+        )
 
     @cached_property
     def explained(self) -> float:
         """The share of y's variance that is predicted, each row weighted by its precision."""
-        y, weights = self.fit.encoding.observations.y, self.fit.encoding.observations.weight
-        if (errors := self.fit.encoding.observations.error) is not None:
-            weights = weights / (errors + self.fit.model.noise_variance + 1e-12)
+        readings = self.fit.encoding.data.readings
+        y, predicted = readings.y / readings.size, self.predicted / readings.size
+        noise = self.fit.model.noise_variance * readings.noise_scale + readings.error**2
+        weights = np.full(len(self), readings.size / (noise + 1e-12))
+        weights[self.fit.outliers] = 0
         total = np.average((y - np.average(y, weights=weights)) ** 2, weights=weights)
-        return float(1 - np.average((y - self.predicted) ** 2, weights=weights) / total)
+        return float(1 - np.average((y - predicted) ** 2, weights=weights) / (total + 1e-300))
 
     @property
     def is_noise(self) -> bool:
         """Whether the errors tell of the noise, and not only of gaps between rows or of misfit."""
-        noise = self.fit.encoding.observations.noise(self.fit.model.noise_variance)
-        return bool(np.median(noise / self.stds**2) > 0.1) and self._neighbours[0] < 0.7
+        return bool(np.median(self.noise / self.stds**2) > 0.1) and self._neighbours[0] < 0.7
 
     @property
     def levels(self) -> Array:
         """The curve's height at each row: one for all repeats, or it would mirror their errors."""
-        groups = self.fit.encoding.observations.groups
+        groups = self.fit.encoding.data.observations.groups
         return (np.bincount(groups, self.predicted) / np.bincount(groups))[groups]
 
     def coverage(self, level: float) -> float:
         return float(np.mean(np.abs(self.ranks - 0.5) <= level / 2))
 
     @cached_property
-    def _gross(self) -> Indices:
-        return gross_outliers(self.fit.dataset)
-
-    @cached_property
     def is_outlier(self) -> np.ndarray:
         """Rows beyond the reach of the others' scatter, which the outliers cannot inflate."""
         sizes = np.abs(self.scores)
+        if self.fit.model.likelihood.is_robust:  # Its outliers have lost their pull already.
+            return np.zeros(len(self), dtype=bool)
         typical = np.quantile(sizes, 0.8) / ndtri(0.9)
         # That estimate of the sd is worth about 0.6 of the rows.
         reach = -typical * stdtrit(0.6 * len(self), CHANCE / len(self))
         # An outlier drags its neighbours' predictions; they are judged again once it has gone.
         is_outlier = sizes > max(reach, 3.0, sizes.max() / 3)
-        is_outlier[self._gross] |= is_outlier.any()  # The worst of these hides the others.
         return is_outlier & (len(self) >= FEWEST_ROWS and not self.is_negligible)
 
     @property
     def outliers_dominate(self) -> bool:
         """Whether a few rows hold most of the error, and so bend the fit and every other test."""
         squares = self.scores**2
-        is_few = self.is_outlier.sum() <= max(3, len(self) / 1000, len(self._gross))
+        is_few = self.is_outlier.sum() <= max(3, len(self) / 1000)
         return bool(is_few and squares[self.is_outlier].sum() > 0.6 * squares.sum())
 
     def _some(self, most: int) -> Indices:

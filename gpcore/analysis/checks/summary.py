@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
+from scipy.special import betaincinv, ndtri
 
 from gpcore import progress
 from gpcore.analysis.checks.findings import Finding, findings
 from gpcore.analysis.checks.forecasts import earlier_forecasts
 from gpcore.analysis.checks.residuals import Residuals
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.likelihoods import Bernoulli
 
 _TASK = "Checking the fit"
 _MOST_QUANTILES = 400
@@ -20,13 +21,15 @@ _STATED = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 @dataclass(frozen=True, eq=False)
 class Checks:
     # Each row predicted from all the others, with the data set's index and order: actual,
-    # predicted (the median), residual (in sds) and is_outlier.
+    # predicted, residual (in sds) and is_outlier.
     rows: pd.DataFrame
     quantiles: pd.DataFrame  # normal, residual: on the diagonal if the residuals are normal
     coverage: pd.DataFrame  # stated, achieved: for the band of a new reading
     # For a series: cutoff, x, actual, predicted, lower, upper (95%, for a new reading).
     forecasts: pd.DataFrame | None
     findings: tuple[Finding, ...]
+    # For yes or no, in groups of like rows: predicted, actual, and its 95% lower and upper.
+    calibration: pd.DataFrame | None
 
 
 def check(fit: Fit) -> Checks:
@@ -38,10 +41,10 @@ def check(fit: Fit) -> Checks:
         forecasts = earlier_forecasts(fit)
     frame = fit.dataset.frame
     rows = {
-        "actual": frame[fit.dataset.y].to_numpy(float),
-        "predicted": fit.encoding.target.restore(residuals.predicted),
+        "actual": fit.dataset.rates,
+        "predicted": fit.held_out.curve.mean / fit.dataset.sizes_in(frame),
         "residual": residuals.scores,
-        "is_outlier": residuals.is_outlier,
+        "is_outlier": residuals.is_outlier | np.isin(np.arange(len(frame)), fit.outliers),
     }
     coverage = {"stated": _STATED, "achieved": [residuals.coverage(each) for each in _STATED]}
     return Checks(
@@ -50,6 +53,7 @@ def check(fit: Fit) -> Checks:
         pd.DataFrame(coverage),
         forecasts,
         found,
+        _calibration(fit) if fit.encoding.family is Bernoulli else None,
     )
 
 
@@ -61,3 +65,20 @@ def _quantiles(residuals: Residuals) -> pd.DataFrame:
     if count > _MOST_QUANTILES:
         ranks = np.unique(normal.searchsorted(np.linspace(normal[0], normal[-1], _MOST_QUANTILES)))
     return pd.DataFrame({"normal": normal[ranks], "residual": np.sort(residuals.scores)[ranks]})
+
+
+def _calibration(fit: Fit) -> pd.DataFrame:
+    """How often yes comes where a chance is predicted, with Jeffreys's interval."""
+    chances = fit.encoding.target.standardise(fit.held_out.curve.mean)
+    groups = np.array_split(np.argsort(chances), np.clip(len(chances) // 20, 2, 12))
+    rows = np.array([len(each) for each in groups])
+    yes = np.array([fit.encoding.data.readings.y[each].sum() for each in groups])
+    lower, upper = betaincinv(yes + 0.5, rows - yes + 0.5, [[0.025], [0.975]])
+    return pd.DataFrame(
+        {
+            "predicted": [chances[each].mean() for each in groups],
+            "actual": yes / rows,
+            "lower": np.minimum(lower, yes / rows),
+            "upper": np.maximum(upper, yes / rows),
+        }
+    )

@@ -1,13 +1,26 @@
 """The columns chosen for a fit, and the rows that can be used."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from gpcore.analysis.data.outcomes import (
+    are_limit_marks,
+    as_outcomes,
+    limit_sides,
+    side_of_flags,
+    two_words,
+)
+from gpcore.analysis.data.roles import Roles
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.wording import value_text
+from gpcore.arrays import Array, Indices
 from gpcore.errors import InputError
-from gpcore.tables import column_kind
+from gpcore.tables import column_kind, limit_column
 
 MOST_INPUTS = 100
 MOST_CATEGORIES = 1000
@@ -16,39 +29,94 @@ MOST_CATEGORIES = 1000
 @dataclass(frozen=True, eq=False)
 class Dataset:
     frame: pd.DataFrame  # the chosen columns and the usable rows, with their original index
-    x: tuple[str, ...]
-    y: str
-    y_error: str | None
+    roles: Roles
     left_out: dict[str, pd.Index]  # the other rows, by reason
+    words: tuple[str, str] | None = None  # for no and for yes, if the target holds words
+    flagged_side: int = 0  # what a plain flag among the limit marks stands for
 
     @classmethod
     def of(
-        cls, frame: pd.DataFrame, x: str | Sequence[str], y: str, y_error: str | None = None
+        cls,
+        frame: pd.DataFrame,
+        x: str | Sequence[str],
+        y: str,
+        y_error: str | None = None,
+        **others: Any,
     ) -> "Dataset":
+        """`others` are further `Roles`. Limits that the reader has marked need no `censored`."""
         if not isinstance(frame, pd.DataFrame):
             raise InputError("The data must be a DataFrame, such as read_table(path).frame.")
-        inputs = tuple(x) if pd.api.types.is_list_like(x) else (x,)
-        names = [*inputs, y] if y_error is None else [*inputs, y, y_error]
-        if not 0 < len(inputs) <= MOST_INPUTS:
-            raise InputError(f"Choose between 1 and {MOST_INPUTS} inputs, not {len(inputs)}.")
-        if not all(map(pd.api.types.is_hashable, names)):
-            raise InputError("y and y_error each name one column; x names one, or a list of them.")
-        if len(set(names)) < len(names):
-            raise InputError("A column is chosen twice. Inputs, target and error bars must differ.")
-        require_columns(frame, names)
+        inputs: Any = tuple(x) if pd.api.types.is_list_like(x) else (x,)
+        roles = Roles(inputs, y, y_error, **others)
+        marks = limit_column(y)
+        is_marked = list(frame.columns).count(marks) == 1 and are_limit_marks(frame[marks])
+        if roles.censored is None and is_marked and marks not in roles.x:
+            roles = replace(roles, censored=marks)
+        return cls.with_roles(frame, roles)
 
+    @classmethod
+    def with_roles(cls, frame: pd.DataFrame, roles: Roles) -> "Dataset":
+        """Exactly those roles, with the rows that have a value for each."""
+        names = _column_names(roles)
+        require_columns(frame, names)
         usable, left_out = np.ones(len(frame), dtype=bool), {}
-        for name in names:
-            if (missing := frame[name].isna().to_numpy() & usable).any():
-                left_out[f"no value for “{name}”"] = frame.index[missing]
+        lacks = {f"no value for “{n}”": frame[n].isna() for n in names if n != roles.censored}
+        if roles.size is not None:
+            lacks[f"“{roles.size}” is zero"] = frame[roles.size] == 0
+        for reason, rows in lacks.items():
+            if (missing := rows.to_numpy(bool, na_value=False) & usable).any():
+                left_out[reason] = frame.index[missing]
                 usable &= ~missing
-        rows = frame[names] if usable.all() else frame.loc[usable, names]
-        dataset = cls(rows, tuple(names[: len(inputs)]), y, y_error, left_out)
+        frame = frame[names] if usable.all() else frame.loc[usable, names]
+        is_text = column_kind(frame[roles.y]) == "text"
+        words = two_words(frame[roles.y], roles.yes) if is_text else None
+        dataset = cls(frame, replace(roles, yes=words and words[1]), left_out, words)
         dataset._check()
-        return dataset
+        if roles.censored is None:
+            return dataset
+        return replace(dataset, flagged_side=side_of_flags(frame[roles.censored], dataset.values))
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    @property
+    def x(self) -> tuple[str, ...]:
+        return self.roles.x
+
+    @property
+    def y(self) -> str:
+        return self.roles.y
+
+    @cached_property
+    def values(self) -> Array:
+        """The target's numbers: for words, 0 and 1."""
+        return self.values_in(self.frame)
+
+    @cached_property
+    def rates(self) -> Array:
+        """`values` for each unit of exposure, or for each trial."""
+        return self.values / self.sizes_in(self.frame)
+
+    def values_in(self, frame: pd.DataFrame) -> Array:
+        if self.words:
+            return as_outcomes(frame[self.y], self.words)
+        return Scale(self.y, "number").numbers(frame[self.y])
+
+    def sizes_in(self, frame: pd.DataFrame) -> Array | float:
+        """Each row's exposure or trials; one if `frame` does not say."""
+        name = self.roles.size
+        return (
+            Scale(name, "number").numbers(frame[name])
+            if name is not None and name in frame
+            else 1.0
+        )
+
+    def sides_in(self, frame: pd.DataFrame) -> Array | int:
+        """For each row, the side of y on which its reading lies; 0 if it is y."""
+        name = self.roles.censored
+        return (
+            limit_sides(frame[name], self.flagged_side) if name is not None and name in frame else 0
+        )
 
     @property
     def row_counts(self) -> str:
@@ -56,39 +124,81 @@ class Dataset:
         left_out = (f" {len(rows):,} left out: {why}." for why, rows in self.left_out.items())
         return f"{len(self):,} rows.{''.join(left_out)}"
 
+    def rows_text(self, rows: Indices) -> str:
+        """The first few of `rows`, such as "y = 50 at x = 3.2"."""
+        first = self.frame[[self.x[0], self.y]].iloc[rows[:3]]
+        texts = [
+            f"{self.y} = {value_text(y)} at {self.x[0]} = {value_text(x)}"
+            for x, y in first.itertuples(index=False)
+        ]
+        return "; ".join(texts + ["and more"] * (len(rows) > 3))
+
     def _check(self) -> None:
         if len(self) < 2:
             raise InputError(
                 f"{'Only one row has' if len(self) else 'No row has'} a value in every chosen "
                 "column; a fit needs two or more. Choose other columns, or add rows."
             )
-        for name, column in self.frame.items():
-            kind = column_kind(column)
-            if column.dtype.kind == "m" or isinstance(column.dtype, pd.PeriodDtype):
-                raise InputError(
-                    f"“{name}” holds durations or periods. Convert it first, with "
-                    ".dt.total_seconds() or .dt.to_timestamp()."
+        for name in self.x:
+            _check_variable(self.frame[name])
+        if self.words and self.roles.extras:
+            raise InputError(
+                f"“{self.y}” holds yes or no, so “{self.roles.extras[0]}” has no part."
+            )
+        if not self.words:
+            _check_variable(self.frame[self.y])
+            _check_numbers(self.frame[self.y], "numbers, or of two words such as yes and no")
+        for amounts in {self.roles.y_error, self.roles.size} - {None}:
+            _check_numbers(column := self.frame[amounts], "numbers")
+            if len(negative := column[column < 0]):
+                meaning = (
+                    "an error bar is one sd" if amounts == self.roles.y_error else "it is a size"
                 )
-            if name not in self.x and kind != "number":
-                raise InputError(f"“{name}” holds {kind} values. Choose a column of numbers.")
-            if kind == "number":
-                _check_finite(column)
-            if kind == "text" and column.nunique() > MOST_CATEGORIES:
                 raise InputError(
-                    f"“{name}” has {column.nunique():,} different texts; an input may have "
-                    f"{MOST_CATEGORIES:,}. Choose another column."
+                    f"“{amounts}” holds negative values, such as {negative.iloc[0]:g}; {meaning}. "
+                    "Correct them, or filter them out."
                 )
-            if name == self.y_error:
-                if len(negative := column[column < 0]):
-                    raise InputError(
-                        f"“{name}” holds negative values, such as {negative.iloc[0]:g}; an error "
-                        "bar is one sd. Correct them, or filter them out."
-                    )
-            elif not varies(column):
-                raise InputError(
-                    f"“{name}” does not vary: every row holds {column.iloc[0]}. "
-                    "Choose another column."
-                )
+
+
+def _column_names(roles: Roles) -> list[str]:
+    names = [*roles.x, roles.y, *roles.extras]
+    if not 0 < len(roles.x) <= MOST_INPUTS:
+        raise InputError(f"Choose between 1 and {MOST_INPUTS} inputs, not {len(roles.x)}.")
+    if not all(map(pd.api.types.is_hashable, names)):
+        raise InputError(
+            "x names one column, or a list of them; every other role names one column."
+        )
+    if len(set(names)) < len(names):
+        raise InputError("A column is chosen twice. Each can have one role.")
+    if sum(name is not None for name in (roles.y_error, roles.exposure, roles.trials)) > 1:
+        raise InputError("Error bars, an exposure and trials exclude each other. Choose one.")
+    return names
+
+
+def _check_variable(column: pd.Series) -> None:
+    name, kind = column.name, column_kind(column)
+    if column.dtype.kind == "m" or isinstance(column.dtype, pd.PeriodDtype):
+        raise InputError(
+            f"“{name}” holds durations or periods. Convert it first, with "
+            ".dt.total_seconds() or .dt.to_timestamp()."
+        )
+    if kind == "number":
+        _check_finite(column)
+    if kind == "text" and column.nunique() > MOST_CATEGORIES:
+        raise InputError(
+            f"“{name}” has {column.nunique():,} different texts; an input may have "
+            f"{MOST_CATEGORIES:,}. Choose another column."
+        )
+    if not varies(column):
+        raise InputError(
+            f"“{name}” does not vary: every row holds {column.iloc[0]}. Choose another column."
+        )
+
+
+def _check_numbers(column: pd.Series, wanted: str) -> None:
+    if (kind := column_kind(column)) != "number":
+        raise InputError(f"“{column.name}” holds {kind} values. Choose a column of {wanted}.")
+    _check_finite(column)
 
 
 def _check_finite(column: pd.Series) -> None:

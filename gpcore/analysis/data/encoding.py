@@ -1,7 +1,7 @@
 """A data set as the GP sees it: standardised, perhaps transformed, with each row's noise."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -10,13 +10,17 @@ import pandas as pd
 
 from gpcore.analysis.data.dataset import Dataset, require_columns
 from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.data.target import target_scale
 from gpcore.analysis.data.warp import Warp
 from gpcore.analysis.wording import plain
-from gpcore.arrays import Array, blocks
+from gpcore.arrays import Array, Indices, blocks
 from gpcore.errors import InputError
 from gpcore.kernels import BasicKernel, Category, Kernel
+from gpcore.likelihoods import Gaussian, Likelihood, Readings, ScaleMixture
+from gpcore.likelihoods.links import Log
+from gpcore.likelihoods.scale_mixture import winsorised
 from gpcore.linalg import matmul
-from gpcore.solvers import Observations
+from gpcore.model.data import Data
 
 # A DataFrame, or what one can be made from, such as {"horsepower": [100, 150]}.
 Rows: TypeAlias = pd.DataFrame | Mapping[str, Any]
@@ -50,25 +54,56 @@ class Encoding:
     dataset: Dataset
     warps: Mapping[str, Warp] = field(default_factory=dict)  # by column: inputs and the target
     noise_profile: NoiseProfile | None = None
-
-    def _scale(self, name: str) -> Scale:
-        return Scale.of(self.dataset.frame[name], self.warps.get(name, Warp()))
+    family: type[Likelihood] = Gaussian  # the kind of likelihood that the target is scaled for
 
     @cached_property
     def inputs(self) -> tuple[Scale, ...]:
-        return tuple(map(self._scale, self.dataset.x))
+        frame = self.dataset.frame
+        return tuple(Scale.of(frame[n], self.warps.get(n, Warp())) for n in self.dataset.x)
 
     @cached_property
     def target(self) -> Scale:
-        return self._scale(self.dataset.y)
+        """From y to the reading that the likelihood sees."""
+        if self.noise_profile and not issubclass(self.family, ScaleMixture):
+            raise InputError(f"Among {self.family.words}, there is no noise that could vary.")
+        return target_scale(self.dataset, self.family, self.warps.get(self.dataset.y, Warp()))
 
     @cached_property
-    def observations(self) -> Observations:
-        frame = self.dataset.frame
-        x = self.encode(frame)
-        noise_scale = self.noise_profile(x) if self.noise_profile else None
-        y = self.target.encode(frame[self.dataset.y])
-        return Observations.of(x, y, self.error_bars(frame), noise_scale)
+    def latent(self) -> Scale:
+        """What f measures: y as it is transformed, or the log or log odds of its average."""
+        target, link = self.target, self.family.link
+        if link.title:
+            return Scale(f"{link.title} {target.name}", "number")
+        return Scale(target.units, "number", centre=target.centre, sd=target.sd)
+
+    @cached_property
+    def offset(self) -> float:
+        """The prior mean of f. A standardised target needs none."""
+        return self._level() if self.family.link.title else 0.0
+
+    def _level(self) -> float:
+        readings = self.readings_in(self.dataset.frame, self.x)
+        y = winsorised(readings.y) if self.family.is_robust else readings.y
+        return self.family.link.level(np.mean(y) / np.mean(readings.size))
+
+    @cached_property
+    def x(self) -> Array:
+        return self.encode(self.dataset.frame)
+
+    @cached_property
+    def data(self) -> Data:
+        return Data(self.x, self.readings_in(self.dataset.frame, self.x), self.offset)
+
+    def part(self, rows: Indices, own_level: bool = False) -> "Encoding":
+        """Some rows on the scales of all of them, so that one model serves both.
+
+        With `own_level`, the prior mean is theirs, so that the others give nothing away.
+        """
+        dataset = replace(self.dataset, frame=self.dataset.frame.iloc[rows])
+        part = replace(self, dataset=dataset)
+        vars(part).update(inputs=self.inputs, target=self.target)
+        vars(part).update(offset=part._level() if own_level else self.offset)
+        return part
 
     def encode(self, rows: Rows) -> Array:
         """The inputs of `rows`, shape (n, d); NaN where one is missing."""
@@ -79,26 +114,43 @@ class Encoding:
     def decode(self, x: Array) -> pd.DataFrame:
         return pd.DataFrame({s.name: s.decode(z) for s, z in zip(self.inputs, x.T, strict=True)})
 
-    def error_bars(self, frame: pd.DataFrame, at: Array | None = None) -> Array | None:
-        """The standardised error bars of `frame`, if it has any, for readings `at` or its own."""
-        name = self.dataset.y_error
-        if name is None or name not in frame:
-            return None
-        errors = np.nan_to_num(Scale(name, "number").numbers(frame[name]))
-        at = self.target.numbers(frame[self.dataset.y]) if at is None else at
-        return errors * self.target.slope(at)
+    def readings_in(self, frame: pd.DataFrame, x: Array, y: Array | None = None) -> Readings:
+        """All that `frame` says of its readings, or else of `y`, at the encoded inputs x."""
+        dataset, name = self.dataset, self.dataset.roles.y_error
+        y = dataset.values_in(frame) if y is None else y
+        errors: Any = 0.0
+        if name is not None and name in frame:
+            errors = np.nan_to_num(Scale(name, "number").numbers(frame[name])) * self.target.slope(
+                y
+            )
+        return Readings(
+            self.target.standardise(y),
+            dataset.sizes_in(frame),
+            self.noise_scale(x),
+            errors,
+            dataset.sides_in(frame),
+        )
 
-    def noise_scale(self, x: Array) -> Array:
-        """The factor on τ² at each row of x."""
-        return self.noise_profile(x) if self.noise_profile else np.ones(len(x))
+    def noise_scale(self, x: Array) -> Any:
+        """The factor on τ² at each row of x, or at all."""
+        return self.noise_profile(x) if self.noise_profile else 1.0
+
+    @property
+    def sensitivity(self) -> float:
+        """How fast f changes with the average of y, in the middle of the data."""
+        middle = self.family.link.slope(np.array(self.offset))
+        return float(self.target.slope(self.target.restore(np.zeros(1)))[0] / middle)
 
     def difference_text(self, z: float) -> str:
-        """A standardised difference in the target's units, as it is near the middle of the data."""
-        target = self.target
-        if target.warp.power == 0 and target.warp.origin == 0 and z * target.sd < 0.5:
-            return f"{plain(100 * z * target.sd, 2)}% of {target.name}"
-        below, above = target.restore(np.array([-z, z]) / 2)
-        return f"{plain(above - below, 2)} {target.name}"
+        """A difference in f in the target's units, as it is near the middle of the data."""
+        target, link = self.target, self.family.link
+        is_log = isinstance(link, Log) or (target.warp.power == 0 and target.warp.origin == 0)
+        if is_log and (share := z * self.latent.sd) < 0.5:
+            return f"{plain(100 * share, 2)}% of {target.name}"
+        below, above = target.restore(link.average(self.offset + np.array([-z, z]) / 2))
+        return (
+            f"{plain(above - below, 2)} {f'in the {target.title}' if target.title else target.name}"
+        )
 
     def spread(self, kernel: BasicKernel, inputs: Sequence[int] | None = None) -> Kernel:
         """`kernel` with its own relevance for each input; text inputs enter as categories."""

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from gpcore.analysis.data.dataset import varies
+from gpcore.analysis.data.outcomes import is_yes_or_no
 from gpcore.analysis.data.selection import Selection
 from gpcore.errors import InputError
-from gpcore.tables import column_kind
+from gpcore.tables import column_kind, limit_column
 
 _ERROR_NAME = re.compile(
     r"(?<![a-z])err|error|err$|sigma|uncert|±|(\b|_)(sd|std|se|sem)(\b|_)", re.IGNORECASE
@@ -19,15 +20,17 @@ _CLOCK_NAME = re.compile(r".* \((hours|minutes)\)")
 
 def guess_selection(frame: pd.DataFrame) -> Selection:
     """In a series, the first measured column against time. Otherwise the last, against the column
-    that tracks it best.
+    that tracks it best. A last column of yes or no is the target, unless it looks like a flag.
     """
     if len(frame) < 2:
         raise InputError(
             f"The table has {'one row' if len(frame) else 'no rows'}; a fit needs two or more."
         )
-    kinds = {name: column_kind(column) for name, column in frame.items()}
+    marks = {limit_column(name) for name in frame}
+    kinds = {name: column_kind(column) for name, column in frame.items() if name not in marks}
     numbers = [name for name, kind in kinds.items() if kind == "number"]
-    if not numbers:
+    last = list(kinds)[-1]
+    if not numbers and not is_yes_or_no(frame[last]):
         raise InputError(
             "No column holds numbers. If one should, set the separator, the decimal mark or "
             "its type on the Data page."
@@ -40,7 +43,7 @@ def guess_selection(frame: pd.DataFrame) -> Selection:
     sample = frame.iloc[:: 1 + len(frame) // 5000]
     # A column of times is text, and the reader adds it again as a number.
     clocks = [n for n in numbers if _CLOCK_NAME.fullmatch(n) and n.rsplit(" ", 1)[0] in kinds]
-    axes = clocks + numbers[:1] * _is_time_axis(sample[numbers[0]])
+    axes = clocks + [name for name in numbers[:1] if _is_time_axis(sample[name])]
     is_series = bool(axes) or "date" in kinds.values()
     errors = {name: after for name, after in pairwise(numbers) if _is_error_bar(frame[after])}
     # Fewer distinct values than this suggest a setting, a group or a part of a date.
@@ -50,9 +53,16 @@ def guess_selection(frame: pd.DataFrame) -> Selection:
         is_axis = name in clocks or _is_time_axis(sample[name])
         return *_measurement_rank(frame[name], sample[name], is_axis, variety), name in errors
 
-    y = max(numbers if is_series else reversed(numbers), key=target_rank)
+    measured = [name for name in numbers if name != last and name not in axes]
+    # Beside several measurements, a closing 0 or 1 is as likely a flag. So is any, in a series.
+    most = 0 if is_series else 1 if last in numbers else len(kinds)
+    if len(measured) <= most and is_yes_or_no(sample[last]):
+        y, target = last, sample[last].astype("category").cat.codes
+    else:
+        y = max(numbers if is_series else reversed(numbers), key=target_rank)
+        target = sample[y]
     others = [name for name in kinds if name != y]
-    x = max(others, key=lambda name: _input_rank(sample[name], sample[y], name in axes))
+    x = max(others, key=lambda name: _input_rank(sample[name], target, name in axes))
     return Selection((x,), y, errors.get(y) if errors.get(y) != x else None)
 
 

@@ -26,12 +26,15 @@ class Scale:
 
     name: str
     kind: str
-    low: float = 0.0  # the least and greatest number in the data
+    low: float = (
+        0.0  # the least and greatest number in the data, but for wild ones that are set aside
+    )
     high: float = 0.0
     centre: float = 0.0
     sd: float = 1.0
     warp: Warp = field(default_factory=Warp)
     categories: tuple[str, ...] = ()
+    title: str = ""  # for its axis, if that is not its name
 
     @classmethod
     def of(cls, column: pd.Series, warp: Warp) -> "Scale":
@@ -41,6 +44,8 @@ class Scale:
             return cls(column.name, kind, 0, len(categories) - 1, categories=categories)
         numbers = cls(column.name, kind).numbers(column)
         warped = warp.forward(numbers)
+        if warp.fences:
+            numbers = numbers[numbers.clip(*warp.fences) == numbers]
         sizes = numbers.min(), numbers.max(), warped.mean(), warped.std(ddof=1)
         low, high, centre, sd = map(float, sizes)
         return cls(column.name, kind, low, high, centre, sd, warp)
@@ -107,12 +112,12 @@ class Scale:
     @property
     def units(self) -> str:
         """What `sd` is measured in."""
-        return self.name if self.warp.is_identity else f"{self.warp.title} {self.name}"
+        return self.name if self.warp.is_linear else f"{self.warp.title} {self.name}"
 
     def distance_text(self, z: float) -> str:
         """A standardised distance in the column's units: "19.2 horsepower", "1.5 years"."""
         distance = z * self.sd
-        if not self.warp.is_identity:
+        if not self.warp.is_linear:
             return f"{plain(distance)} in {self.units}"
         if self.kind != "date":
             return f"{plain(distance)} {self.name}"

@@ -1,10 +1,15 @@
-"""Transforms that make a skewed column symmetric."""
+"""Transforms that make a skewed column symmetric, or keep a wild value from dwarfing the rest."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gpcore.analysis.data.wild import ordinary_range
 from gpcore.arrays import Array
+from gpcore.errors import InputError
+
+POWERS = {"none": 1.0, "sqrt": 0.5, "log": 0.0}
 
 
 @dataclass(frozen=True)
@@ -12,14 +17,17 @@ class Warp:
     """(value − origin)^power, or its log for a power of 0. The default changes nothing.
 
     Below `floor`, if there is one, it goes on as a straight line, so every value has an image.
+    An input's values outside its `fences`, if there are any, are first drawn in.
     """
 
     power: float = 1.0
     origin: float = 0.0
     floor: float | None = None
+    fences: tuple[float, float] | None = None
 
     @property
-    def is_identity(self) -> bool:
+    def is_linear(self) -> bool:
+        """Whether it leaves all but wild values as they are."""
         return self.power == 1
 
     @property
@@ -27,35 +35,47 @@ class Warp:
         names = {1.0: "", 0.5: "square root", 0.0: "log"}
         return names.get(self.power, f"power {self.power:.2g}")
 
+    def _beyond_fences(self, values: Array, squeeze: Callable[[Array], Array]) -> Array:
+        if self.fences is None:
+            return values
+        inside, unit = np.clip(values, *self.fences), (self.fences[1] - self.fences[0]) / 20
+        return inside + np.sign(values - inside) * unit * squeeze(np.abs(values - inside) / unit)
+
     def _above_origin(self, values: Array) -> Array:
         lowest = -np.inf if self.floor is None else self.floor
         return np.maximum(np.maximum(values, lowest) - self.origin, 1e-300)
 
-    def forward(self, values: Array) -> Array:
-        if self.is_identity:
-            return values
+    def _powered(self, values: Array) -> Array:
         above = self._above_origin(values)
-        warped = above**self.power if self.power else np.log(above)
+        return above**self.power if self.power else np.log(above)
+
+    def forward(self, values: Array) -> Array:
+        values = self._beyond_fences(values, np.log1p)
+        if self.is_linear:
+            return values
         if self.floor is None:
-            return warped
-        return warped + self.slope(values) * np.minimum(values - self.floor, 0)
+            return self._powered(values)
+        return self._powered(values) + self.slope(values) * np.minimum(values - self.floor, 0)
 
     def slope(self, values: Array) -> Array:
-        if self.is_identity:
+        """Within the fences."""
+        if self.is_linear:
             return np.broadcast_to(1.0, np.shape(values))
         return (self.power or 1.0) * self._above_origin(values) ** (self.power - 1)
 
     def inverse(self, warped: Array) -> Array:
-        if self.is_identity:
-            return warped
+        values = warped if self.is_linear else self._unpowered(warped)
+        return self._beyond_fences(values, lambda logs: np.expm1(np.minimum(logs, 340)))
+
+    def _unpowered(self, warped: Array) -> Array:
         if self.power:
             values = self.origin + np.maximum(warped, 0) ** (1 / self.power)
         else:
-            values = self.origin + np.exp(np.minimum(warped, 340))
+            values = self.origin + np.exp(np.minimum(warped, 300))
         if self.floor is None:
             return values
         floor = np.array(self.floor)
-        line = floor + (warped - self.forward(floor)) / self.slope(floor)
+        line = floor + (warped - self._powered(floor)) / self.slope(floor)
         return np.where(line < floor, line, values)
 
 
@@ -74,21 +94,63 @@ def _without_extremes(values: Array) -> Array:
     return values.clip(*np.partition(values, ranks)[ranks])
 
 
-def target_warps(values: Array) -> list[Warp]:
-    """The transforms worth trying on a target. If it comes near zero, zero bounds its bands."""
-    if not _is_skewed(_without_extremes(values), 0.3):
+def target_warps(values: Array, is_limit: np.ndarray | None = None) -> list[Warp]:
+    """The transforms worth trying on a target: none unless it is skewed, or cut off by limits."""
+    ordinary = _ordinary(values)
+    has_limits = is_limit is not None and values.min() > 0
+    if not has_limits and not _is_skewed(_without_extremes(ordinary), 0.3):
         return []
-    low, high = float(values.min()), float(values.max())
+    if is_limit is not None:  # Readings at one limit are not tied.
+        values = np.append(values[~is_limit], np.unique(values[is_limit]))
+    return [target_warp(values, power) for power in (0.5, 0.0)]
+
+
+def target_warp(values: Array, power: float) -> Warp:
+    """If the target comes near zero, zero bounds its bands."""
+    ordinary = _ordinary(values)
+    low, high = float(ordinary.min()), float(ordinary.max())
     if not 0 <= 2 * low <= high:
-        origin = low - max(_room_for_ties(values), float(np.median(values) - low) / 4)
-        return [Warp(power, origin, floor=low) for power in (0.5, 0.0)]
-    is_piled_up = low == 0 or (values == low).sum() > 1 + len(values) / 50
-    origin = min(0.0, low - _room_for_ties(values)) if is_piled_up else 0.0
-    return [Warp(power, origin) for power in (0.5, 0.0)]
+        origin = low - max(_room_for_ties(ordinary), float(np.median(ordinary) - low) / 4)
+        return Warp(power, origin, floor=low)
+    is_piled_up = low == 0 or (ordinary == low).sum() > 1 + len(ordinary) / 50
+    origin = min(0.0, low - _room_for_ties(ordinary)) if is_piled_up else 0.0
+    return Warp(power, origin, floor=low if values.min() < low else None)
+
+
+def named_warp(values: Array, name: str | Warp | None) -> Warp:
+    """The transform that a user asks for. It is the plain one wherever the values allow that."""
+    if isinstance(name, Warp):
+        return name
+    if (name or "none") not in POWERS:
+        raise InputError(f"A transform is one of {list(POWERS)} or a Warp, not {name!r}.")
+    power = POWERS[name or "none"]
+    is_plain = power == 1 or values.min() > 0
+    return Warp(power) if is_plain else target_warp(values, power)
+
+
+def fenced(values: Array) -> Warp:
+    """The transform that draws in an input's wild values; the default one if it has none."""
+    low, high = ordinary_range(values)
+    if (low, high) == (values.min(), values.max()):
+        return Warp()
+    return Warp(fences=(low - (high - low) / 2, high + (high - low) / 2))
+
+
+def _ordinary(values: Array) -> Array:
+    low, high = ordinary_range(values)
+    return values[(low <= values) & (values <= high)]
 
 
 def input_warps(values: Array) -> list[Warp]:
-    """The log of a skewed input, measured from a little or very little below its least value."""
+    """The log of a skewed input, with and without its wild values drawn in."""
+    if (fence := fenced(values)).fences is None:
+        return _logs(values)
+    within = [replace(each, fences=fence.fences) for each in _logs(_ordinary(values))]
+    return [Warp(), *_logs(values), *within]
+
+
+def _logs(values: Array) -> list[Warp]:
+    """Measured from a little or very little below the least value."""
     if not _is_skewed(values, 0.8):
         return []
     low, least = float(values.min()), _room_for_ties(values)

@@ -16,12 +16,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from gpcore.analysis.files.migrations import VERSION, migrated
 from gpcore.analysis.files.parquet import MAX_UNPACKED_BYTES, from_parquet, to_parquet
 from gpcore.analysis.files.records import Record
 from gpcore.errors import InputError
 from gpcore.tables.limits import check_limit
 
-FORMAT, VERSION = "gpcore analysis", 1
+FORMAT = "gpcore analysis"
 MAX_JSON_BYTES = 20_000_000
 
 # What zipfile, json, Arrow and the constructors raise on contents that are not as documented.
@@ -110,11 +111,7 @@ def _read(archive: zipfile.ZipFile) -> Archive:
     manifest = json.loads(_member(archive, "analysis.json", MAX_JSON_BYTES))
     if manifest["format"] != FORMAT or manifest["version"] < 1:
         raise ValueError("Another format.")
-    if manifest["version"] > VERSION:
-        raise InputError(
-            f"It has format version {manifest['version']}, from a newer gpcore; this one reads up "
-            f"to version {VERSION}. Upgrade gpcore."
-        )
+    fit = migrated(manifest.get("fit"), manifest["version"])
     frame = from_parquet(_member(archive, "table.parquet")).set_axis(manifest["columns"], axis=1)
     labels = from_parquet(_member(archive, "rows.parquet")).index
     left_out = {}
@@ -122,7 +119,7 @@ def _read(archive: zipfile.ZipFile) -> Archive:
         kept = len(labels) - each["rows"]
         labels, left_out[str(each["reason"])] = labels[:kept], labels[kept:]
     return Archive(
-        manifest["fit"],
+        fit,
         frame,
         _rows(frame, labels),
         dict(reversed(left_out.items())),

@@ -8,25 +8,33 @@ import pandas as pd
 
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.encoding import Encoding, NoiseProfile
+from gpcore.analysis.data.roles import Roles
 from gpcore.analysis.data.warp import Warp
 from gpcore.arrays import as_column, as_inputs, as_numbers
 from gpcore.errors import InputError
 from gpcore.kernels import kernel_from_dict
+from gpcore.likelihoods import likelihood_from_dict
 from gpcore.model.gp import GP
 from gpcore.solvers import SOLVERS, Solver, as_solver
 
 Record = Mapping[str, Any]
+
+_ROLES = "y", "y_error", "exposure", "trials", "censored", "yes"
 
 
 def encoding_record(encoding: Encoding) -> dict[str, Any]:
     """All of an encoding but its rows."""
     dataset, profile = encoding.dataset, encoding.noise_profile
     return {
-        "x": dataset.x,
-        "y": dataset.y,
-        "y_error": dataset.y_error,
+        **{role: getattr(dataset.roles, role) for role in ("x", *_ROLES)},
         "transforms": [
-            {"column": name, "power": warp.power, "origin": warp.origin, "floor": warp.floor}
+            {
+                "column": name,
+                "power": warp.power,
+                "origin": warp.origin,
+                "floor": warp.floor,
+                "fences": warp.fences,
+            }
             for name, warp in encoding.warps.items()
         ],
         "noise_profile": profile and _profile_record(profile),
@@ -34,12 +42,13 @@ def encoding_record(encoding: Encoding) -> dict[str, Any]:
 
 
 def encoding_from(record: Record, rows: pd.DataFrame, left_out: Mapping[str, pd.Index]) -> Encoding:
-    dataset = Dataset.of(rows, record["x"], record["y"], record["y_error"])
+    dataset = Dataset.with_roles(rows, Roles(tuple(record["x"]), **{r: record[r] for r in _ROLES}))
     profile = record["noise_profile"]
     return Encoding(
         replace(dataset, left_out=dict(left_out)),
         {each["column"]: _warp(each) for each in record["transforms"]},
         profile and _profile(profile, len(record["x"])),
+        type(likelihood_from_dict(record["model"]["likelihood"])),
     )
 
 
@@ -66,16 +75,22 @@ def _option_names(solver: Any) -> list[str]:
 
 
 def model_record(model: GP) -> Record:
-    return {"kernel": model.kernel.to_dict(), "noise_variance": model.noise_variance}
+    return {"kernel": model.kernel.to_dict(), "likelihood": model.likelihood.to_dict()}
 
 
 def model_from(record: Record) -> GP:
-    return GP(kernel_from_dict(record["kernel"]), record["noise_variance"])
+    return GP(
+        kernel_from_dict(record["kernel"]), likelihood=likelihood_from_dict(record["likelihood"])
+    )
 
 
 def _warp(record: Record) -> Warp:
     floor = None if record["floor"] is None else float(record["floor"])
-    return Warp(float(record["power"]), float(record["origin"]), floor)
+    low, high = as_column(record["fences"] or (0, 1), "fences", 2).tolist()
+    if not low < high:
+        raise ValueError("The fences are out of order.")
+    fences = (low, high) if record["fences"] else None
+    return Warp(float(record["power"]), float(record["origin"]), floor, fences)
 
 
 def _profile_record(profile: NoiseProfile) -> Record:

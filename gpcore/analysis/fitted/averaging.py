@@ -12,7 +12,9 @@ from gpcore import progress
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.arrays import Array
 from gpcore.kernels import Parameter, Role
-from gpcore.model.gp import GP
+from gpcore.model.budget import Budget
+from gpcore.model.inference import condition, evidence, pinned
+from gpcore.model.propagation import Sites
 from gpcore.model.space import Space
 from gpcore.solvers import Solver
 
@@ -22,21 +24,22 @@ _DRAWS = 128  # in each of two rounds
 _TAILS = 5  # degrees of freedom of the Student t from which they come
 _FEWEST_EFFECTIVE = 4  # draws
 _AMPLE_ROWS = 40  # for each parameter: the bands then widen by a per cent or two
-_BUDGET = 0.0006  # seconds of `Solver.cost` for one score
 
 
 def averaged(fit: Fit) -> Fit:
     """`fit` with its `plausible` models, or unchanged if they matter little or cost much."""
     if len(fit.dataset) > _AMPLE_ROWS * len(fit.model.parameters):
         return fit
-    space = Space(fit.model.problem(fit.encoding.observations), fit.fixed)
-    if not space.free or fit.solver.cost(space.problem) > _BUDGET:
+    space = fit.space
+    if not space.free or Budget.of(fit.model, space.data).averaging < len(space.data):
         return fit
-    points, weights = _Hyperposterior(space, fit.solver).weighted_draws()
+    points, weights = _Hyperposterior(
+        space, pinned(fit.model, space.data, fit.solver), fit.posterior.sites
+    ).weighted_draws()
     # Systematic resampling. Draws that are picked more than once carry more weight.
     picks = np.searchsorted(weights.cumsum(), (np.arange(_MODELS) + 0.5) / _MODELS)
     picks, counts = np.unique(picks, return_counts=True)
-    models = [GP(each.kernel, each.noise_variance) for each in map(space.at, points[picks])]
+    models = map(space.at, points[picks])
     return replace(fit, plausible=tuple(zip((counts / _MODELS).tolist(), models, strict=True)))
 
 
@@ -55,11 +58,14 @@ class _Hyperposterior:
 
     space: Space
     solver: Solver
+    sites: Sites | None  # of the best model
 
     def _prior_of(self, parameter: Parameter) -> tuple[float, float, float]:
         """The centre, precision and tilt of a log density that is a parabola."""
         if parameter.role is Role.NOISE:
             return 0.0, 0.0, 0.5  # Flat in the sd, so that a few rows cannot prove it to be zero.
+        if prior := self.space.priors.get(parameter.name):
+            return np.log(prior.median), prior.sd**-2, 0.0
         # The best value, unless that has run off along a ridge where the data say nothing.
         span = self.space.extent.gap_and_span(parameter)[1]
         usual = {Role.LENGTH: (span / 30, span), Role.VARIANCE: (0.03, 3), Role.SHAPE: (0.3, 3)}
@@ -75,26 +81,30 @@ class _Hyperposterior:
         return float(np.sum(tilt * point - 0.5 * precision * (point - centre) ** 2))
 
     def _log_density(self, point: Array) -> float:
-        return float(self.solver.score(self.space.at(point)).total) + self._log_prior(point)
+        posterior = condition(self.space.at(point), self.space.data, self.solver, self.sites, 1.0)
+        return posterior.log_marginal_likelihood + self._log_prior(point)
 
     def _descent(self, point: Array) -> tuple[float, Array]:
         progress.report(_TASK, 0.0)
         centre, precision, tilt = self._priors
-        value, gradient = self.solver.gradient(self.space.at(point))
+        value, gradient, _ = evidence(
+            self.space.at(point), self.space.data, self.solver, self.sites
+        )
         gradient = gradient[self.space.is_free] + tilt - precision * (point - centre)
         return -value - self._log_prior(point), -gradient
 
     def _laplace(self) -> tuple[Array, Array]:
         """The mode, and the covariance that the curvature there implies."""
-        start = self.space.point(self.space.problem)
+        start = self.space.point(self.space.model)
         mode = minimize(
             self._descent, start, jac=True, method="L-BFGS-B", bounds=self.space.bounds
         ).x
         sizes = [1e-4 if each.role is Role.PERIOD else 0.05 for each in self.space.free]
+        inside = mode.clip(*(self.space.bounds + np.outer(sizes, [1, -1])).T)
         hessian = (
             np.array(
                 [
-                    self._descent(mode + step)[1] - self._descent(mode - step)[1]
+                    self._descent(inside + step)[1] - self._descent(inside - step)[1]
                     for step in np.diag(sizes)
                 ]
             )

@@ -1,15 +1,20 @@
-"""What a fit believes about a value at each of n rows, in the target's own units."""
+"""What a fit believes about the curve and about a reading at each of n rows, in y's own units."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from scipy.special import logsumexp, ndtr, ndtri
+from scipy.special import ndtr, ndtri
 
 from gpcore.analysis.data.scale import Scale
-from gpcore.arrays import Array
+from gpcore.arrays import Array, own_rng
 from gpcore.errors import InputError
+from gpcore.likelihoods import Likelihood, Predictive, Readings
+from gpcore.likelihoods.links import Link, Logit, tempered
 
-_NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(24)
+_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(16)
+_WEIGHTS /= _WEIGHTS.sum()
 
 
 def tail_probabilities(level: float) -> tuple[float, float]:
@@ -19,61 +24,170 @@ def tail_probabilities(level: float) -> tuple[float, float]:
 
 
 @dataclass(frozen=True, eq=False)
-class Belief:
-    """A mixture of k Gaussians on the standardised scale: one for each plausible model."""
+class Response:
+    """From f to the average of y. The last axis of f runs over the rows."""
 
     target: Scale
-    weights: Array  # (k,)
-    means: Array  # (k, n)
-    stds: Array  # (k, n)
+    link: Link
+    size: Any = 1.0
+    noise_variance: Any = 0.0  # on the scale of f
 
-    def _average(self, values: Array) -> Array:
-        return np.einsum("k,kn->n", self.weights, values)
+    def average(self, f: Array) -> Array:
+        """Undoing a transform gives the median of y; its average is an integral over the noise."""
+        if self.target.warp.is_linear:
+            return self.target.restore(self.size * self.link.average(f))
+        return self._over_noise(f, self.noise_variance, 1)
 
-    def _standard_scores(self, z: Array) -> Array:
-        return (z - self.means) / np.maximum(self.stds, 1e-100)
+    def _over_noise(self, f: Array, variance: Any, power: int, centre: Any = 0.0) -> Array:
+        pairs = zip(_NODES, _WEIGHTS, strict=True)
+        values = (
+            w * (self.target.restore(f + z * variance**0.5) - centre) ** power for z, w in pairs
+        )
+        return sum(values, np.zeros(1))
 
-    def standardised_moments(self) -> tuple[Array, Array]:
-        """The mean and sd on the scale that the GP sees."""
-        mean = self._average(self.means)
-        return mean, np.sqrt(self._average(self.stds**2 + (self.means - mean) ** 2))
+    def expected(self, mean: Array, variance: Array) -> Array:
+        """The best guess at the average, for f ~ N(mean, variance)."""
+        target = self.target
+        if target.warp.is_linear:
+            return target.restore(self.size * self.link.expected(mean, variance))
+        if target.warp.power == 0:
+            variance = tempered(variance * target.sd**2) / target.sd**2
+        return self._over_noise(mean, self.noise_variance + variance, 1)
 
-    def moments(self) -> tuple[Array, Array]:
-        """The mean and sd."""
-        centre, std = self.standardised_moments()
-        centre = self.target.restore(centre)
-        if self.target.warp.is_identity:
-            return centre, std * self.target.sd
-        first, second = np.zeros((2, len(centre)))
-        for node, weight in zip(_NODES, _NODE_WEIGHTS / _NODE_WEIGHTS.sum(), strict=True):
-            departure = self.target.restore(self.means + node * self.stds) - centre
-            first += weight * self._average(departure)
-            second += weight * self._average(departure**2)
-        return centre + first, np.sqrt((second - first**2).clip(0))
+    def scatter(self, f: Array, variance: Array) -> Array:
+        """In y's units, the variance of a reading whose noise has that `variance` for the model."""
+        if self.target.warp.is_linear:
+            return variance * self.target.sd**2
+        return self._over_noise(f, variance, 2, self._over_noise(f, variance, 1))
+
+    def latent(self, average: Array) -> Array:
+        """The inverse of `average`, by bisection."""
+        low, high = np.full(1, -50.0), np.full(1, 50.0)  # f is their sinh
+        for _ in range(60):
+            middle = (low + high) / 2
+            is_below = self.average(np.sinh(middle)) < average
+            low, high = np.where(is_below, middle, low), np.where(is_below, high, middle)
+        return np.sinh(low)
+
+
+@dataclass(frozen=True, eq=False)
+class CurveBelief:
+    """About the average of y. On the scale of f it is a Gaussian for each plausible model."""
+
+    response: Response
+    predictive: Predictive
+
+    def latent_moments(self) -> tuple[Array, Array]:
+        """The mean and sd of f."""
+        mean, variance = self.predictive.latent_moments()
+        return mean, np.sqrt(variance)
+
+    @cached_property
+    def mean(self) -> Array:
+        each, response = self.predictive, self.response
+        if isinstance(response.link, Logit):  # Bounded, so no model can run away with it.
+            return each.weights @ response.expected(each.means, each.variances)
+        return response.expected(*each.latent_moments())
+
+    @cached_property
+    def std(self) -> Array:
+        """Half of the range that one sd of f spans each way."""
+        (mean, sd), response = self.latent_moments(), self.response
+        if response.target.warp.is_linear and type(response.link) is Link:
+            return sd * response.target.sd
+        return (response.average(mean + sd) - response.average(mean - sd)) / 2
+
+    def _below(self, f: Array) -> Array:
+        each = self.predictive
+        scores = (f - each.means) / np.maximum(np.sqrt(each.variances), 1e-100)
+        return np.einsum("k,kn->n", each.weights, ndtr(scores))
 
     def quantile(self, probability: float) -> Array:
-        each = self.means + ndtri(probability) * self.stds
+        each = self.predictive.means + ndtri(probability) * np.sqrt(self.predictive.variances)
         low, high = each.min(axis=0), each.max(axis=0)
-        for _ in range(40 if len(self.weights) > 1 else 0):
+        for _ in range(40 if len(each) > 1 else 0):
             middle = (low + high) / 2
-            is_below = self._average(ndtr(self._standard_scores(middle))) < probability
+            is_below = self._below(middle) < probability
             low, high = np.where(is_below, middle, low), np.where(is_below, high, middle)
-        return self.target.restore((low + high) / 2)
+        return self.response.average((low + high) / 2)
 
     def interval(self, level: float) -> tuple[Array, Array]:
         """The central interval that holds `level` of the probability."""
         lower, upper = map(self.quantile, tail_probabilities(level))
         return lower, upper
 
-    def probability_below(self, values: Array) -> Array:
-        return self._average(ndtr(self._standard_scores(self.target.standardise(values))))
+    def probability_above(self, limit: float) -> Array:
+        return 1 - self._below(self.response.latent(np.array([limit])))
 
-    def log_density(self, values: Array) -> Array:
-        scores = self._standard_scores(self.target.standardise(values))
-        each = -0.5 * np.abs(scores).clip(0, 1e150) ** 2 - np.log(np.maximum(self.stds, 1e-100))
-        mixed = logsumexp(each, axis=0, b=self.weights[:, None]) if len(each) > 1 else each[0]
-        density = mixed - 0.5 * np.log(2 * np.pi) + np.log(self.target.slope(values))
-        warp = self.target.warp
-        if warp.is_identity or warp.floor is not None:
-            return density
-        return np.where(values < warp.origin, -np.inf, density)
+
+@dataclass(frozen=True, eq=False)
+class ReadingBelief:
+    """About y itself, or with `per` about y divided by that."""
+
+    curve: CurveBelief
+    predictive: Predictive
+    y: Array  # the rows' own readings, in y's units; NaN where there are none
+    per: float = 1.0
+
+    @property
+    def _target(self) -> Scale:
+        return self.curve.response.target
+
+    @cached_property
+    def noise_std(self) -> Array:
+        """Of an ordinary reading about the curve."""
+        mean, variance = self.predictive.latent_moments()
+        noise = self.predictive.noise_variance(self.curve.response.link.expected(mean, variance))
+        return np.sqrt(self.curve.response.scatter(mean, noise)) / self.per
+
+    @property
+    def std(self) -> Array:
+        return np.hypot(self.curve.std, self.noise_std)
+
+    def interval(self, level: float) -> tuple[Array, Array]:
+        """The central interval that holds at least `level` of the probability."""
+        lower, upper = (
+            self._target.restore(self.predictive.quantile(each)) / self.per
+            for each in tail_probabilities(level)
+        )
+        return lower, upper
+
+    def probability_above(self, limit: float) -> Array:
+        return 1 - self.predictive.cdf(self._target.standardise(np.array([limit * self.per])))
+
+    @cached_property
+    def ranks(self) -> Array:
+        """Of the rows' own readings: uniform between 0 and 1, if the model is right."""
+        return self.predictive.ranks(own_rng())
+
+    @cached_property
+    def log_density(self) -> Array:
+        """Of the rows' own readings: a log probability where one is discrete or a limit."""
+        each, warp = self.predictive, self._target.warp
+        logs = each.log_density() + log_jacobian(
+            self._target, each.likelihoods[0], each.readings, self.y
+        )
+        if warp.is_linear or warp.floor is not None:
+            return logs
+        return np.where(self.y < warp.origin, -np.inf, logs)
+
+    def log_rounding(self, step: float) -> Array:
+        """What turns `log_density` into the log probability of y, if y is rounded to `step`."""
+        low, high = self.predictive.likelihoods[0].cell(self.predictive.readings)
+        logs = np.where(low < high, 0.0, np.log(step))
+        # Across a step that is small beside the noise, the density is as good as constant.
+        at = np.flatnonzero((low == high) & (step > self.noise_std / 20))
+        some = self.predictive.take(at)
+        below, above = (
+            some.cdf(self._target.standardise(self.y[at] + end * step)) for end in (-0.5, 0.5)
+        )
+        is_resolved = above - below > 1e-9
+        at = at[is_resolved]
+        logs[at] = np.log((above - below)[is_resolved]) - self.log_density[at]
+        return logs
+
+
+def log_jacobian(target: Scale, likelihood: Likelihood, readings: Readings, y: Array) -> Array:
+    """From a log density on the model's scale to one in y's units. A probability has no units."""
+    low, high = likelihood.cell(readings)
+    return np.where(low < high, 0.0, np.log(target.slope(y)))

@@ -27,7 +27,7 @@ from gpcore.kernels import (
     Role,
 )
 from gpcore.kernels.radial import RadialKernel
-from gpcore.model.space import Extent
+from gpcore.model.space import Extent, Prior
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,7 @@ class Component:
     kernel: Kernel
     encoding: Encoding
     verb: ClassVar[str] = "it bends"  # over the distance of its length scales
+    usual_variance: ClassVar[float] = 0.4  # in logs or log odds
 
     @classmethod
     def matches(cls, kernel: Kernel) -> bool:
@@ -56,6 +57,22 @@ class Component:
         is_one_of_several = parameter.role is Role.LENGTH and len(self.lengths) > 1
         is_switched_off = parameter.value > 10 * extent.gap_and_span(parameter)[1]
         return 0.25 if is_one_of_several and is_switched_off else 1.0
+
+    def prior_of(self, parameter: Parameter) -> Prior | None:
+        """Only behind a link, where f has a scale of its own and each reading says little of it.
+
+        Among more inputs rows lie further apart, so length scales are expected to be longer.
+        """
+        if not self.encoding.family.link.title:
+            return None
+        inputs = len(self.encoding.inputs)
+        if parameter.role is Role.VARIANCE:
+            return Prior(self.usual_variance, 1.2)
+        is_length = parameter.role is Role.LENGTH
+        if is_length and inputs == 1:  # A long series may well change quickly.
+            return Prior(0.7, 1.3)
+        is_likeness = parameter.role is Role.SHAPE and self.categories
+        return Prior(1.1 * inputs**0.5, 0.8) if is_length or is_likeness else None
 
     @property
     def lengths(self) -> list[Parameter]:
@@ -152,6 +169,7 @@ class Line(Component):
 class Curve(Component):
     """A kernel of distance, perhaps with its own version for each category."""
 
+    usual_variance = 1.5
     # From smooth to rough: each shape with its name and surcharge, so the smoother wins a tie.
     SHAPES: ClassVar[dict[RadialKernel, tuple[str, float]]] = {
         RBF(): ("very smooth curve", 0.0),

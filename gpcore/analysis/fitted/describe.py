@@ -6,8 +6,10 @@ import pandas as pd
 from gpcore import progress
 from gpcore.analysis.fitted.components import Level
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.wording import capitalised
+from gpcore.analysis.wording import capitalised, plain
 from gpcore.arrays import Array, own_rng
+from gpcore.likelihoods import Gaussian, ScaleMixture
+from gpcore.tables.table import counted
 
 
 def describe(fit: Fit) -> list[str]:
@@ -15,18 +17,34 @@ def describe(fit: Fit) -> list[str]:
     x, components = _some_rows(fit, 1000), fit.components
 
     def sentence(at: int) -> str:
-        return components[at].sentence(x, fit.posterior.predict(x, at).mean)
+        return components[at].sentence(x, fit.posterior.latent(x, at)[0])
 
     parts = progress.each("Describing the model", sentence, range(len(components)))
-    sentences = [*parts, _noise_sentence(fit, x)]
+    sentences = [*parts, _noise_sentence(fit, x), *reading_sentences(fit)]
     for scale in (fit.encoding.target, *fit.encoding.inputs):
-        if not scale.warp.is_identity:
+        if not scale.warp.is_linear:
             sentences.append(f"The model sees {scale.name} on a {scale.warp.title} scale.")
+        if scale.warp.fences:
+            sentences.append(f"Values of {scale.name} far from all the rest are drawn in.")
     if len(fit.plausible) > 1:
         sentences.append(
-            f"The data leave these values uncertain, so predictions average over "
-            f"{len(fit.plausible)} plausible settings."
+            f"The data leave this uncertain, so predictions average over "
+            f"{len(fit.plausible)} plausible models."
         )
+    return sentences
+
+
+def reading_sentences(fit: Fit) -> list[str]:
+    """What kind of reading the target is taken for, unless it is a plain measurement."""
+    dataset, family, sentences = fit.dataset, fit.encoding.family, []
+    if family is not Gaussian:
+        sentences.append(f"The readings of {dataset.y} are taken as {family.words}.")
+    if curve := fit.encoding.target.title:
+        sentences.append(f"The curve is {'the ' * (dataset.roles.size is None)}{curve}.")
+    if family.is_robust:
+        sentences.append("The curve is the average of the ordinary readings.")
+    if limits := int(np.count_nonzero(fit.encoding.data.readings.side)):
+        sentences.append(f"In {counted(limits, 'row')} the reading is only known to pass a limit.")
     return sentences
 
 
@@ -35,8 +53,13 @@ def title(fit: Fit) -> str:
     encoding = fit.encoding
     names = [each.name for each in fit.components if not isinstance(each, Level) or each.categories]
     text = " + ".join(names) or "no signal"
-    if warped := [name for name in (fit.dataset.y, *fit.dataset.x) if name in encoding.warps]:
-        text += ", on " + " and ".join(f"{encoding.warps[name].title} {name}" for name in warped)
+    warps = [(n, encoding.warps[n]) for n in (fit.dataset.y, *fit.dataset.x) if n in encoding.warps]
+    if warped := [f"{warp.title} {name}" for name, warp in warps if not warp.is_linear]:
+        text += f", on {' and '.join(warped)}"
+    if drawn_in := [str(name) for name, warp in warps if warp.fences]:
+        text += f", with wild {' and '.join(drawn_in)} drawn in"
+    if encoding.family is not Gaussian:
+        text += f", as {encoding.family.title[0].lower()}{encoding.family.title[1:]}"
     if encoding.noise_profile:
         text += ", with varying noise"
     return capitalised(text)
@@ -57,20 +80,25 @@ def relevance(fit: Fit) -> pd.Series:
     x = np.resize(_some_rows(fit, 1000), (1000, inputs))
     others = own_rng().permutation(x)
     moved = [np.where(is_moved, others, x) for is_moved in np.eye(inputs, dtype=bool)]
-    means = fit.posterior.mean(np.vstack([x, *moved])).reshape(1 + inputs, -1)
+    means = fit.posterior.solution.mean(np.vstack([x, *moved])).reshape(1 + inputs, -1)
     effects = np.mean((means[1:] - means[0]) ** 2, axis=1)
     return pd.Series(effects / (effects.sum() or 1.0), list(fit.dataset.x), name="relevance")
 
 
 def _some_rows(fit: Fit, most: int) -> Array:
-    x = fit.encoding.observations.x
+    x = fit.encoding.x
     return x[own_rng().choice(len(x), min(most, len(x)), replace=False)]
 
 
 def _noise_sentence(fit: Fit, x: Array) -> str:
-    stds = np.sqrt(fit.model.noise_variance * fit.encoding.noise_scale(x))
-    low, high = (fit.encoding.difference_text(each) for each in np.quantile(stds, [0.02, 0.98]))
-    beyond = f", beyond their error bars in {fit.dataset.y_error}" if fit.dataset.y_error else ""
+    likelihood, bars = fit.model.likelihood, fit.dataset.roles.y_error
+    if isinstance(likelihood, ScaleMixture):
+        stds = np.sqrt(likelihood.ordinary_variance * fit.encoding.noise_scale(x))
+        low, high = map(fit.encoding.difference_text, np.quantile(stds, [0.02, 0.98]))
+    else:
+        stds = fit.belief_at(x).noise_std
+        low, high = (plain(each, 2) for each in np.quantile(stds, [0.02, 0.98]))
+    beyond = f", beyond their error bars in {bars}" if bars else ""
     if not stds.any():
         return f"Readings are taken to have no noise{beyond}."
     if low == high:

@@ -65,4 +65,4 @@ def _as_lists(kernel: Kernel) -> list[list[Kernel]]:
 def _rebuilt(fit: Fit, terms: list[list[Kernel]]) -> Fit:
     """Parameters are named by position, so none stays fixed when the form changes."""
     kernel = reduce(add, (reduce(mul, factors) for factors in terms))
-    return Fit(fit.encoding, GP(kernel, fit.model.noise_variance), fit.solver)
+    return Fit(fit.encoding, fit.model.with_kernel(kernel), fit.solver)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,13 +15,16 @@ from gpcore.analysis.data.encoding import Encoding, NoiseProfile, Rows, as_frame
 from gpcore.analysis.data.warp import Warp
 from gpcore.analysis.files import records
 from gpcore.analysis.files.archive import Archive
-from gpcore.analysis.fitted.belief import Belief
+from gpcore.analysis.fitted.belief import CurveBelief, ReadingBelief, Response, log_jacobian
 from gpcore.analysis.fitted.components import Component, Cycle, component
-from gpcore.arrays import Array, as_numbers
+from gpcore.arrays import Array, Indices, as_numbers
 from gpcore.errors import InputError
+from gpcore.likelihoods import Gaussian, Predictive, Readings, ScaleMixture
 from gpcore.model.gp import GP
+from gpcore.model.inference import condition
 from gpcore.model.optimize import optimize
-from gpcore.model.posterior import Posterior, Prediction
+from gpcore.model.posterior import Posterior
+from gpcore.model.space import Space
 from gpcore.solvers import Auto, Method, Solver, as_solver
 
 
@@ -38,6 +42,9 @@ class Fit:
         weights = as_numbers(self.weights, "plausible")
         if weights.min() < 0 or abs(weights.sum() - 1) > 1e-6:
             raise InputError("The weights of the plausible models must be shares that sum to 1.")
+        models = self.model, *(model for _, model in self.plausible)
+        if any(type(each.likelihood) is not self.encoding.family for each in models):
+            raise InputError(f"Every model of this fit must have {self.encoding.family.words}.")
 
     @classmethod
     def of(
@@ -51,9 +58,18 @@ class Fit:
         noise_profile: NoiseProfile | None = None,
         plausible: Sequence[tuple[float, GP]] = (),
         solver: Solver | str | None = None,
+        **roles: str | None,
     ) -> "Fit":
-        """Exactly this model, which sees standardised columns. Nothing is optimised."""
-        encoding = Encoding(Dataset.of(frame, x, y, y_error), dict(warps or {}), noise_profile)
+        """Exactly this model, which sees standardised columns. Nothing is optimised.
+
+        `roles` are `exposure`, `trials`, `censored` and `yes`, as for `gpcore.fit`.
+        """
+        encoding = Encoding(
+            Dataset.of(frame, x, y, y_error, **roles),
+            dict(warps or {}),
+            noise_profile,
+            type(model.likelihood),
+        )
         return cls(encoding, model, as_solver(solver), plausible=tuple(plausible))
 
     def save(self, path: str | Path) -> None:
@@ -92,9 +108,22 @@ class Fit:
         return self.encoding.dataset
 
     @property
+    def is_iterative(self) -> bool:
+        """Whether conditioning takes sweeps of expectation propagation."""
+        return self.encoding.family is not Gaussian or self.dataset.roles.censored is not None
+
+    @property
     def components(self) -> list[Component]:
         """One for each of `model.kernel.terms`."""
         return [component(term, self.encoding) for term in self.model.kernel.terms]
+
+    @property
+    def space(self) -> Space[GP]:
+        """Of its free hyperparameters, with the priors that the automatic fit gives them."""
+        components, kernel = self.components, self.model.kernel
+        priors = {p.name: components[kernel.term_of(p)].prior_of(p) for p in kernel.parameters}
+        known = {name: prior for name, prior in priors.items() if prior}
+        return Space(self.model, self.encoding.data, self.fixed, known)
 
     @property
     def cycles(self) -> list[Cycle]:
@@ -105,23 +134,34 @@ class Fit:
         fixed = self.fixed & {parameter.name for parameter in model.parameters}
         return replace(self, model=model, fixed=fixed, plausible=(), notes=())
 
+    def with_notes(self, *notes: str) -> "Fit":
+        """This very fit, whose posterior need not be computed again."""
+        noted = replace(self, notes=notes)
+        vars(noted).update(vars(self) | {"notes": notes})
+        return noted
+
     def optimized(self) -> "Fit":
         """The same form of model, at its best hyperparameters."""
-        best = optimize(self.model.problem(self.encoding.observations), self.solver, self.fixed)
-        return self.with_model(GP(best.kernel, best.noise_variance))
+        return self.with_model(
+            optimize(Space(self.model, self.encoding.data, self.fixed), self.solver)
+        )
 
-    def _condition(self, model: GP) -> Posterior:
-        return Posterior(self.solver.condition(model.problem(self.encoding.observations)))
+    def on_rows(self, rows: Indices) -> "Fit":
+        """A copy that sees only `rows`. What it computes is not kept here."""
+        return replace(self, encoding=self.encoding.part(rows))
 
     @cached_property
     def posterior(self) -> Posterior:
         """The posterior of `model` alone, on the standardised scale."""
-        return self._condition(self.model)
+        return condition(self.model, self.encoding.data, self.solver)
 
     @cached_property
     def posteriors(self) -> list[Posterior]:
         """One for each of `weights`."""
-        return [self._condition(model) for _, model in self.plausible] or [self.posterior]
+        if not self.plausible:
+            return [self.posterior]
+        data, sites = self.encoding.data, self.posterior.sites
+        return [condition(model, data, self.solver, sites) for _, model in self.plausible]
 
     @property
     def weights(self) -> Array:
@@ -134,73 +174,116 @@ class Fit:
     @cached_property
     def log_evidence(self) -> float:
         """The log marginal likelihood in the target's units: comparable across transforms."""
-        target = self.encoding.target
-        slopes = target.slope(target.numbers(self.dataset.frame[target.name]))
-        return self.posterior.log_marginal_likelihood + float(np.log(slopes).sum())
+        encoding, likelihood = self.encoding, self.model.likelihood
+        logs = log_jacobian(
+            encoding.target, likelihood, encoding.data.readings, self.dataset.values
+        )
+        return self.posterior.log_marginal_likelihood + float(logs.sum())
 
-    def _belief(self, predictions: list[Prediction], stds: Array) -> Belief:
-        means = np.array([each.mean for each in predictions])
-        return Belief(self.encoding.target, self.weights, means, stds)
+    def _response(self, noise_scale: Any, size: Any = 1.0) -> Response:
+        """The plausible models share one, at the average of their noise."""
+        likelihoods = [model.likelihood for _, model in self.plausible] or [self.model.likelihood]
+        noise = [
+            each.ordinary_variance if isinstance(each, ScaleMixture) else 0.0
+            for each in likelihoods
+        ]
+        link = self.model.likelihood.link
+        return Response(self.encoding.target, link, size, self.weights @ noise * noise_scale)
 
-    def beliefs_at(self, x: Array) -> tuple[Belief, Belief]:
-        """The curve and a new reading at encoded inputs; NaN where an input is missing."""
-        is_known = np.isfinite(x.sum(axis=1))
-        x = np.where(is_known[:, None], x, self.encoding.observations.x[0])
-        predictions = progress.each("Predicting", lambda each: each.predict(x), self.posteriors)
-        noises = [each.solution.problem.noise_variance for each in self.posteriors]
-        stds = np.array([each.std for each in predictions])
-        for each in predictions:
-            each.mean[~is_known] = np.nan
-        observed = np.sqrt(stds**2 + np.outer(noises, self.encoding.noise_scale(x)))
-        return self._belief(predictions, stds), self._belief(predictions, observed)
+    def response_at(self, x: Array) -> Response:
+        """From f at encoded inputs to the curve."""
+        return self._response(self.encoding.noise_scale(x))
 
-    def beliefs(self, rows: Rows) -> tuple[Belief, Belief]:
-        """The curve and a new reading at `rows`. A reading includes its error bar, if given."""
-        frame = as_frame(rows)
-        curve, reading = self.beliefs_at(self.encoding.encode(frame))
-        centre = self.encoding.target.restore(curve.standardised_moments()[0])
-        if (errors := self.encoding.error_bars(frame, at=centre)) is not None:
-            reading = replace(reading, stds=np.hypot(reading.stds, errors))
-        return curve, reading
+    def _belief(
+        self, latents: Array, readings: Readings, y: Array, per: float = 1.0
+    ) -> ReadingBelief:
+        """`latents` holds the means and the variances of f, each of shape (models, rows)."""
+        likelihoods = [each.model.likelihood for each in self.posteriors]
+        predictive = Predictive(self.weights, likelihoods, latents[0], latents[1], readings)
+        curve = CurveBelief(self._response(readings.noise_scale, readings.size / per), predictive)
+        return ReadingBelief(curve, predictive, y, per)
+
+    def _latents(self, x: Array) -> Array:
+        found = progress.each("Predicting", lambda each: each.latent(x), self.posteriors)
+        return np.swapaxes(found, 0, 1)
+
+    def belief_at(self, x: Array) -> ReadingBelief:
+        """At encoded inputs. With an exposure or trials, it is about the rate in a typical row."""
+        sizes = np.atleast_1d(self.encoding.data.readings.size)
+        size = float(np.quantile(sizes[:: 1 + len(sizes) // 1000], 0.5, method="higher"))
+        y = np.full(len(x), np.nan)
+        return self._belief(
+            self._latents(x), Readings(y, size, self.encoding.noise_scale(x)), y, size
+        )
+
+    def _belief_in(self, frame: pd.DataFrame, y: Array) -> tuple[ReadingBelief, np.ndarray]:
+        """For those rows of `frame` that have every input and a size, and which rows they are."""
+        x, sizes = self.encoding.encode(frame), self.dataset.sizes_in(frame)
+        is_known = np.isfinite(x.sum(axis=1)) & (sizes > 0)
+        frame, x, y = frame[is_known], x[is_known], y[is_known]
+        latents, target = self._latents(x), self.encoding.target
+        # An error bar is transformed where the reading is expected, whatever it turns out to be.
+        readings = self.encoding.readings_in(frame, x, target.restore(self.weights @ latents[0]))
+        return self._belief(latents, replace(readings, y=target.standardise(y)), y), is_known
 
     @cached_property
-    def held_out(self) -> Belief:
+    def held_out(self) -> ReadingBelief:
         """Each row's reading, predicted from all the other rows."""
-        predictions = [each.leave_one_out() for each in self.posteriors]
-        return self._belief(predictions, np.array([each.observed_std for each in predictions]))
+        latents = np.swapaxes([each.cavities() for each in self.posteriors], 0, 1)
+        return self._belief(latents, self.encoding.data.readings, self.dataset.values)
+
+    @cached_property
+    def outliers(self) -> Indices:
+        """The rows that have lost their pull on the curve, by a wild reading or a wild input."""
+        is_outlier = np.zeros(len(self.dataset), dtype=bool)
+        for scale, z in zip(self.encoding.inputs, self.encoding.x.T, strict=True):
+            if scale.warp.fences:
+                is_outlier |= z != z.clip(*scale.standardise(np.array(scale.warp.fences)))
+        if isinstance(likelihood := self.model.likelihood, ScaleMixture) and likelihood.is_robust:
+            is_outlier |= likelihood.is_outlier(
+                self.encoding.data.readings, *self.posterior.cavities()
+            )
+        return np.flatnonzero(is_outlier)
 
     def predict(self, rows: Rows, level: float = 0.95) -> pd.DataFrame:
         """The curve (mean, std, lower, upper) and a new reading (observed_…) at each row.
 
-        With a transformed target, mean and std are moments, and the limits are quantiles.
+        The curve is the average of y. `rows` may hold an error bar, an exposure or trials for each
+        row; without them it is for no error bar, an exposure of one, or one trial. `level` is the
+        share of the probability that lies between each pair of limits.
         """
         frame = as_frame(rows)
-        curve, reading = self.beliefs(frame)
-        values = (
-            *curve.moments(),
-            *curve.interval(level),
-            reading.moments()[1],
-            *reading.interval(level),
+        reading, is_known = self._belief_in(frame, np.full(len(frame), np.nan))
+        curve, values = reading.curve, np.full((7, len(frame)), np.nan)
+        values[:, is_known] = (
+            *(curve.mean, curve.std, *curve.interval(level)),
+            *(reading.std, *reading.interval(level)),
         )
         names = "mean std lower upper observed_std observed_lower observed_upper"
         return pd.DataFrame(dict(zip(names.split(), values, strict=True)), index=frame.index)
 
     def log_density(self, rows: Rows) -> Array:
-        """The log predictive density of each row's y, in y's units."""
-        frame, target = as_frame(rows), self.encoding.target
-        require_columns(frame, [target.name])
-        return self.beliefs(frame)[1].log_density(target.numbers(frame[target.name]))
+        """Of each row's y, in y's units: a log probability where y is discrete or a limit."""
+        frame = as_frame(rows)
+        require_columns(frame, [self.dataset.y])
+        reading, is_known = self._belief_in(frame, self.dataset.values_in(frame))
+        logs = np.full(len(frame), np.nan)
+        logs[is_known] = reading.log_density
+        return logs
 
     def sample_at(self, x: Array, count: int, seed: int = 0) -> Array:
         """Joint draws of the curve at encoded inputs, shape (count, n), in the target's units."""
         shares = np.diff(np.rint(count * self.weights.cumsum()).astype(int), prepend=0)
         draws = [
-            posterior.sample(x, share, seed + 7919 * position)
+            posterior.sample_latent(x, share, seed + 7919 * position)
             for position, (posterior, share) in enumerate(zip(self.posteriors, shares, strict=True))
             if share
         ]
-        return self.encoding.target.restore(np.vstack(draws or [np.empty((0, len(x)))]))
+        return self.response_at(x).average(np.vstack(draws or [np.empty((0, len(x)))]))
 
     def sample(self, rows: Rows, count: int = 5, seed: int = 0) -> Array:
         """Joint draws of the curve at `rows`, shape (count, n)."""
-        return self.sample_at(self.encoding.encode(rows), count, seed)
+        frame = as_frame(rows)
+        return self.sample_at(self.encoding.encode(frame), count, seed) * self.dataset.sizes_in(
+            frame
+        )

@@ -30,19 +30,25 @@ def predict_rows(fit: Fit, frame: Rows, level: float = 0.95) -> pd.DataFrame:
     for scale in fit.encoding.inputs:
         inputs[scale.name] = _read(frame[scale.name], scale)
         for flag, rows in _doubts(frame[scale.name], inputs[scale.name], scale).items():
-            flags[rows] = np.where(flags[rows] == "", "", flags[rows] + "; ") + flag
-    if (errors := fit.dataset.y_error) is not None and errors in frame:
-        require_columns(frame, [errors])
-        inputs[errors] = _as_kind(frame[errors], "number")
+            _flag(flags, flag, rows)
+    roles = fit.dataset.roles
+    for name in (each for each in roles.extras if each in frame and each != roles.censored):
+        require_columns(frame, [name])
+        inputs[name] = _as_kind(frame[name], "number")
+    if roles.size is not None and roles.size in inputs:
+        _flag(flags, f"not above zero: {roles.size}", ~(inputs[roles.size] > 0).to_numpy())
 
     results = fit.predict({name: values.array for name, values in inputs.items()}, level)
-    results[results["mean"].isna()] = np.nan
     results["flag"] = pd.array(flags, dtype="str")
     parts = "sd", f"lower_{100 * level:g}", f"upper_{100 * level:g}"
     bands = [f"{band}_{part}" for band in ("curve", "new_reading") for part in parts]
     names = unique_names([*map(str, frame.columns), f"predicted_{fit.dataset.y}", *bands, "flag"])
     results = results.set_axis(names[frame.shape[1] :], axis=1).set_axis(frame.index)
     return pd.concat([frame, results], axis=1)
+
+
+def _flag(flags: np.ndarray, flag: str, rows: np.ndarray) -> None:
+    flags[rows] = np.where(flags[rows] == "", "", flags[rows] + "; ") + flag
 
 
 def _as_kind(column: pd.Series, kind: str) -> pd.Series:

@@ -13,6 +13,7 @@ from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.slices import anchor, input_position
 from gpcore.arrays import Array
 from gpcore.errors import InputError
+from gpcore.solvers import Observations
 
 # By input: (low, high), where None is the data's own end; or for text, the categories allowed.
 Bounds = Mapping[str, Sequence[Any]]
@@ -90,7 +91,8 @@ class Region:
 
     def best_rows(self, sign: int, rng: np.random.Generator) -> Array:
         """The inputs of the readings with the highest sign × y, moved into the region."""
-        rows = self.encoding.observations.distinct
+        data = self.encoding.data
+        rows = Observations.of(data.x, data.readings.y / data.readings.size).distinct
         return self.near(rows.x[np.argsort(-sign * rows.y)[:100]], 0.0, rng)
 
     def promising(

@@ -22,7 +22,7 @@ def input_position(encoding: Encoding, name: str | None) -> int:
 
 def anchor(encoding: Encoding, at: Mapping[str, Any] | None = None) -> Array:
     """An encoded point: the values in `at`, and elsewhere the median or commonest category."""
-    x = encoding.observations.x
+    x = encoding.x
 
     def typical() -> Array:
         return np.array(
@@ -33,7 +33,7 @@ def anchor(encoding: Encoding, at: Mapping[str, Any] | None = None) -> Array:
             dtype=float,
         )
 
-    point = encoding.observations.derived("typical point", typical).copy()
+    point = encoding.data.observations.derived("typical point", typical).copy()
     for name, value in (at or {}).items():
         position = input_position(encoding, name)
         point[position] = encoding.inputs[position].encode([value])[0]

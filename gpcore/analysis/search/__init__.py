@@ -2,10 +2,12 @@
 
 from gpcore.analysis.search.candidate import Candidate, HeldOut, held_out_scores, winner
 from gpcore.analysis.search.forms import trial_kernel
+from gpcore.analysis.search.given import Given
 from gpcore.analysis.search.greedy import search
 from gpcore.analysis.search.repairs import (
     has_better_curve,
     with_better_curve,
+    with_better_likelihood,
     with_cycle,
     with_transformed_target,
     with_varying_noise,
@@ -13,6 +15,7 @@ from gpcore.analysis.search.repairs import (
 
 __all__ = [
     "Candidate",
+    "Given",
     "HeldOut",
     "has_better_curve",
     "held_out_scores",
@@ -20,6 +23,7 @@ __all__ = [
     "trial_kernel",
     "winner",
     "with_better_curve",
+    "with_better_likelihood",
     "with_cycle",
     "with_transformed_target",
     "with_varying_noise",

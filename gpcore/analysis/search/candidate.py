@@ -1,22 +1,25 @@
-"""A model that the search has tried, how it is scored, and the best of many."""
+"""A model that the search has tried, and the best of many."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import softmax
 
+from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.averaging import averaged
-from gpcore.analysis.fitted.components import Curve
 from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search.noise import occam_factor
-from gpcore.analysis.search.outliers import gross_outliers, rows_text
-from gpcore.analysis.search.sample import Sample, on_rows
+from gpcore.analysis.search.sample import Sample
+from gpcore.analysis.search.scoring import Scoring
 from gpcore.arrays import Indices
 from gpcore.errors import InputError
-from gpcore.kernels import Constant, Role
-from gpcore.model.space import Space
+from gpcore.kernels import Constant
+from gpcore.model.budget import Budget
+from gpcore.model.gp import GP
+from gpcore.tables.table import counted
 
+_MOST_RIVALS = 5
 _FEW_ROWS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"], 2))
 
 
@@ -24,7 +27,7 @@ _FEW_ROWS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eig
 class HeldOut:
     """How well each row is predicted from the others, in y's units."""
 
-    rmse: float
+    rmse: float  # but for outliers
     log_density: float  # the mean over the rows
     coverage: float  # the share of rows within their 95% band
 
@@ -34,60 +37,44 @@ class Candidate:
     fit: Fit  # on all rows, and not yet conditioned
     title: str
     score: float  # the log evidence in y's units, less a penalty; comparable within one search
+    support: float  # the log of its weight in an average over models, but for a constant
     held_out: HeldOut
     is_baseline: bool = False
 
     @classmethod
-    def of(cls, fit: Fit, rows: Indices, is_baseline: bool = False) -> "Candidate":
+    def of(
+        cls, fit: Fit, rows: Indices, scoring: Scoring, is_baseline: bool = False
+    ) -> "Candidate":
         """`fit`, as judged on `rows`."""
-        part = on_rows(fit, rows)
-        return cls(fit, title(fit), score(part), _held_out(part), is_baseline)
+        part = fit.on_rows(rows)
+        score = scoring(part)
+        return cls(
+            fit, title(fit), score, score + scoring.undue_price(part), _held_out(part), is_baseline
+        )
 
 
 def held_out_scores(fit: Fit) -> HeldOut:
     """By leave-one-out: among a sample of the rows, if there are very many."""
-    return _held_out(on_rows(fit, Sample.of(fit).judging))
+    return _held_out(fit.on_rows(Sample.of(fit).judging))
 
 
 def _held_out(fit: Fit) -> HeldOut:
-    belief, target = fit.held_out, fit.encoding.target
-    y = target.numbers(fit.dataset.frame[target.name])
+    belief = fit.held_out
+    errors = np.delete(belief.curve.mean - belief.y, fit.outliers)
     return HeldOut(
-        float(np.sqrt(np.mean((belief.moments()[0] - y) ** 2))),
-        float(belief.log_density(y).mean()),
-        float(np.mean(np.abs(belief.probability_below(y) - 0.5) <= 0.475)),
+        float(np.sqrt(np.mean(errors**2))),
+        float(belief.log_density.mean()),
+        float(np.mean(np.abs(belief.ranks - 0.5) <= 0.475)),
     )
 
 
-def score(fit: Fit) -> float:
-    """The log evidence, less ½ log n for each choice that was fitted (Schwarz's criterion)."""
-    encoding, rows = fit.encoding, fit.encoding.observations
-    space = Space(fit.model.problem(rows), fit.fixed)
-    components = fit.components
-    choices = len(encoding.warps) + sum(each.surcharge for each in components)
-    choices += sum(isinstance(each, Curve) for each in components[1:])  # A second curve is one too.
-    for each in space.free:
-        is_noise = each.role is Role.NOISE
-        choices += is_noise or components[fit.model.kernel.term_of(each)].choices_in(
-            each, space.extent
-        )
-    evidence = fit.log_evidence
-    if encoding.noise_profile:
-        evidence -= occam_factor(encoding.noise_profile, rows.x)
-        choices += 1
-    return evidence - choices * price_of_a_choice(len(rows))
-
-
-def price_of_a_choice(rows: int) -> float:
-    return max(0.5 * float(np.log(rows)), 1.0)
-
-
 def winner(candidates: Iterable[Candidate]) -> Fit:
-    """The best of `candidates`, averaged over its plausible hyperparameters."""
+    """The best of `candidates`, averaged over its plausible hyperparameters and its rivals."""
+    candidates = list(candidates)
     best = max(candidates, key=lambda each: each.score, default=None)
     if best is None:
         raise InputError("The search has not tried a model yet.")
-    fit = concluded(best.fit)
+    fit = concluded(best.fit, _rivals(best, candidates))
     if not isinstance(fit.model.kernel, Constant):
         return fit
     verdict = (
@@ -96,17 +83,41 @@ def winner(candidates: Iterable[Candidate]) -> Fit:
         else "There is no signal"
     )
     note = f"{verdict}: nothing predicts “{fit.dataset.y}” better than its average."
-    return replace(fit, notes=(*fit.notes, note))
+    return fit.with_notes(*fit.notes, note)
 
 
-def concluded(fit: Fit) -> Fit:
+def _rivals(best: Candidate, candidates: list[Candidate]) -> list[tuple[float, GP]]:
+    """Other kernels for the same readings, with their shares of an average beside `best`.
+
+    Only with the curve behind a link or a transform, where each reading says little about it.
+    """
+    fit, encoding = best.fit, best.fit.encoding
+    is_plain = not fit.is_iterative and encoding.target.warp.is_linear
+    if is_plain or Budget.of(fit.model, encoding.data).mixing < len(fit.dataset):
+        return []
+
+    def reading(each: Encoding) -> tuple:
+        return each.family, each.warps, each.noise_profile
+
+    others = [
+        c for c in candidates if c is not best and reading(c.fit.encoding) == reading(encoding)
+    ]
+    others = sorted(others, key=lambda each: -each.support)[:_MOST_RIVALS]
+    shares = softmax([best.support, *(each.support for each in others)])[1:]
+    return [(float(s), c.fit.model) for s, c in zip(shares, others, strict=True) if s > 0.02]
+
+
+def concluded(fit: Fit, rivals: Sequence[tuple[float, GP]] = ()) -> Fit:
     """`fit` averaged over its plausible hyperparameters, with a note on outliers or few rows."""
-    if len(rows := gross_outliers(fit.dataset)):
-        note = (
-            f"Far from all the other rows: {rows_text(fit.dataset, rows)}. Such outliers pull the "
-            "curve and widen its band. If they are mistakes, the checks can leave them out."
-        )
-        return replace(fit, notes=(note,))  # Averaging would let them choose the settings.
-    few = _FEW_ROWS.get(len(fit.dataset))
-    notes = (f"{few} rows settle little: many curves fit them. Add rows.",) if few else ()
-    return replace(averaged(fit), notes=notes)
+    notes = []
+    if len(rows := fit.outliers):
+        count = counted(len(rows), "outlier")
+        notes.append(f"{count} kept from pulling the curve: {fit.dataset.rows_text(rows)}.")
+    if few := _FEW_ROWS.get(len(fit.dataset)):
+        notes.append(f"{few} rows settle little: many curves fit them. Add rows.")
+    fit = averaged(fit)
+    if rivals:
+        rest = 1 - sum(share for share, _ in rivals)
+        own = [(rest * weight, model) for weight, model in fit.plausible or [(1.0, fit.model)]]
+        fit = replace(fit, plausible=(*own, *rivals))
+    return fit.with_notes(*notes)

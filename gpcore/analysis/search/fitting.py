@@ -1,20 +1,26 @@
 """From a table to a fit."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from gpcore import progress
 from gpcore.analysis.data.dataset import Dataset
-from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.warp import Warp
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search import search, trial_kernel, winner
+from gpcore.analysis.search import Given, moves, search, winner
 from gpcore.analysis.search.candidate import concluded
-from gpcore.analysis.search.forms import with_extended, with_mean
+from gpcore.analysis.search.families import as_family, has_outliers
+from gpcore.analysis.search.openings import opening, opening_likelihoods
+from gpcore.analysis.search.sample import Sample
+from gpcore.analysis.search.scoring import Scoring
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel
-from gpcore.model.gp import GP
-from gpcore.solvers import Solver, as_solver
+from gpcore.likelihoods import NOISE, Bernoulli, Contaminated, Gaussian, Likelihood, StudentT
+from gpcore.solvers import Solver
+
+_TASK = "Fitting hyperparameters"
 
 
 def fit(
@@ -26,21 +32,66 @@ def fit(
     mean: str = "constant",
     fixed: Collection[str] = (),
     solver: Solver | str | None = None,
+    *,
+    likelihood: Likelihood | str | None = None,
+    transforms: Mapping[str, str | Warp | None] | None = None,
+    exposure: str | None = None,
+    trials: str | None = None,
+    censored: str | None = None,
+    yes: str | None = None,
 ) -> Fit:
     """Fit column `y` on the columns `x`, with the best model that the search finds.
 
-    Given a `kernel`, optimise its parameters instead, but for those named in `fixed`. It sees
-    standardised columns. `y_error` names a column of error bars; `mean` may be "linear".
+    Args:
+        kernel: optimise this kernel, on standardised columns, in place of the search for one.
+        y_error: the column of error bars, one sd in y's units.
+        mean: "constant" or "linear".
+        fixed: parameters of `kernel` or `likelihood` that keep their values.
+        solver: a solver or its name; by default it is chosen by size.
+        likelihood: such as `Poisson()`, or its name; by default it is chosen from y.
+        transforms: by column, "log", "sqrt", "none" or a `Warp`; the search chooses the others.
+        exposure: the column of the time, area or population in which each count or amount arose.
+        trials: the column of the number of trials, of which y are successes.
+        censored: the column that marks with < or > each y that is only a limit.
+        yes: of a target's two words, the one whose chance is fitted.
     """
-    dataset = Dataset.of(frame, x, y, y_error)
+    roles = {"exposure": exposure, "trials": trials, "censored": censored, "yes": yes}
+    dataset = Dataset.of(frame, x, y, y_error, **roles)
+    given = Given(mean, solver, likelihood, transforms or {})
     if kernel is None:
         if fixed:
             raise InputError("fixed names parameters of a kernel. Give kernel= as well.")
-        return winner(search(dataset, mean, solver))
-    names = frozenset([fixed] if isinstance(fixed, str) else fixed)
-    given = Fit(Encoding(dataset), GP(kernel, 0.1), as_solver(solver), names)
-    start = with_mean(with_extended(given, trial_kernel(given.encoding, kernel)), mean)
-    with progress.stage("Fitting hyperparameters", 0.0, 0.9):
-        best = start.optimized()
-    with progress.stage("Fitting hyperparameters", 0.9, 1.0):
+        return winner(search(dataset, given))
+    names = [fixed] if isinstance(fixed, str) else fixed
+    with progress.stage(_TASK, 0.0, 0.9):
+        best = _with_kernel(dataset, given, kernel, names)
+    with progress.stage(_TASK, 0.9, 1.0):
         return concluded(best)
+
+
+def _with_kernel(dataset: Dataset, given: Given, kernel: Kernel, fixed: Collection[str]) -> Fit:
+    """`kernel` at its best, under the kind of reading that then scores highest."""
+    likelihoods = opening_likelihoods(dataset, given)
+    if NOISE in fixed and given.likelihood is None:
+        likelihoods = [Gaussian()]
+    starts = [opening(dataset, given, each, kernel, fixed) for each in likelihoods]
+    if drawn_in := [name for name, warp in starts[0].encoding.warps.items() if warp.fences]:
+        plain = replace(given, transforms=dict.fromkeys(drawn_in) | dict(given.transforms))
+        starts += [opening(dataset, plain, each, kernel, fixed) for each in likelihoods]
+    if len(starts) == 1 and (
+        given.likelihood is not None or NOISE in fixed or likelihoods == [Bernoulli()]
+    ):
+        return starts[0].optimized()
+
+    sample, score = Sample.of(starts[0]), Scoring.of(starts[0])
+
+    def judged(fit: Fit) -> float:
+        return score(fit.on_rows(sample.judging))
+
+    best = max(map(sample.explored, starts), key=judged)
+    if given.likelihood is None and NOISE not in fixed:
+        others = [sample.tuned(each) for each in moves.other_scatter(best)]
+        if best.encoding.family is Gaussian and has_outliers(best.on_rows(sample.judging)):
+            others = [sample.explored(as_family(best, each)) for each in (Contaminated, StudentT)]
+        best = max([best, *others], key=judged)
+    return best.optimized()

@@ -15,7 +15,6 @@ from gpcore.kernels import (
     Sum,
 )
 from gpcore.kernels.base import Combination
-from gpcore.model.gp import GP
 
 
 def numeric_inputs(encoding: Encoding) -> list[int]:
@@ -75,7 +74,7 @@ def with_extended(fit: Fit, kernel: Kernel) -> Fit:
     names = {old.name: new.name for old, new in pairs}
     names |= {old.partition("[")[0]: new.partition("[")[0] for old, new in names.items()}
     fixed = frozenset(names.get(name, name) for name in fit.fixed)
-    return Fit(fit.encoding, GP(kernel, fit.model.noise_variance), fit.solver, fixed)
+    return Fit(fit.encoding, fit.model.with_kernel(kernel), fit.solver, fixed)
 
 
 def with_terms(fit: Fit, *terms: Kernel) -> Fit:
@@ -86,4 +85,4 @@ def with_terms(fit: Fit, *terms: Kernel) -> Fit:
     kernel = Sum(terms) if len(terms) > 1 else terms[0]
     levels = [i for i, term in enumerate(terms) if isinstance(term, Constant)]
     fixed = frozenset(f"{i}.variance" if len(terms) > 1 else "variance" for i in levels)
-    return Fit(fit.encoding, GP(kernel, fit.model.noise_variance), fit.solver, fixed)
+    return Fit(fit.encoding, fit.model.with_kernel(kernel), fit.solver, fixed)

@@ -1,25 +1,26 @@
 """The search: each move in turn is tried on the best curve so far, and kept if it scores higher."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 
 from gpcore import progress
 from gpcore.analysis.data.dataset import Dataset
-from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import moves
-from gpcore.analysis.search.candidate import Candidate, held_out_scores, price_of_a_choice
-from gpcore.analysis.search.forms import numeric_inputs, slope, with_mean, with_term, with_terms
-from gpcore.analysis.search.noise import gain_without_extremes, varying_noise
-from gpcore.analysis.search.outliers import Taming, gross_outliers
+from gpcore.analysis.search.candidate import Candidate
+from gpcore.analysis.search.families import as_family, has_heavy_tails, has_outliers
+from gpcore.analysis.search.forms import numeric_inputs, slope, with_term, with_terms
+from gpcore.analysis.search.given import Given
+from gpcore.analysis.search.noise import can_vary_noise, varying_noise
+from gpcore.analysis.search.openings import opening, opening_likelihoods
 from gpcore.analysis.search.sample import Sample
+from gpcore.analysis.search.scoring import Scoring, price_of_a_choice
 from gpcore.kernels import Constant, Matern
-from gpcore.model.gp import GP
+from gpcore.likelihoods import NOISE, Contaminated, Gaussian, ScaleMixture, StudentT
 from gpcore.model.periodogram import Peak
-from gpcore.solvers import Solver, as_solver
 
 Move = Callable[[Fit], Iterable[Fit]]
 
@@ -28,49 +29,38 @@ _FEWEST_FOR_MOVES = 8  # rows
 _NO_NOISE = 1e-8  # as a share of y's variance
 
 
-def search(
-    dataset: Dataset, mean: str = "constant", solver: Solver | str | None = None
-) -> Iterator[Candidate]:
+def search(dataset: Dataset, given: Given | None = None) -> Iterator[Candidate]:
     """Each candidate as it is tried. The first is a usable fit; `winner` picks the best."""
-    if not len(outliers := gross_outliers(dataset)):
-        yield from _candidates(dataset, mean, solver)
-        return
-    taming = Taming(dataset, outliers)
-    for candidate in _candidates(taming.tame, mean, solver):
-        fit = taming.restored(candidate.fit)
-        yield replace(candidate, fit=fit, held_out=held_out_scores(fit))
-
-
-def _candidates(dataset: Dataset, mean: str, solver: Solver | str | None) -> Iterator[Candidate]:
-    encoding = Encoding(dataset)
-    start = with_mean(Fit(encoding, GP(encoding.spread(Matern(2.5)), 0.1), as_solver(solver)), mean)
+    given = given or Given()
+    starts = [opening(dataset, given, each) for each in opening_likelihoods(dataset, given)]
     with progress.stage(_TASK, 0.0, 0.05):
-        cycles = moves.likely_cycles(encoding)
-    costliest = start
+        cycles = moves.likely_cycles(starts[0])
+    largest = starts[0]
     for position, peak in cycles:
-        costliest = with_term(costliest, moves.cycle(encoding, position, peak))
-    sample = Sample.of(costliest)
-    with progress.stage(_TASK, 0.05, 0.2):
-        best = Candidate.of(sample.explored(start), sample.judging)
-    yield best
-    with progress.stage(_TASK, 0.2, 0.22):
-        plain = _plain_models(start, sample, mean)
-    yield from plain
+        largest = with_term(largest, moves.cycle(largest.encoding, position, peak))
+    state = _Search(Sample.of(largest), Scoring.of(largest), given, starts)
+
+    yield from state.kinds_of_reading()
+    best = state.best
+    if best.fit.space.priors:
+        state.scoring = state.scoring.under_priors(best.fit.on_rows(state.sample.judging))
+    yield from state.plain_models()
     if len(dataset) < _FEWEST_FOR_MOVES:
         return
-    tried = {each.title: each for each in (best, *plain)}
-    yield from _walk(best, _plan(best.fit, cycles), sample, tried)
-    yield from _finish(max(tried.values(), key=lambda each: each.score), sample)
+    if best.fit.encoding.family is not starts[0].encoding.family and best.fit.is_iterative:
+        cycles = moves.likely_cycles(best.fit)  # Outliers may have hidden them.
+    yield from state.walk(best, _plan(best.fit, cycles), 0.3, 0.75)
+    yield from state.finish()
 
 
 def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
     """Moves that change much come first, and some come again once the model has grown."""
     reshapings = [partial(moves.reshaped_cycle, rank=i) for i in reversed(range(len(cycles)))]
     return [
-        moves.target_transforms,
         *(partial(moves.input_transforms, position=i) for i in moves.skewed_inputs(fit)),
         *(partial(_cycle_unless_warped, position=i, peak=peak) for i, peak in cycles),
         *reshapings,
+        moves.other_scatter,
         moves.other_smoothness,
         moves.second_scale,
         *reshapings,
@@ -79,69 +69,126 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
         moves.other_smoothness,
         moves.target_transforms,
         moves.without_curve,
+        moves.other_families,
     ]
 
 
 def _cycle_unless_warped(fit: Fit, position: int, peak: Peak) -> Iterable[Fit]:
     """The peak was found before any input was transformed."""
-    is_warped = not fit.encoding.inputs[position].warp.is_identity
+    is_warped = not fit.encoding.inputs[position].warp.is_linear
     return [] if is_warped else moves.added_cycle(fit, position, peak)
 
 
-def _walk(
-    current: Candidate, plan: list[Move], sample: Sample, tried: dict[str, Candidate]
-) -> Iterator[Candidate]:
-    """Take each move that pays. New candidates are added to `tried`, by title."""
-    for done, move in enumerate(plan):
-        # A stage must not span a yield, or the caller's own work would be reported within it.
-        stage = partial(progress.stage, _TASK, *[0.22 + 0.53 * done / len(plan)] * 2)
-        with stage():
-            neighbours = {name: list(starts) for name, starts in groupby(move(current.fit), title)}
-        for name, starts in neighbours.items():
-            if name not in tried:
-                with stage():
-                    tried[name] = Candidate.of(sample.tuned(*starts), sample.judging)
-                yield tried[name]
-            current = _better(current, tried[name], len(sample.judging))
+@dataclass
+class _Search:
+    """A stage of progress must not span a yield, or the caller's own work would be part of it."""
 
+    sample: Sample
+    scoring: Scoring
+    given: Given
+    starts: list[Fit]
+    tried: dict[str, Candidate] = field(default_factory=dict)  # by title
 
-def _finish(best: Candidate, sample: Sample) -> Iterator[Candidate]:
-    """Refine the best on more rows, and only then read the noise from its residuals."""
-    with progress.stage(_TASK, 0.75, 0.88):
-        refined = Candidate.of(sample.refined(best.fit), sample.judging)
-    if refined.score > best.score + 0.1:
-        yield (best := replace(refined, title=f"{refined.title} (refined)"))
-    if best.fit.model.noise_variance > _NO_NOISE:
-        yield from _with_varying_noise(best, sample)
+    @property
+    def best(self) -> Candidate:
+        return max(self.tried.values(), key=lambda each: each.score)
 
+    def _try(
+        self, tune: Callable[[], Fit], start: float, end: float, is_baseline: bool = False
+    ) -> Candidate:
+        with progress.stage(_TASK, start, end):
+            candidate = Candidate.of(tune(), self.sample.judging, self.scoring, is_baseline)
+        self.tried[candidate.title] = candidate
+        return candidate
 
-def _with_varying_noise(best: Candidate, sample: Sample) -> Iterator[Candidate]:
-    """Nothing, if it would win only by a few large residuals."""
-    with progress.stage(_TASK, 0.88, 0.9):
-        noisy = Candidate.of(varying_noise(best.fit, sample.judging), sample.judging)
-        gain = gain_without_extremes(best.fit, noisy.fit, sample.judging)
-    is_credible = gain > price_of_a_choice(len(sample.judging))
-    if is_credible and noisy.score > best.score - 5:
-        with progress.stage(_TASK, 0.9, 1.0):
-            noisy = Candidate.of(sample.refined(noisy.fit), sample.judging)
-    if is_credible or noisy.score < best.score:
-        yield noisy
+    def _is_open(self, fit: Fit) -> bool:
+        """Whether `fit` keeps to what is given, and can be scored beside the others."""
+        first, encoding = self.starts[0].encoding, fit.encoding
+        if any(encoding.warps.get(n) != first.warps.get(n) for n in self.given.transforms):
+            return False
+        if self.given.likelihood is not None:
+            return encoding.family is first.family
+        return not (self.scoring.by_priors and issubclass(encoding.family, ScaleMixture))
+
+    def kinds_of_reading(self) -> Iterator[Candidate]:
+        """A smooth curve under each likely kind, and with outliers if any bend a Gaussian one."""
+        for done, start in enumerate(self.starts):
+            yield from self._opened(start, 0.05 + 0.2 * done / len(self.starts))
+        gaussian = [each for each in self.tried.values() if each.fit.encoding.family is Gaussian]
+        if gaussian and self.starts[0].encoding.family is not Contaminated:
+            fit = max(gaussian, key=lambda each: each.score).fit
+            if self._is_open(robust := as_family(fit, Contaminated)) and has_outliers(
+                self._judged(fit)
+            ):
+                yield from self._opened(robust, 0.25)
+
+    def _opened(self, start: Fit, at: float) -> Iterator[Candidate]:
+        """`start` at its best, then on each other scale of y or with each other scatter."""
+        yield (opened := self._try(partial(self.sample.explored, start), at, at + 0.03))
+        is_measured = issubclass(start.encoding.family, ScaleMixture)
+        move = moves.target_transforms if is_measured else moves.other_scatter
+        if len(start.dataset) >= _FEWEST_FOR_MOVES or not is_measured:
+            yield from self.walk(opened, [move], at + 0.03, at + 0.03)
+
+    def _judged(self, fit: Fit) -> Fit:
+        return fit.on_rows(self.sample.judging)
+
+    def plain_models(self) -> Iterator[Candidate]:
+        """The straight-line baseline, and no signal at all, for the best kind of reading."""
+        best = self.best.fit
+        start = opening(best.dataset, self.given, best.model.likelihood)
+        if start.model.noise_variance:
+            start = start.with_model(start.model.with_parameters({NOISE: 0.5}))
+        line = [slope(start.encoding)] if numeric_inputs(start.encoding) else []
+        line += start.encoding.spread(Matern()).factors[len(line) :]  # A level for each category.
+        tuned = partial(self.sample.tuned, with_terms(start, Constant(), *line))
+        yield self._try(tuned, 0.28, 0.29, is_baseline=True)
+        if self.given.mean == "constant":
+            yield self._try(partial(self.sample.tuned, with_terms(start, Constant())), 0.29, 0.3)
+
+    def walk(
+        self, current: Candidate, plan: list[Move], start: float, end: float
+    ) -> Iterator[Candidate]:
+        """Take each move that pays."""
+        for done, move in enumerate(plan):
+            at = start + (end - start) * done / len(plan)
+            with progress.stage(_TASK, at, at):
+                found = groupby(filter(self._is_open, move(current.fit)), title)
+                neighbours = {name: list(starts) for name, starts in found}
+            for name, starts in neighbours.items():
+                if name not in self.tried:
+                    yield self._try(partial(self.sample.tuned, *starts), at, at)
+                current = _better(current, self.tried[name], len(self.sample.judging))
+
+    def finish(self) -> Iterator[Candidate]:
+        """Refine the best on more rows, and only then read the noise from its residuals."""
+        yield from self.walk(self.best, [moves.other_scatter], 0.75, 0.75)
+        best = self.best
+        with progress.stage(_TASK, 0.75, 0.85):
+            refined = Candidate.of(self.sample.refined(best.fit), self.sample.judging, self.scoring)
+        if refined.score > best.score + 0.1:
+            best = self.tried[best.title] = replace(refined, title=f"{refined.title} (refined)")
+            yield best
+        if best.fit.model.noise_variance <= _NO_NOISE:
+            return
+        if can_vary_noise(best.fit):
+            noisy = partial(varying_noise, best.fit, self.sample.judging)
+            yield self._refined_if_close(noisy, 0.85, 0.93)
+        is_plain = best.fit.encoding.family is Gaussian and self.given.likelihood is None
+        if is_plain and has_heavy_tails(self._judged(best.fit), self.best.score - best.score):
+            for family in StudentT, Contaminated:
+                if title(robust := as_family(best.fit, family)) not in self.tried:
+                    yield self._refined_if_close(partial(self.sample.tuned, robust), 0.93, 1.0)
+
+    def _refined_if_close(self, tune: Callable[[], Fit], start: float, end: float) -> Candidate:
+        to_beat = self.best.score
+        candidate = self._try(tune, start, start)
+        if candidate.score > to_beat - 5:
+            candidate = self._try(partial(self.sample.refined, candidate.fit), start, end)
+        return candidate
 
 
 def _better(old: Candidate, new: Candidate, rows: int) -> Candidate:
     """A new cycle gets credit, for it may make its own drift and the curve needless later."""
     is_new_cycle = len(new.fit.cycles) > len(old.fit.cycles)
     return new if new.score + 3 * is_new_cycle * price_of_a_choice(rows) > old.score else old
-
-
-def _plain_models(start: Fit, sample: Sample, mean: str) -> list[Candidate]:
-    """The straight-line baseline, and no signal at all."""
-    encoding = start.encoding
-    start = start.with_model(GP(Constant(), 0.5))
-    line = [slope(encoding)] if numeric_inputs(encoding) else []
-    line += encoding.spread(Matern()).factors[len(line) :]  # A level for each category.
-    baseline = sample.tuned(with_terms(start, Constant(), *line))
-    found = [Candidate.of(baseline, sample.judging, is_baseline=True)]
-    if mean == "constant":
-        found.append(Candidate.of(sample.tuned(with_terms(start, Constant())), sample.judging))
-    return found

@@ -6,13 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.target import obstacle_to
 from gpcore.analysis.data.warp import Warp, input_warps, target_warps
 from gpcore.analysis.fitted.components import Curve, Cycle, Line
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.search.families import as_family, likely_families, siblings_of
 from gpcore.analysis.search.forms import numeric_inputs, reading, slope, with_term, with_terms
 from gpcore.kernels import Constant, Kernel, Matern, Periodic, Role
+from gpcore.likelihoods import NOISE, Gamma, Gaussian, NegativeBinomial, ScaleMixture
+from gpcore.model.inference import gaussian_problem
 from gpcore.model.periodogram import Peak, strongest_peaks
-from gpcore.model.space import NOISE
 
 _MOST_CYCLES = 3
 _MOST_CELLS = 100_000  # in which to look for them, over several inputs
@@ -21,16 +24,40 @@ _MOST_INPUT_WARPS = 5
 
 def _with_warp(fit: Fit, name: str, warp: Warp) -> Fit:
     warps = {column: each for column, each in fit.encoding.warps.items() if column != name}
-    if not warp.is_identity:
+    if warp != Warp():
         warps[name] = warp
-    return replace(fit.with_model(fit.model), encoding=Encoding(fit.dataset, warps))
+    encoding = replace(fit.encoding, warps=warps, noise_profile=None)
+    return replace(fit.with_model(fit.model), encoding=encoding)
 
 
 def target_transforms(fit: Fit) -> Iterator[Fit]:
-    target = fit.encoding.target
-    for warp in [Warp(), *target_warps(target.numbers(fit.dataset.frame[target.name]))]:
-        if warp != target.warp:
-            yield _with_warp(fit, target.name, warp)
+    """As measurements on each scale, whatever kind of reading `fit` takes them for."""
+    encoding, dataset = fit.encoding, fit.dataset
+    family = encoding.family if issubclass(encoding.family, ScaleMixture) else Gaussian
+    if obstacle_to(dataset, family):
+        return
+    is_limit = np.broadcast_to(dataset.sides_in(dataset.frame), len(dataset)) != 0
+    for warp in [Warp(), *target_warps(dataset.values, is_limit if is_limit.any() else None)]:
+        if (family, warp) != (encoding.family, encoding.target.warp):
+            yield as_family(fit, family, warp)
+
+
+def other_families(fit: Fit) -> Iterator[Fit]:
+    """The other likely kinds of reading. Gamma readings look like those that want a transform."""
+    dataset, family = fit.dataset, fit.encoding.family
+    others = [each for each in likely_families(dataset) if each is not Gaussian]
+    is_skewed = not fit.encoding.target.warp.is_linear
+    if is_skewed and NegativeBinomial not in others and not obstacle_to(dataset, Gamma):
+        others.append(Gamma)
+    for other in others:
+        if other is not family and other not in siblings_of(family):
+            yield as_family(fit, other)
+
+
+def other_scatter(fit: Fit) -> Iterator[Fit]:
+    """Gaussian noise gives way only once its residuals are known to have heavy tails."""
+    if fit.encoding.family is not Gaussian:
+        yield from (as_family(fit, each) for each in siblings_of(fit.encoding.family))
 
 
 def skewed_inputs(fit: Fit) -> list[int]:
@@ -67,9 +94,10 @@ def input_transforms(fit: Fit, position: int) -> Iterator[Fit]:
         yield _with_warp(_lengthened(fit, position, 0.5), fit.dataset.x[position], warp)
 
 
-def likely_cycles(encoding: Encoding) -> list[tuple[int, Peak]]:
+def likely_cycles(fit: Fit) -> list[tuple[int, Peak]]:
     """The strongest peaks that are worth a try, each with its input."""
-    rows, numeric = encoding.observations, numeric_inputs(encoding)
+    encoding, numeric = fit.encoding, numeric_inputs(fit.encoding)
+    rows = gaussian_problem(fit.model, encoding.data).observations
     if len(numeric) > 1:
         rows = rows.take(slice(_MOST_CELLS // len(numeric)))
     # A short series is quick to try. Among several inputs, each one's effect is the others' noise.
@@ -77,7 +105,7 @@ def likely_cycles(encoding: Encoding) -> list[tuple[int, Peak]]:
     found = [
         (position, peak)
         for position in numeric
-        if encoding.inputs[position].warp.is_identity
+        if encoding.inputs[position].warp.is_linear
         if len(numeric) == 1 or len(np.unique(rows.x[:, position])) >= 20
         for peak in strongest_peaks(rows.x[:, position], rows.y, _MOST_CYCLES)
         if peak.prominence > least
@@ -98,9 +126,8 @@ def added_cycle(fit: Fit, position: int, peak: Peak) -> Iterator[Fit]:
     """The curve may have been following the cycle, so it also starts again from a long scale."""
     yield (grown := with_term(fit, cycle(fit.encoding, position, peak)))
     if (slower := _lengthened(grown, position, 5 * peak.period)).model != grown.model:
-        noise = (
-            {} if NOISE in fit.fixed else {NOISE: max(fit.model.noise_variance, peak.variance / 10)}
-        )
+        is_free = fit.model.noise_variance and NOISE not in fit.fixed
+        noise = {NOISE: max(fit.model.noise_variance, peak.variance / 10)} if is_free else {}
         yield slower.with_model(slower.model.with_parameters(noise))
 
 
@@ -124,7 +151,7 @@ def second_scale(fit: Fit) -> Iterator[Fit]:
     if not isinstance(main, Curve) or _has_second_curve(fit):
         return
     fine = main if main.shape == Matern(0.5) else main.shaped(Matern(1.5))
-    detail = fine.stretched(0.1, 2 * fit.model.noise_variance)
+    detail = fine.stretched(0.1, 2 * (fit.model.noise_variance or main.variance / 20))
     yield with_terms(fit, main.shaped(Matern(2.5)).kernel, detail, *others)
     if len(fit.dataset.x) == 1:
         trend = fit.encoding.spread(Matern(2.5, 5.0, 3.0))

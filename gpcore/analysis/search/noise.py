@@ -10,9 +10,9 @@ from gpcore import progress
 from gpcore.analysis.data.encoding import Encoding, NoiseProfile
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.forms import numeric_inputs, reading
-from gpcore.analysis.search.sample import on_rows
 from gpcore.arrays import Array, Indices
-from gpcore.kernels import RBF, Category, Constant, Kernel
+from gpcore.kernels import RBF, Category, Kernel
+from gpcore.likelihoods import ScaleMixture
 from gpcore.linalg import matmul
 
 _POINTS = 40
@@ -21,24 +21,19 @@ _OUTLIER = 9.0  # A squared residual pulls no harder than one of this many varia
 _QUIETEST = 0.01  # Nor for less than this share of the usual one: exact repeats have no noise.
 
 
+def can_vary_noise(fit: Fit) -> bool:
+    """A limit has no residual to measure the noise by."""
+    is_exact = not fit.encoding.data.readings.is_censored
+    return isinstance(fit.model.likelihood, ScaleMixture) and is_exact
+
+
 def varying_noise(fit: Fit, rows: Indices) -> Fit:
     """`fit` with the noise profile that best explains its leave-one-out residuals on `rows`."""
-    part = on_rows(fit.with_model(fit.model), rows)
+    part = fit.with_model(fit.model).on_rows(rows)
     residuals = _Residuals.of(part)
     found = progress.each("Fitting the noise", residuals.profile, _kernels(fit.encoding))
     profile = max(found, key=lambda each: each[0])[1]
     return replace(fit.with_model(fit.model), encoding=replace(fit.encoding, noise_profile=profile))
-
-
-def gain_without_extremes(plain: Fit, noisy: Fit, rows: Indices) -> float:
-    """The log evidence for `noisy`'s kind of profile, without `plain`'s largest residuals.
-
-    Heavy tails also favour a profile, but only by those few.
-    """
-    assert noisy.encoding.noise_profile
-    kernel = noisy.encoding.noise_profile.kernel
-    residuals = _Residuals.of(on_rows(plain, rows)).without_extremes()
-    return residuals.profile(kernel)[0] - residuals.profile(Constant(4.0))[0]
 
 
 def _kernels(encoding: Encoding) -> Iterator[Kernel]:
@@ -62,18 +57,12 @@ class _Residuals:
 
     @classmethod
     def of(cls, fit: Fit) -> "_Residuals":
-        rows, held_out = fit.encoding.observations, fit.posterior.leave_one_out()
-        noise = fit.model.noise_variance
-        known = (held_out.observed_std**2 - noise / rows.weight).clip(0)
-        some = slice(None, None, 1 + len(rows) // _MOST_ROWS)
-        squares = (rows.y - held_out.mean) ** 2 + _QUIETEST * noise
-        return cls(rows.x[some], squares[some], known[some], noise)
-
-    def without_extremes(self) -> "_Residuals":
-        """Without the largest ½ √n."""
-        order = np.argsort(self.squares / (self.known + self.noise))
-        kept = order[: len(order) - int(len(order) ** 0.5 / 2)]
-        return replace(self, x=self.x[kept], squares=self.squares[kept], known=self.known[kept])
+        data, likelihood = fit.encoding.data, fit.model.likelihood
+        assert isinstance(likelihood, ScaleMixture)
+        (mean, variance), noise = fit.posterior.cavities(), likelihood.ordinary_variance
+        some = slice(None, None, 1 + len(data) // _MOST_ROWS)
+        squares = (data.readings.y - mean) ** 2 + _QUIETEST * noise
+        return cls(data.x[some], squares[some], (variance + data.readings.error**2)[some], noise)
 
     def profile(self, kernel: Kernel) -> tuple[float, NoiseProfile]:
         """The most probable g under `kernel`, by Fisher scoring, and the evidence for it."""

@@ -7,10 +7,11 @@ import numpy as np
 from gpcore import progress
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import moves
-from gpcore.analysis.search.candidate import concluded, score
+from gpcore.analysis.search.candidate import concluded
 from gpcore.analysis.search.forms import numeric_inputs
 from gpcore.analysis.search.noise import varying_noise
-from gpcore.analysis.search.sample import Sample, on_rows
+from gpcore.analysis.search.sample import Sample
+from gpcore.analysis.search.scoring import Scoring
 from gpcore.errors import InputError
 from gpcore.kernels import Role
 from gpcore.model.periodogram import Peak
@@ -31,7 +32,7 @@ def with_cycle(fit: Fit, period: float | None = None, position: int | None = Non
     """
     if period is None:
         known = [(each.position, each.period) for each in fit.cycles]
-        for at, peak in moves.likely_cycles(fit.encoding):
+        for at, peak in moves.likely_cycles(fit):
             is_new = all(i != at or abs(np.log(old / peak.period)) > 0.05 for i, old in known)
             if peak.prominence > 1.5 and is_new and position in (None, at):
                 return _best_of(moves.added_cycle(fit, at, peak))
@@ -44,8 +45,13 @@ def with_cycle(fit: Fit, period: float | None = None, position: int | None = Non
 
 def with_transformed_target(fit: Fit) -> Fit | None:
     """`fit` on the best transform of its target; None if that has one, or is not skewed."""
-    starts = list(moves.target_transforms(fit)) if fit.encoding.target.warp.is_identity else []
+    starts = list(moves.target_transforms(fit)) if fit.encoding.target.warp.is_linear else []
     return _best_of(starts) if starts else None
+
+
+def with_better_likelihood(fit: Fit) -> Fit:
+    """The best of `fit` tuned again, and of the same curve under other kinds of reading."""
+    return _best_of([fit, *moves.other_scatter(fit), *moves.other_families(fit)])
 
 
 def with_better_curve(fit: Fit) -> Fit:
@@ -62,8 +68,9 @@ def has_better_curve(fit: Fit) -> bool:
     has_lengths = any(each.role is Role.LENGTH for each in fit.model.parameters)
     # Only a length scale gives the likelihood several peaks to explore.
     trials = map(sample.tuned, _curves_near(sample.explored(fit) if has_lengths else fit))
-    to_beat = score(on_rows(fit, sample.judging)) + 1
-    return any(score(on_rows(trial, sample.judging)) > to_beat for trial in trials)
+    score = Scoring.of(fit)
+    to_beat = score(fit.on_rows(sample.judging)) + 1
+    return any(score(trial.on_rows(sample.judging)) > to_beat for trial in trials)
 
 
 def _curves_near(fit: Fit) -> list[Fit]:
@@ -73,9 +80,9 @@ def _curves_near(fit: Fit) -> list[Fit]:
 
 def _best_of(starts: Iterable[Fit]) -> Fit:
     starts = list(starts)
-    sample = Sample.of(starts[0])
+    sample, score = Sample.of(starts[0]), Scoring.of(starts[0])
     with progress.stage(_TASK, 0.0, 0.5):
         tuned = progress.each(_TASK, sample.tuned, starts)
-        best = max(tuned, key=lambda fit: score(on_rows(fit, sample.judging)))
+        best = max(tuned, key=lambda fit: score(fit.on_rows(sample.judging)))
     with progress.stage(_TASK, 0.5, 1.0):
         return concluded(sample.refined(best))

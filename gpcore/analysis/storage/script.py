@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.parameters import form_of
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel, Product, Sum
 from gpcore.solvers import as_solver
@@ -33,6 +34,7 @@ def script(
         "",
         "# These values are for standardised columns. To fit afresh, call gp.fit(frame, x, y).",
         f"kernel = {_kernel_source(fit.model.kernel)}",
+        f"model = gp.GP(kernel, likelihood={_call(fit.model.likelihood.to_dict())})",
         f"fit = {_block('gp.Fit.of(', _fit_arguments(fit, tables), ')')}",
         "",
         "# Any DataFrame of the inputs will do here.",
@@ -89,16 +91,19 @@ def _kernel_source(kernel: Kernel) -> str:
     if isinstance(kernel, Sum | Product):
         parts = f"\n{kernel.sign.lstrip()}".join(map(_kernel_source, kernel.parts))
         return "(\n    " + parts.replace("\n", "\n    ") + "\n)"
-    arguments = kernel.to_dict()
-    kind = arguments.pop("kind")
-    return _block(f"gp.{kind}(", _keywords(arguments), ")")
+    return _call(kernel.to_dict())
+
+
+def _call(description: Mapping[str, Any]) -> str:
+    arguments = {name: value for name, value in description.items() if name != "kind"}
+    return _block(f"gp.{description['kind']}(", _keywords(arguments), ")")
 
 
 def _fit_arguments(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
     record, encoding = fit.to_record(), fit.encoding
     yield "frame"
-    yield from _keywords({k: record[k] for k in ("x", "y", "y_error") if record[k] is not None})
-    yield f"model=gp.GP(kernel, noise_variance={fit.model.noise_variance!r})"
+    yield from _keywords({k: v for k, v in vars(fit.dataset.roles).items() if v is not None})
+    yield "model=model"
     if warps := encoding.warps.items():
         calls = (f"{_literal(k)}: {_block('gp.Warp(', _keywords(vars(w)), ')')}" for k, w in warps)
         yield _block("warps={", calls, "}")
@@ -113,16 +118,7 @@ def _fit_arguments(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
         ]
         yield _block("noise_profile=gp.NoiseProfile(", arguments, ")")
     if fit.plausible:
-        comment = "Predictions average over these: [weight, noise variance, the kernel's values]."
-        settings = [
-            [weight, model.noise_variance, *(each.value for each in model.kernel.parameters)]
-            for weight, model in fit.plausible
-        ]
-        yield (
-            "plausible=[\n    (weight, gp.GP(kernel.with_values(values), noise))\n"
-            "    for weight, noise, *values in "
-            f"{_named(tables, 'SETTINGS', comment, np.array(settings).tolist())}\n]"
-        )
+        yield _block("plausible=[", _plausible_models(fit, tables), "]")
     name, options = record["solver"]["name"], record["solver"]["options"]
     if fit.solver != as_solver(name):
         yield _block(f"solver=gp.solvers.SOLVERS[{name!r}](", _keywords(options), ")")
@@ -130,11 +126,26 @@ def _fit_arguments(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
         yield f"solver={name!r}"
 
 
+def _plausible_models(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
+    """Other settings of the model as a table of numbers, and other forms of model in full."""
+    settings = []
+    for weight, model in fit.plausible:
+        if form_of(model) == form_of(fit.model):
+            settings.append([weight, *(each.value for each in model.parameters)])
+        else:
+            parts = _kernel_source(model.kernel), f"likelihood={_call(model.likelihood.to_dict())}"
+            yield _block("(", [repr(float(weight)), _block("gp.GP(", parts, ")")], ")")
+    comment = "Predictions average over these: [weight, the values of the model's parameters]."
+    table = _named(tables, "SETTINGS", comment, np.array(settings).tolist())
+    yield f"*((weight, model.with_values(values)) for weight, *values in {table})"
+
+
 def _row_choice(fit: Fit, frame: pd.DataFrame, tables: dict[str, str]) -> Iterator[str]:
     """Lines that keep the fit's rows: filters where one explains many, then rows by number."""
     is_kept = frame.index.isin(fit.dataset.frame.index)
     # Rows with a missing value are left out without being told.
-    is_unwanted = ~is_kept & frame[fit.dataset.frame.columns].notna().all(axis=1).to_numpy()
+    needed = [name for name in fit.dataset.frame if name != fit.dataset.roles.censored]
+    is_unwanted = ~is_kept & frame[needed].notna().all(axis=1).to_numpy()
     if is_unwanted.sum() > 20:
         filters = [each for _, column in frame.items() for each in _filter(column, is_kept)]
         for source, passes in sorted(filters, key=lambda each: _length_per_row(each, is_unwanted)):

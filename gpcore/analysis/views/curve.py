@@ -1,6 +1,6 @@
 """A fit along one input, ready to draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,6 @@ from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.slices import points_needed, through
 from gpcore.arrays import Array, blocks, own_rng
-from gpcore.solvers import Observations
 
 TWO_SD = 0.9544997361036416  # the probability within two standard deviations
 BEYOND = 0.35  # how far a curve runs past the data, as a share of their span
@@ -61,9 +60,9 @@ def path_along(
         fit.model.kernel, position, (high - low) / _typical_sd(scale), fewest, most
     )
     numbers = np.linspace(low, high, count)
-    if count == most or not scale.warp.is_identity:
+    if count == most or not scale.warp.is_linear:
         # Even steps would pass over a dense cluster, so add points where the rows are.
-        z = fit.encoding.observations.x[:, position]
+        z = fit.encoding.x[:, position]
         rows = scale.restore(np.quantile(z[:: 1 + len(z) // 20_000], np.linspace(0, 1, fewest)))
         numbers = np.union1d(numbers, rows[(low < rows) & (rows < high)])
     x = through(point, {position: scale.standardise(numbers)})
@@ -81,12 +80,13 @@ class Curve:
     path: Path
     mean: Array
     band: tuple[Array, Array]  # of the curve
-    reading_band: tuple[Array, Array]  # of a new reading
+    reading_band: tuple[Array, Array] | None = None  # of a new reading
 
     @classmethod
-    def of(cls, fit: Fit, path: Path, level: float = TWO_SD) -> "Curve":
-        curve, reading = fit.beliefs_at(path.x)
-        return cls(path, curve.moments()[0], curve.interval(level), reading.interval(level))
+    def of(cls, fit: Fit, path: Path, level: float = TWO_SD, readings: bool = False) -> "Curve":
+        belief = fit.belief_at(path.x)
+        reading_band = belief.interval(level) if readings else None
+        return cls(path, belief.curve.mean, belief.curve.interval(level), reading_band)
 
 
 def draws_along(fit: Fit, path: Path, count: int) -> tuple[Array, Array]:
@@ -96,30 +96,30 @@ def draws_along(fit: Fit, path: Path, count: int) -> tuple[Array, Array]:
 
 
 def term_along(fit: Fit, path: Path, term: int) -> Curve:
-    """One additive part, less its own average, in the units of the target as it was transformed.
+    """One additive part, less its own average, in the units of `Encoding.latent`.
 
     Any part can take a constant from another, and that doubt would swamp the band of its shape.
     """
-    rows, kernel = fit.encoding.observations, fit.model.kernel.terms[term]
+    solution, kernel = fit.posterior.solution, fit.model.kernel.terms[term]
+    rows = solution.problem.observations
     sample = rows.x[own_rng().integers(len(rows), size=_AVERAGED_ROWS)]
     x, size = np.vstack([path.x, sample]), len(path.x)
-    mean, variance = fit.posterior.solution.predict(x, term)
-    if fit.method.accuracy != "approximate":  # The subtraction needs more digits than those have.
+    mean, variance = solution.predict(x, term)
+    if (
+        solution.method.accuracy != "approximate"
+    ):  # The subtraction needs more digits than those have.
 
         def with_average(z: Array) -> Array:
             parts = blocks(len(z), len(sample))
             return np.concatenate([kernel.matrix(z[part], sample).mean(axis=1) for part in parts])
 
         # What the data explain of a covariance is a posterior mean, with that covariance as y.
-        problem = fit.model.problem(
-            Observations(rows.x, with_average(rows.x), rows.weight, rows.error)
-        )
+        problem = replace(solution.problem, observations=replace(rows, y=with_average(rows.x)))
         covariance = with_average(x) - fit.solver.condition(problem).predict(x, term)[0]
         variance = (variance - 2 * covariance + covariance[size:].mean()).clip(0)
-    sd = fit.encoding.target.sd
+    sd = fit.encoding.latent.sd
     mean, half_width = sd * (mean[:size] - mean[size:].mean()), 2 * sd * np.sqrt(variance[:size])
-    band = mean - half_width, mean + half_width
-    return Curve(path, mean, band, band)
+    return Curve(path, mean, (mean - half_width, mean + half_width))
 
 
 def curve_table(fit: Fit, paths: list[Path]) -> pd.DataFrame:
@@ -140,5 +140,5 @@ def plane(fit: Fit, across: Path, up: Path, position_up: int) -> tuple[Array, Ar
     """The curve's mean and sd over two inputs, each of shape (len(up), len(across))."""
     x = np.tile(across.x, (len(up.x), 1))
     x[:, position_up] = up.x[:, position_up].repeat(len(across.x))
-    mean, std = fit.beliefs_at(x)[0].moments()
-    return mean.reshape(len(up.x), -1), std.reshape(len(up.x), -1)
+    curve = fit.belief_at(x).curve
+    return curve.mean.reshape(len(up.x), -1), curve.std.reshape(len(up.x), -1)

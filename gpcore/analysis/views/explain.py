@@ -1,13 +1,12 @@
 """Why a fit predicts what it does: the mean as a sum of bumps, and as a weighted sum of rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import cho_solve, lstsq
 
-from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.arrays import Array, Indices, own_rng
 from gpcore.linalg import matmul
@@ -20,17 +19,22 @@ _MOST_BUMPS = 100
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """Values are on the standardised scale, where the sums hold."""
+    """Values are of f less its prior mean, where the sums hold. Sites stand in for readings."""
 
-    encoding: Encoding
+    fit: Fit
     rows: Indices  # the rows explained: all of them, or a sample of many
     solution: DenseSolution
 
     @classmethod
     def of(cls, fit: Fit) -> "Explanation":
-        data = fit.encoding.observations
+        problem = fit.posterior.solution.problem
+        data = problem.observations
         rows = np.sort(own_rng().permutation(len(data))[:MOST_ROWS])
-        return cls(fit.encoding, rows, Dense().condition(fit.model.problem(data.take(rows))))
+        return cls(fit, rows, Dense().condition(replace(problem, observations=data.take(rows))))
+
+    def as_curve(self, x: Array, values: Array) -> Array:
+        """Values at x, as the average of y."""
+        return self.fit.response_at(x).average(values + self.fit.encoding.offset)
 
     def bumps(self, x: Array, position: int) -> Array:
         """αᵢ k(x, xᵢ), one a row. Neighbours along an input are added up where there are many."""
@@ -64,14 +68,12 @@ class Explanation:
         """The rows with the most weight at `point`, numbered from 1."""
         weights = self.weights(point)
         strongest = np.argsort(-np.abs(weights), kind="stable")[:count]
-        table = self.encoding.dataset.frame.iloc[self.rows[strongest]].copy()
+        table = self.fit.dataset.frame.iloc[self.rows[strongest]].copy()
         table.insert(0, "weight", weights[strongest], allow_duplicates=True)
         return table.set_axis(table.index + 1)
 
 
 def uncertainty_split(fit: Fit, point: Array) -> tuple[float, float, float]:
     """At `point`: the mean, the sd of the curve, and the sd of the noise, in the target's units."""
-    curve, reading = fit.beliefs_at(point[None])
-    (mean,), (curve_sd,) = curve.moments()
-    noise_variance = reading.moments()[1][0] ** 2 - curve_sd**2
-    return float(mean), float(curve_sd), float(np.sqrt(max(noise_variance, 0)))
+    belief = fit.belief_at(point[None])
+    return belief.curve.mean.item(), belief.curve.std.item(), belief.noise_std.item()

@@ -5,51 +5,44 @@ import math
 import numpy as np
 from scipy import ndimage
 
-from gpcore.analysis.fitted.editing import with_values
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.parameters import form_of
 from gpcore.arrays import Array
 from gpcore.kernels import Role
-from gpcore.model.gp import GP
-from gpcore.model.optimize import thinned
-from gpcore.model.space import NOISE
+from gpcore.likelihoods import NOISE
+from gpcore.model.budget import Budget, thinned
+from gpcore.model.data import Data
+from gpcore.model.inference import is_conjugate
 from gpcore.model.surface import Axis, Surface, likelihood_surface
-from gpcore.solvers import Observations
 
-_MAP_COST = 20.0  # estimated seconds; a costlier map uses a sample of the rows
 _TOUCHING = np.ones((3, 3))
 
 
-def backdrop(fit: Fit, names: tuple[str, ...], optimize_variance: bool) -> GP:
+def backdrop(fit: Fit, names: tuple[str, ...], optimize_variance: bool) -> object:
     """The model without what a map varies: models with one backdrop have the same map."""
     model = fit.model
     if optimize_variance:
         variance = next(each.value for each in model.parameters if each.role is Role.VARIANCE)
-        model = GP(model.kernel.scaled(1 / variance), model.noise_variance)
+        model = model.with_kernel(model.kernel.scaled(1 / variance))
     rounded = {each.name: float(f"{each.value:.12g}") for each in model.parameters}
-    return model.with_parameters(rounded | dict.fromkeys(names, 1.0))
+    held = {name: value for name, value in rounded.items() if name not in names}
+    return form_of(model), held
 
 
-def rows_to_map(fit: Fit, axes: dict[str, Array], optimize_variance: bool) -> Observations:
+def rows_to_map(fit: Fit, axes: dict[str, Array], optimize_variance: bool) -> Data:
     """All of the rows, or as many as a map can afford."""
-    rows = sample = fit.encoding.observations
-    scanned = {name: values for name, values in axes.items() if name != NOISE}
-    scans, scores = math.prod(map(len, scanned.values())), len(axes.get(NOISE, [0]))
-    if optimize_variance:
-        scans, scores = (scans, 60) if rows.error is None else (25 * scans, scores)
-    lowest = with_values(fit, {name: values[0] for name, values in scanned.items()})
-
-    def cost() -> float:
-        problems = [each.model.problem(sample) for each in (fit, lowest)]
-        return scans * float(np.mean([fit.solver.scan_cost(each, scores) for each in problems]))
-
-    while len(sample) > 400 and cost() > _MAP_COST:
-        sample = thinned(rows, min(len(sample) * 2 // 3, 100_000))
-    return sample
+    data = fit.encoding.data
+    # One solve serves every τ² of a conjugate model, and every signal variance without error bars.
+    is_shared = {NOISE} if is_conjugate(fit.model, data) else set()
+    solves = math.prod(len(values) for name, values in axes.items() if name not in is_shared)
+    if fit.is_iterative:
+        solves *= 2  # for its sweeps
+    elif optimize_variance and data.observations.error is not None:
+        solves *= 25
+    return thinned(data, Budget.of(fit.model, data).mapping(solves))
 
 
-def landscape(
-    fit: Fit, rows: Observations, axes: dict[str, Array], optimize_variance: bool
-) -> Surface:
+def landscape(fit: Fit, rows: Data, axes: dict[str, Array], optimize_variance: bool) -> Surface:
     first, second = (Axis((name,), values) for name, values in axes.items())
     return likelihood_surface(fit.model, rows, first, second, fit.solver, optimize_variance)
 

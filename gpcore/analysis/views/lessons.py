@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.roles import Roles
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.slices import input_position
 from gpcore.arrays import Array
@@ -30,11 +31,12 @@ class Lesson:
 
     @classmethod
     def of(cls, encoding: Encoding) -> "Lesson":
-        plain = Encoding(encoding.dataset) if encoding.warps else encoding
+        dataset = encoding.dataset
+        plain = Encoding(replace(dataset, roles=Roles(dataset.x, dataset.y)))
         position = input_position(plain, None)
         if plain.inputs[position].kind == "text":
             raise InputError("This lesson needs an input of numbers or dates. Choose one.")
-        data = plain.observations
+        data = plain.data.observations
         rows = np.random.default_rng(1).choice(len(data), min(len(data), MOST_ROWS), replace=False)
         x = data.x[rows, position]
         grid = np.linspace(min(x.min(), 0) - 0.3, max(x.max(), 0) + 0.3, 140)

@@ -2,23 +2,37 @@
 
 import numpy as np
 
+from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.views.curve import Path
 from gpcore.arrays import Array
 from gpcore.kernels import Kernel
-
-
-def prior_scale(target: Scale) -> Scale:
-    """The scale on which prior draws are shown: a transform would make them too wild to read."""
-    return Scale(target.units, "number", centre=target.centre, sd=target.sd)
-
-
-def prior_reach(kernel: Kernel, path: Path) -> float:
-    """A standardised height that holds nearly every draw, and at least the data's own."""
-    return 3.3 * float(np.sqrt(max(kernel.diagonal(path.x).max(), 1.0)))
+from gpcore.model.gp import GP
 
 
 def covariance_along(kernel: Kernel, path: Path) -> tuple[Array, Array]:
     """Standardised distances from the start of the path, and the covariance at each."""
     distances = np.linalg.norm(path.x - path.x[0], axis=1)
     return distances, kernel.matrix(path.x[:1], path.x)[0]
+
+
+def prior_scale(encoding: Encoding) -> Scale:
+    """Draws pass through the link, but not a transform, which would make them too wild to read."""
+    return encoding.target if encoding.family.link.title else encoding.latent
+
+
+def prior_draws(encoding: Encoding, model: GP, path: Path, count: int, seed: int) -> Array:
+    """On `prior_scale`, shape (count, points)."""
+    f = encoding.offset + model.sample_latent(path.x, count, seed)
+    return prior_scale(encoding).restore(encoding.family.link.average(f))
+
+
+def prior_range(encoding: Encoding, kernel: Kernel, path: Path) -> Array:
+    """Heights that hold the data, and most of the draws."""
+    scale, link = prior_scale(encoding), encoding.family.link
+    sd = np.sqrt(max(kernel.diagonal(path.x).max(), 1.0))
+    low, high = scale.restore(link.average(encoding.offset + 3.3 * sd * np.array([-1, 1])))
+    if link.title:  # An exponential's rare peaks would flatten all the rest.
+        low, high = scale.centre, min(high, 2.5 * scale.high)
+        low, high = low - 0.03 * (high - low), high + 0.03 * (high - low)
+    return np.array([low, high])

@@ -67,7 +67,7 @@ class Layout:
             marks = np.append(rows.sample.x, [rows.x.min(), rows.x.max()])
             return cls(np.sort(marks), len(rows))
 
-        return rows.derived("layout", measure)
+        return rows.geometry("layout", measure)
 
     @property
     def top_level(self) -> int:

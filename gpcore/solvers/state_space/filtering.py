@@ -35,7 +35,7 @@ def form_for(problem: Problem, kernel: Kernel, tolerance: float) -> Form:
 def _origin(problem: Problem) -> float:
     """A point amid the data, from which a large offset costs no digits."""
     rows = problem.observations
-    return rows.derived("middle", lambda: float(np.median(rows.sample.x)))
+    return rows.geometry("middle", lambda: float(np.median(rows.sample.x)))
 
 
 def finest_tolerance(problem: Problem) -> float:

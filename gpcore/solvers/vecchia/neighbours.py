@@ -29,7 +29,7 @@ class Neighbours:
 
     @staticmethod
     def of(data: Observations, metric: Metric, count: int) -> "Neighbours":
-        recent = data.derived("neighbours", lambda: lru_cache(2)(partial(Neighbours, data.x)))
+        recent = data.geometry("neighbours", lambda: lru_cache(2)(partial(Neighbours, data.x)))
         return recent(metric, count)
 
     @cached_property

@@ -26,12 +26,14 @@ def fit_beside(varied: list[Parameter]) -> FitView:
 def score_in_parts(varied: list[Parameter]) -> None:
     fit = state.workspace().fit
     score = fit.posterior.score
-    parts = (
-        ("Score", score.total, "The log marginal likelihood: the sum of the other three."),
-        ("Data fit", score.data_fit, "−½ yᵀC⁻¹y rewards a curve near the points."),
-        ("Complexity", score.complexity, "−½ log det C rewards a model that commits itself."),
-        ("Constant", score.constant, "−(n/2) log 2π"),
-    )
+    total = "The log marginal likelihood" + (": the sum of the other three." if score else ".")
+    parts = [("Score", fit.posterior.log_marginal_likelihood, total)]
+    if score:
+        parts += [
+            ("Data fit", score.data_fit, "−½ yᵀC⁻¹y rewards a curve near the points."),
+            ("Complexity", score.complexity, "−½ log det C rewards a model that commits itself."),
+            ("Constant", score.constant, "−(n/2) log 2π"),
+        ]
     with st.container(horizontal=True):
         for label, value, meaning in parts:
             st.metric(label, f"{value:,.{2 if abs(value) < 1e4 else 0}f}", help=meaning)

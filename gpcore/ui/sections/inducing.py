@@ -43,12 +43,12 @@ def inducing_controls() -> None:
         [Slider("count", "Points", count, 1, _MOST_POINTS, whole=True)],
         lambda _, n: _use(n),
     )
-    lower, upper = solution.bounds
-    st.markdown(
-        f"The chart above marks the {len(solution.points)} points, and outlines the band without "
-        "them. The exact log marginal likelihood lies between "
-        f"**{lower:,.2f}** and **{upper:,.2f}**."
-    )
+    text = f"The chart marks the {len(solution.points)} points, and outlines the band without them."
+    if not fit.is_iterative:
+        lower, upper = solution.bounds
+        between = f"between **{lower:,.2f}** and **{upper:,.2f}**"
+        text += f" The exact log marginal likelihood lies {between}."
+    st.markdown(text)
 
 
 def inducing_traces(path: Path) -> list[Trace]:

@@ -12,17 +12,33 @@ from gpcore.analysis.wording import plain
 from gpcore.arrays import Array
 from gpcore.kernels import Parameter, Role
 from gpcore.model.gp import GP
-from gpcore.model.space import NOISE
 from gpcore.model.surface import Surface
 from gpcore.ui import state
 from gpcore.ui.busy import was_stopped
 from gpcore.ui.controls import parameter_range
-from gpcore.ui.examples import TEXTBOOK_LENGTH_SCALES, TEXTBOOK_NOISE_VARIANCES
+from gpcore.ui.examples import (
+    TEXTBOOK_LENGTH_SCALES,
+    TEXTBOOK_NOISE_VARIANCES,
+    TEXTBOOK_SIGNAL_VARIANCES,
+)
 from gpcore.ui.live import Slider, sliders
 from gpcore.ui.widgets import choice, remember, stored_number
 
-_SIDES = (8, 20, 50)  # cells along each axis, pass by pass
 _QUICK = 0.8  # seconds that the finest pass may take before a coarser one is shown first
+
+
+def _sides() -> tuple[int, ...]:
+    """Cells along each axis, pass by pass: fewer where each cell takes its own sweeps."""
+    return (6, 12, 24) if state.workspace().fit.is_iterative else (8, 20, 50)
+
+
+def _second_parameter() -> Parameter:
+    """τ² wherever there is one, and otherwise σ²."""
+    fit = state.workspace().fit
+    others = [each for each in adjustable(fit) if each != main_parameter(fit)] or adjustable(fit)
+    return min(
+        others, key=lambda each: (each.role is not Role.NOISE, each.role is not Role.VARIANCE)
+    )
 
 
 @dataclass
@@ -36,7 +52,7 @@ class Passes:
 
     @property
     def is_finest(self) -> bool:
-        return self.side == _SIDES[-1]
+        return self.side == _sides()[-1]
 
 
 def choose_axes() -> dict[str, Array]:
@@ -48,31 +64,40 @@ def choose_axes() -> dict[str, Array]:
         return label_of(fit, parameters[name])
 
     axes: dict[str, Array] = {}
-    defaults = {"Across": main_parameter(fit).name, "Up": NOISE}
+    defaults = {"Across": main_parameter(fit).name, "Up": _second_parameter().name}
     for column, (direction, default) in zip(st.columns(2), defaults.items(), strict=True):
         with column:
             names = [name for name in parameters if name not in axes]
             default = default if default in names else names[0]
             name = choice(direction, names, f"axis {direction}", default, format_func=label)
-            axes[name] = np.geomspace(*_choose_range(direction, parameters[name]), _SIDES[-1])
+            axes[name] = np.geomspace(*_choose_range(direction, parameters[name]), _sides()[-1])
     return axes
 
 
 def _choose_range(key: str, parameter: Parameter) -> tuple[float, float]:
     low, high = parameter_range(parameter)
+    widest = parameter.limits or (low / 100, high * 100)
     ends = [
-        Slider(name, label, stored_number(name, default), low / 100, high * 100)
+        Slider(
+            name,
+            label,
+            stored_number(name, default, *parameter.limits or ()),
+            *widest,
+            bounds=parameter.limits,
+        )
         for label, default in (("From", low), ("To", high))
         for name in [f"range {parameter.name} {label}"]
     ]
     sliders(f"range-{key}", ends, remember)
     start, stop = sorted(each.value for each in ends)
-    return start, max(stop, 1.01 * start)
+    return min(start, stop / 1.01), stop
 
 
 def textbook_axes() -> dict[str, Array]:
     length = main_parameter(state.workspace().fit).name
-    return {length: np.array(TEXTBOOK_LENGTH_SCALES), NOISE: np.array(TEXTBOOK_NOISE_VARIANCES)}
+    second = _second_parameter()
+    values = TEXTBOOK_NOISE_VARIANCES if second.role is Role.NOISE else TEXTBOOK_SIGNAL_VARIANCES
+    return {length: np.array(TEXTBOOK_LENGTH_SCALES), second.name: np.array(values)}
 
 
 def varies_variance(axes: dict[str, Array]) -> bool:
@@ -102,11 +127,11 @@ def next_pass(axes: dict[str, Array], optimize_variance: bool) -> Passes:
         done[:] = [Passes(surface, len(rows), side, time.perf_counter() - start)]
 
     if not done:
-        compute(_SIDES[0])
-        if done[0].seconds * _SIDES[-1] / _SIDES[0] < _QUICK:
-            compute(_SIDES[-1])
+        compute(_sides()[0])
+        if done[0].seconds * _sides()[-1] / _sides()[0] < _QUICK:
+            compute(_sides()[-1])
     elif not done[0].is_finest and not was_stopped():
-        compute(_SIDES[_SIDES.index(done[0].side) + 1])
+        compute(_sides()[_sides().index(done[0].side) + 1])
     return done[0]
 
 

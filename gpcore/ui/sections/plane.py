@@ -24,7 +24,7 @@ def map_of_two_inputs() -> None:
     across, up = (
         path_along(fit, i, point, fewest=_SIDE, most=_SIDE).thinned(2 * _SIDE) for i in positions
     )
-    x = fit.encoding.observations.x
+    x = fit.encoding.x
     sample = x[:: 1 + len(x) // _ROWS_SHOWN, positions]
     rows = np.column_stack([across.scale.restore(sample[:, 0]), up.scale.restore(sample[:, 1])])
     mean, std = plane(fit, across, up, positions[1])

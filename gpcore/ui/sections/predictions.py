@@ -87,8 +87,10 @@ def results_table(results: pd.DataFrame, file_name: str, beside: Any) -> None:
     shown = f"The first {_ROWS_SHOWN} rows are shown; the download has all. " * (
         len(results) > _ROWS_SHOWN
     )
-    st.caption(
-        f"{shown}The curve's limits are for the true average; a new reading's add the noise."
+    size = state.workspace().fit.dataset.roles.size
+    unit = f" Each row is for a value of 1 in {size}." if size and size not in results else ""
+    widgets.caption(
+        f"{shown}The curve's limits are for the true average; a new reading's add the noise.{unit}"
     )
 
 

@@ -8,7 +8,6 @@ from gpcore.analysis.views import prior
 from gpcore.analysis.views.curve import path_along
 from gpcore.figures.base import Figure
 from gpcore.figures.prior import draws_figure
-from gpcore.kernels import Role
 from gpcore.model.gp import GP
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.fit_view import held_point
@@ -25,7 +24,7 @@ class PriorPanels:
         self.path = path = path_along(fit, position, held_point(), fewest=140, most=400).thinned(
             400
         )
-        self._draws = cache(lambda model: model.sample(path.x, count, seed))
+        self._draws = cache(lambda model: prior.prior_draws(fit.encoding, model, path, count, seed))
 
         middle, start = controls.parameter_slider(main), controls.opening_value(main)
         left, right = (
@@ -40,12 +39,14 @@ class PriorPanels:
             controls.parameter_slider(each)
             for each in adjustable(fit)
             if each != main
-            and each.role is not Role.NOISE
+            and each in fit.model.kernel.parameters
             and position in (each.inputs or [position])
         ]
-        form = fit.model.with_parameters({each.name: 1.0 for each in (middle, *self.others)})
+        form = fit.model.kernel.with_parameters({each.name: 1.0 for each in (middle, *self.others)})
         self.live = Live(
-            "prior", self.figure, (fit.encoding.warps, form, count, seed, path.identity)
+            "prior",
+            self.figure,
+            (fit.encoding.warps, fit.encoding.family, form, count, seed, path.identity),
         )
 
     def models(self, changes: dict[str, float]) -> list[GP]:
@@ -57,10 +58,10 @@ class PriorPanels:
         return [model.with_parameters({self.main.name: value[each.name]}) for each in self.scales]
 
     def figure(self, changes: dict[str, float]) -> Figure:
-        scale = prior.prior_scale(self.fit.encoding.target)
+        scale = prior.prior_scale(self.fit.encoding)
         draws = [self._draws(model) for model in self.models(changes)]
-        reach = prior.prior_reach(self.fit.model.kernel, self.path)
-        return draws_figure(self.path, scale, draws, self.titles, reach)
+        heights = prior.prior_range(self.fit.encoding, self.fit.model.kernel, self.path)
+        return draws_figure(self.path, scale, draws, self.titles, heights)
 
     @staticmethod
     def move(name: str, value: float) -> None:

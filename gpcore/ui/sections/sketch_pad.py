@@ -13,8 +13,8 @@ from gpcore.errors import InputError
 from gpcore.figures.base import Figure
 from gpcore.figures.conditioning import SKETCH_X, sketch_figure
 from gpcore.kernels import Role, kernel_menu
+from gpcore.likelihoods import NOISE
 from gpcore.model.gp import GP
-from gpcore.model.space import NOISE
 from gpcore.tables import read_table, to_csv
 from gpcore.ui import state, widgets
 from gpcore.ui.component import chart

@@ -11,7 +11,7 @@ from gpcore.ui.component import chart
 from gpcore.ui.controls import along_picker
 from gpcore.ui.fit_view import held_numbers, held_point, hold
 from gpcore.ui.text import literal
-from gpcore.ui.widgets import lesson
+from gpcore.ui.widgets import caption, lesson
 
 
 def why_this_prediction() -> None:
@@ -22,6 +22,12 @@ def why_this_prediction() -> None:
     explanation = workspace.memo("explanation", fit, lambda: explain.Explanation.of(fit))
     figure = explanation_figure(explanation, path, position, point)
     chart("why", figure, view=position, click=lambda at: hold(path.scale, at["x"]))
+    if fit.is_iterative or not fit.encoding.target.warp.is_linear:
+        stand_in = " There a Gaussian reading stands in for each row, with the row's own pull."
+        caption(
+            f"The bumps and weights add up on the latent scale, of {fit.encoding.latent.name}."
+            + stand_in * fit.is_iterative
+        )
     if len(explanation.rows) < len(fit.dataset):
         st.caption(f"Drawn for a sample of {len(explanation.rows):,} rows, as if they were all.")
 

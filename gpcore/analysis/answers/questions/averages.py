@@ -23,18 +23,20 @@ def average(
     """The mean curve's integral on fine steps, with the spread of joint draws on coarser ones."""
     line = Line.of(fit, along, at, between)
     fine = line.cut(max(line.steps, 1000))
-    centre = _mean_along(fine, fine.beliefs()[0].moments()[0])
+    centre = float(_mean_along(fine, fine.belief().curve.mean))
     if line.steps > JOINT_POINTS:
         # One point at random from each stretch: even steps could keep time with a cycle.
         edges = np.linspace(0, line.steps, JOINT_POINTS + 1).astype(int)
         line = line.only(own_rng().integers(edges[:-1], edges[1:]))
     draws = _mean_along(line, line.draws())
-    draws += centre - draws.mean()
+    draws += centre - _mean_along(line, line.belief().curve.mean)  # What the coarse steps miss.
 
     per, size = line.unit
     mean, area = (
-        Estimate.of(draws, level),
-        Estimate.of(draws * (line.high - line.low) / size, level),
+        Estimate.of(draws, level, centre),
+        Estimate.of(
+            draws * (line.high - line.low) / size, level, centre * (line.high - line.low) / size
+        ),
     )
     unit = f"{fit.dataset.y} × {per}"
     text = (

@@ -8,7 +8,7 @@ import numpy as np
 
 from gpcore.analysis.answers.questions.answer import DRAWS
 from gpcore.analysis.data.scale import Scale, values_of
-from gpcore.analysis.fitted.belief import Belief
+from gpcore.analysis.fitted.belief import ReadingBelief
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.region import held_values, limits
 from gpcore.analysis.fitted.slices import (
@@ -106,8 +106,8 @@ class Line:
     def points(self, z: Array) -> Array:
         return through(anchor(self.fit.encoding, self.at), {self.position: z})
 
-    def beliefs(self) -> tuple[Belief, Belief]:
-        return self.fit.beliefs_at(self.points(self.z))
+    def belief(self) -> ReadingBelief:
+        return self.fit.belief_at(self.points(self.z))
 
     def draws(self) -> Array:
         return self.fit.sample_at(self.points(self.z), DRAWS)

@@ -8,7 +8,7 @@ import numpy as np
 from gpcore import progress
 from gpcore.analysis.answers.questions.answer import DRAWS, Answer, Estimate, LineAnswer
 from gpcore.analysis.answers.questions.line import JOINT_POINTS, At, Between, Line
-from gpcore.analysis.fitted.belief import Belief
+from gpcore.analysis.fitted.belief import CurveBelief
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.region import Bounds, Region
 from gpcore.analysis.wording import chance_text
@@ -43,7 +43,7 @@ def peak(
     """The curve's highest point along one input, or with `trough` its lowest."""
     line, sign = Line.of(fit, along, at, between), -1 if trough else 1
     if len(line.ticks) > JOINT_POINTS:
-        line = line.foremost(_chance_of_highest(line.beliefs()[0], sign))
+        line = line.foremost(_chance_of_highest(line.belief().curve, sign))
     draws = line.draws()
     if (closer := line.closer((sign * draws).argmax(axis=1))) is not line:
         line, draws = closer, closer.draws()
@@ -109,9 +109,9 @@ def _extremes(draws: Array, sign: int, level: float) -> tuple[np.ndarray, int, E
     return signed.argmax(axis=1), int(signed.mean(axis=0).argmax()), height
 
 
-def _chance_of_highest(curve: Belief, sign: int) -> Array:
+def _chance_of_highest(curve: CurveBelief, sign: int) -> Array:
     """A ranking of the points: by how many sd each falls short of the best mean."""
-    mean, std = curve.standardised_moments()
+    mean, std = curve.latent_moments()
     return (sign * mean - (sign * mean).max()) / np.maximum(std, 1e-12)
 
 
@@ -120,7 +120,7 @@ def _contenders(fit: Fit, region: Region, sign: int) -> Array:
     rng = own_rng()
 
     def hope(x: Array, sds: float) -> Array:
-        mean, std = fit.beliefs_at(x)[0].standardised_moments()
+        mean, std = fit.belief_at(x).curve.latent_moments()
         return sign * mean + sds * std
 
     with progress.stage(_TASK, 0.0, 0.6):

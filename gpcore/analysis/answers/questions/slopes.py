@@ -86,7 +86,7 @@ def _telling_reach(line: Line, slopes: Callable[[int], Array]) -> int:
     """The least reach that settles the slope's sign at half as many points as any reach does."""
     reaches = [line.steps // 40, line.steps // 20, line.steps // 10]
     # An approximation may jump a little from point to point.
-    if line.fit.method.accuracy != "approximate":
+    if line.fit.posterior.solution.method.accuracy != "approximate":
         reaches.insert(0, 1 if line.is_rough else 0)
     settled = [np.mean(np.abs((slopes(each) > 0).mean(axis=0) - 0.5) > 0.475) for each in reaches]
     return next(

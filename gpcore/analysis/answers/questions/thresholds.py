@@ -37,7 +37,8 @@ def threshold(
         raise InputError(f"The limit must be one number, not {limit!r}.")
     tail_probabilities(level)  # Refuses a bad level even if there is no crossing.
     line, limit = Line.of(fit, along, at, between), float(limit)
-    curve, reading = (1 - each.probability_below(np.array([limit])) for each in line.beliefs())
+    belief = line.belief()
+    curve, reading = belief.curve.probability_above(limit), belief.probability_above(limit)
     x = line.scale.values(line.numbers)
     above = pd.DataFrame({"x": x, "curve": curve, "new_reading": reading})
     above = above[:: 1 + len(above) // _MOST_DRAWN].reset_index(drop=True)

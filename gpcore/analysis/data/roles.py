@@ -1,0 +1,23 @@
+"""What each chosen column is for."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Roles:
+    x: tuple[str, ...]
+    y: str
+    y_error: str | None = None  # error bars, as one sd
+    exposure: str | None = None  # the time, area or population in which y arose
+    trials: str | None = None  # the number of trials of which y are successes
+    censored: str | None = None  # marks the rows in which y is only a limit
+    yes: str | None = None  # no column, but the word of a two-word target that counts as 1
+
+    @property
+    def size(self) -> str | None:
+        return self.trials if self.exposure is None else self.exposure
+
+    @property
+    def extras(self) -> list[str]:
+        """The columns that say more about a reading."""
+        return [name for name in (self.y_error, self.size, self.censored) if name is not None]

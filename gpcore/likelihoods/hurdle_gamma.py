@@ -1,0 +1,58 @@
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import gammaincc
+
+from gpcore.arrays import Array
+from gpcore.kernels.parameters import Role, parameter
+from gpcore.likelihoods.gamma import gamma_log_density
+from gpcore.likelihoods.linked import Linked, softplus
+from gpcore.likelihoods.links import LogOfAmounts
+from gpcore.likelihoods.readings import Readings
+
+
+@dataclass(frozen=True)
+class HurdleGamma(Linked):
+    """Amounts that are often exactly zero, with an average of μ = exposure × exp f.
+
+    There is an amount with a chance of tanh(`rate` × μ^`power`), and it is gamma distributed
+    with that `shape`. With a power near 1, a higher average means that amounts come more often;
+    near 0, that they are larger.
+    """
+
+    shape: float = parameter(1.0, Role.SCATTER, "Shape k", limits=(0.02, 1e4))
+    rate: float = parameter(0.5, Role.SCATTER, "Rate of events λ", limits=(1e-5, 1e4))
+    power: float = parameter(0.6, Role.SCATTER, "Power p", limits=(0.02, 1.0))
+
+    title = "Amounts with zeros (hurdle gamma)"
+    words = "amounts that are often exactly zero (hurdle gamma)"
+    link = LogOfAmounts()
+    size_name = "exposure"
+
+    def bounds(self, readings: Readings) -> tuple[Any, Any]:
+        return 0.0, np.inf
+
+    def _events(self, log_mean: Array) -> Array:
+        return self.rate * self.link.average(self.power * log_mean)
+
+    def log_density(self, readings: Readings, f: Array) -> Array:
+        log_mean = f + np.log(readings.size)
+        events = self._events(log_mean)
+        log_chance = np.log(np.tanh(events))
+        amount = gamma_log_density(readings.y, self.shape, log_mean - log_chance)
+        return np.where(readings.y > 0, log_chance + amount, np.log(2) - softplus(2 * events))
+
+    def cdf(self, readings: Readings, f: Array) -> Array:
+        log_mean = f + np.log(readings.size)
+        chance = np.tanh(self._events(log_mean))
+        ratio = readings.y * chance * self.link.average(-log_mean)
+        return 1 - chance * gammaincc(self.shape, self.shape * ratio)
+
+    def cell(self, readings: Readings) -> tuple[Array, Array]:
+        low, high = super().cell(readings)
+        return np.where(high == 0, -np.inf, low), high
+
+    def variance(self, readings: Readings, average: Array) -> Array:
+        mean = readings.size * average
+        return mean**2 * ((1 + 1 / self.shape) / np.tanh(self._events(np.log(mean))) - 1)

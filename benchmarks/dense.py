@@ -38,8 +38,8 @@ def heatmap() -> None:
     def cell(length: float, noise: float) -> float:
         return scikit(kernels.RBF(length), noise, x[:, None], y).log_marginal_likelihood_value_
 
-    ours, found = timed(lambda: gp.likelihood_grid(gp.RBF(), x, y, lengths, noises), repeats=5)
-    theirs, expected = timed(lambda: [[cell(a, b) for b in noises] for a in lengths], repeats=1)
+    ours, found = timed(lambda: gp.likelihood_grid(gp.RBF(), x, y, lengths, noises))
+    theirs, expected = timed(lambda: [[cell(a, b) for b in noises] for a in lengths])
     compare("50 × 50 heatmap on Auto", ours, "scikit-learn", theirs, 300)
     report_agreement("its values", found, np.array(expected))
 

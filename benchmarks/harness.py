@@ -6,8 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+REPEATS = 3  # for both sides of a comparison, unless both are given another number
 
-def timed(work: Callable[[], Any], repeats: int = 3) -> tuple[float, Any]:
+
+def timed(work: Callable[[], Any], repeats: int = REPEATS) -> tuple[float, Any]:
     """The best wall time of `work` in seconds, and its result."""
     best = float("inf")
     for _ in range(repeats):

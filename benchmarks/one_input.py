@@ -46,7 +46,7 @@ def scikit_band(x: Array, y: Array) -> Array:
 
 def scikit_seconds(rows: int) -> float:
     x, y = noisy_sine(rows)
-    return timed(lambda: scikit_band(x, y), repeats=2)[0]
+    return timed(lambda: scikit_band(x, y))[0]
 
 
 def celerite(length: float, x: Array) -> celerite2.GaussianProcess:
@@ -66,7 +66,7 @@ def peak_gigabytes(work: Callable[[], Any]) -> float:
 def smooth_band() -> None:
     x, y = noisy_sine(8000)
     ours, found = timed(lambda: band(SMOOTH, x, y))
-    theirs, expected = timed(lambda: scikit_band(x, y), repeats=1)
+    theirs, expected = timed(lambda: scikit_band(x, y))
     compare("RBF band, 8,000 distinct x", ours, "scikit-learn", theirs, 200)
     error = np.abs(found - expected).max()
     report("its mean, sd and log likelihood", f"within {error:.0e}", "1e-06", error <= 1e-6)
@@ -118,9 +118,7 @@ def rough_band() -> None:
     x, y = sorted_sine(100_000)
     length = SPAN / 20_000
     ours, found = timed(lambda: band(gp.GP(gp.Matern(1.5, length), NOISE), x, y))
-    theirs, (mean, variance) = timed(
-        lambda: celerite(length, x).predict(y, GRID, return_var=True), repeats=2
-    )
+    theirs, (mean, variance) = timed(lambda: celerite(length, x).predict(y, GRID, return_var=True))
     compare("Matérn 3/2 band, 100,000 rows", ours, "celerite2", theirs, 50)
     error = np.abs(found[:-1] - np.hstack([mean, np.sqrt(variance)])).max()
     report("its mean and sd", f"within {error:.0e}", "1e-06", error <= 1e-6)

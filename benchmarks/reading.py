@@ -112,7 +112,7 @@ def main() -> None:
     work = "Read semicolons, decimal commas and day-first dates"
     against_pandas(work, checked_reader(messy, frame), messy, 0.5, parse_dates=["when"], **dialect)
     growth(frame)
-    ours, theirs = timed(lambda: to_csv(frame))[0], timed(lambda: frame.to_csv(), repeats=1)[0]
+    ours, theirs = timed(lambda: to_csv(frame))[0], timed(lambda: frame.to_csv())[0]
     compare(f"Write a CSV, {ROWS:,} rows", ours, "pandas", theirs, 1)
 
 

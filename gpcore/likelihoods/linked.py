@@ -86,16 +86,23 @@ class Linked(Likelihood):
         self, readings: Readings, mean: Array, variance: Array, near: Array | None = None
     ) -> Tilted:
         variance, found = np.maximum(variance, _LEAST_VARIANCE), np.empty((3, len(mean)))
-        near = mean if near is None else near
         for rows in blocks(len(mean), 8):
             found[:, rows] = self._tilted(
-                readings.take(rows), mean[rows], variance[rows], near[rows]
+                readings.take(rows),
+                mean[rows],
+                variance[rows],
+                None if near is None else near[rows],
             )
         return Tilted(*found)
 
-    def _tilted(self, readings: Readings, mean: Array, variance: Array, near: Array) -> Array:
+    def _tilted(
+        self, readings: Readings, mean: Array, variance: Array, near: Array | None
+    ) -> Array:
         sd, found = np.sqrt(variance), np.empty((3, len(mean)))
-        centre, width = self._peak(readings, mean, variance, near)
+        if near is not None and self._is_slight(readings, mean, variance, near):
+            centre, width = near - mean, sd
+        else:
+            centre, width = self._peak(readings, mean, variance, mean if near is None else near)
         ruggedness = width
         if readings.is_censored:
             ruggedness = np.where(readings.side, self._ruggedness(readings, mean, sd), width)
@@ -109,6 +116,12 @@ class Linked(Likelihood):
             own = variance[rows]
             found[:, rows] = top + np.log(mass), shift / own, (own - spread) / own**2
         return found
+
+    def _is_slight(self, readings: Readings, mean: Array, variance: Array, near: Array) -> bool:
+        """Whether no reading changes the belief about f much, as among very many rows."""
+        if variance.max() > 1e-3 or ((near - mean) ** 2 > variance).any():
+            return False
+        return bool((variance * self.information(readings, near)).max() < 2e-3)
 
     def _ruggedness(self, readings: Readings, mean: Array, sd: Array) -> Array:
         """Of the distribution function, which is a step in f where readings are precise."""

@@ -4,7 +4,9 @@ It follows from sizes alone: never from a clock, nor from a solver's estimate of
 a faster machine, or a better estimate, changes no answer.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, reduce
 from typing import Self
 
 import numpy as np
@@ -40,16 +42,14 @@ class Budget:
     ) -> int:
         """From the rows that one input without a cycle affords, or several inputs by each route."""
         if self.is_iterative:
-            on_a_line, dense, approximate = on_a_line / 8, dense * 0.8, approximate / 2
-            most = min(
-                most, max(on_a_line, _FEWEST_ROWS)
-            )  # Each row has its own site, even where x repeats.
+            # Each row has a site of its own, even where x repeats.
+            most = min(most, max(on_a_line / 8, _FEWEST_ROWS))
+            on_a_line, dense, approximate = 0.6 * on_a_line, 0.8 * dense, approximate / 2
         if self.inputs == 1:
             limit = on_a_line / (1 + 2 * self.cycles) ** 2  # A filter costs its states squared.
         else:
-            limit = (
-                dense if self.distinct <= most_dense_rows(self.inputs) else max(dense, approximate)
-            )
+            is_dense = self.distinct <= most_dense_rows(self.inputs)
+            limit = dense if is_dense else max(dense, approximate)
         limit = max(limit, _FEWEST_ROWS)
         return int(min(self.rows, most, limit if self.distinct > limit else np.inf))
 
@@ -65,24 +65,24 @@ class Budget:
     @property
     def optimizing(self) -> int:
         """For the last climb of `optimize`."""
-        return self._afford(250_000 if self.is_iterative else 8e6, 4500, 64_000)
+        return self._afford(128_000 if self.is_iterative else 8e6, 4500, 64_000)
 
     @property
     def tuning(self) -> int:
         """For the climb of each candidate in a search."""
-        return self._afford(self._by_size(5000, 28_000), self._by_size(370, 620), most=16_000)
+        return self._afford(self._by_size(5000, 50_000), self._by_size(370, 620), most=16_000)
 
     @property
     def judging(self) -> int:
         """For the score of each candidate."""
-        most = min(32 * self.tuning, 64_000)
+        most = min((8 if self.is_iterative else 32) * self.tuning, 64_000)
         return self._afford(self._by_size(250_000, 1.6e6), 2000, 16_000, most)
 
     @property
     def refining(self) -> int:
         """For the last climb of the best candidate."""
         return min(
-            self.judging, self._afford(250_000 if self.is_iterative else 1.2e6, 2400, 12_000)
+            self.judging, self._afford(128_000 if self.is_iterative else 1.2e6, 2400, 12_000)
         )
 
     @property
@@ -114,18 +114,28 @@ def sample_rows(x: Array, count: int) -> Indices:
     """
     priority, inputs = own_rng().random(len(x)), x.shape[1]
     if inputs == 1 or (inputs == 2 and len(x) > most_dense_rows(2)):
-        some = slice(None, None, 1 + len(x) // 8192)
-        centres = np.quantile(x[some], [1 / 6, 1 / 2, 5 / 6] if inputs == 1 else [0.5], axis=0)
-        sd = x[some].std(axis=0) + 1e-300
-        distance = np.min([(np.abs(x - each) / sd).max(axis=1) for each in centres], axis=0)
-        distance = distance.astype(np.float32)  # Rows on a grid then tie, whatever the units.
-        shares = np.linspace(0, 1, 33)
-        rank = np.interp(distance, np.quantile(distance[some], shares), shares)
-        priority = np.minimum(priority, rank + 1e-9 * priority)
+        distance, some = _distance_from_patches(x), slice(None, None, 1 + len(x) // 8192)
+        shares = np.linspace(0, min(count / len(x), 1), 33)
+        reaches = np.quantile(distance[some], shares)
+        near = np.flatnonzero(distance < reaches[-1])
+        ranks = np.interp(distance[near], reaches, shares)
+        priority[near] = np.minimum(priority[near], ranks + 1e-9 * priority[near])
     chosen = np.argpartition(priority, count - 1)[:count]
     return chosen[np.argsort(priority[chosen])]
 
 
-def thinned(data: Data, count: int) -> Data:
-    """`count` of the rows, in their own order."""
-    return data if count >= len(data) else data.take(np.sort(sample_rows(data.x, count)))
+def _distance_from_patches(x: Array) -> Array:
+    """Three lie along a line, and one in the middle of a map."""
+    some = x[:: 1 + len(x) // 8192]
+    centres = np.quantile(some, [1 / 6, 1 / 2, 5 / 6] if x.shape[1] == 1 else [0.5], axis=0)
+    distances = (
+        reduce(np.maximum, (np.abs(x - at) / (some.std(axis=0) + 1e-300)).T) for at in centres
+    )
+    # In single precision, rows on a grid tie whatever the units.
+    return reduce(np.minimum, distances).astype(np.float32)
+
+
+def sampler(data: Data, most: int) -> Callable[[int], Data]:
+    """Gives any number of the rows up to `most`, in their own order."""
+    order = cache(lambda: sample_rows(data.x, most))
+    return lambda count: data if count >= len(data) else data.take(np.sort(order()[:count]))

@@ -9,7 +9,7 @@ from gpcore import progress
 from gpcore.arrays import Array
 from gpcore.likelihoods import NOISE
 from gpcore.model.ascent import TRIAL, Ascent
-from gpcore.model.budget import Budget, thinned
+from gpcore.model.budget import Budget, sampler
 from gpcore.model.data import Data
 from gpcore.model.inference import ROUGH, condition, is_conjugate, pinned
 from gpcore.model.model import Model
@@ -22,22 +22,26 @@ _RENEWALS = 4  # of an approximation's points or neighbours, in one climb
 _TASK = "Fitting hyperparameters"
 
 
-def optimize(space: Space[AnyModel], solver: Solver) -> AnyModel:
-    """The model at the best optimum found."""
+def optimize(space: Space[AnyModel], solver: Solver, nats: float | None = None) -> AnyModel:
+    """The model at the best optimum found: to within `nats`, or as closely as is cheap."""
     if not space.free:
         return space.model
     data, budget = space.data, Budget.of(space.model, space.data)
-    rows = thinned(data, budget.exploring)
+    counts = _growing(budget.exploring, budget)
+    sample = sampler(data, max([budget.exploring, *(n for n in counts if n < len(data))]))
+    rows = sample(budget.exploring)
     with _phase(0.0, 0.1, usual=10):
         starts = _starts(space, solver, rows)
     with _phase(0.1, 0.4, usual=30):
         best = _race([Ascent.start(space, solver, rows, start) for start in starts], 0.01)
     with _phase(0.4, 1.0, usual=15):
-        for count in _growing(len(rows), budget):
-            best = _on_more_rows(best, solver, thinned(data, count))
+        for count in counts:
+            best = _on_more_rows(best, solver, sample(count))
         if best.rows is not rows:
             best = _or_given(best, solver)
-        return space.at(_climb(best, solver, 1e-7 if budget.wants_last_digits else 0.03).point)
+        return space.at(
+            _climb(best, solver, nats or (1e-7 if budget.wants_last_digits else 0.03)).point
+        )
 
 
 def polish(space: Space[AnyModel], solver: Solver, tolerance: float = 1e-9) -> AnyModel:
@@ -53,7 +57,7 @@ def _starts(space: Space, solver: Solver, rows: Data) -> list[Array]:
     """Only Gaussian models are quick to survey, so any other starts from its stand-in's best."""
     if is_conjugate(space.model, space.data):
         return [*Survey(space, solver, rows).starts(), space.point(space.model)]
-    return [_from_stand_in(space, optimize(_stand_in(space, rows), solver))]
+    return [_from_stand_in(space, optimize(_stand_in(space, rows), solver, nats=0.1))]
 
 
 def _faint_start(space: Space, solver: Solver, rows: Data) -> Array:

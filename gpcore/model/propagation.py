@@ -21,6 +21,7 @@ from gpcore.solvers import Problem, Solution, Solver
 _TASK = "Conditioning on the readings"
 _MOST_SWEEPS = 60
 _LEAST_STEP = 0.1
+_MANY_ROWS = 50_000  # enough to stand for any more, in starting the sweeps and in watching them
 # Solvers need a positive precision, which an outlier may not have. Its site keeps its pull on the
 # mean, with this share of the usual precision.
 _LEAST_PRECISION = 1e-6
@@ -36,6 +37,22 @@ class Sites(NamedTuple):
     def first(cls, model: Model, data: Data) -> "Sites":
         values, precision = model.likelihood.working(data.readings)
         return cls(precision, precision * (values - data.offset))
+
+    @classmethod
+    def matching(
+        cls, model: Model, data: Data, cavities: tuple[Array, Array], tilted: Tilted
+    ) -> "Sites":
+        """The sites that take each cavity to its tilted mean and variance."""
+        (mean, variance), (_, slope, curvature) = cavities, tilted
+        some = data.readings.take(slice(None, None, 1 + len(mean) // 100))
+        usual = model.likelihood.information(some, np.full(len(some), data.offset)).mean()
+        precision = curvature / np.maximum(1 - curvature * variance, 1e-12)
+        precision = np.maximum(
+            precision, _LEAST_PRECISION * min(usual, 1 / (variance.mean() + 1e-100))
+        )
+        if model.likelihood.is_robust:  # A pull with nothing to check it could run away.
+            precision = np.maximum(precision, 0.05 * slope**2)
+        return cls(precision, precision * mean + slope * (1 + precision * variance))
 
     def problem(self, model: Model, data: Data) -> Problem:
         rows = data.observations.reweighted(self.weighted / self.precision, self.precision)
@@ -84,22 +101,33 @@ class Sweep:
         return float(self.tilted.log_density.sum() + 0.5 * of_sites.sum())
 
     def matched(self) -> Sites:
-        """The sites that would match each tilted mean and variance."""
-        (mean, variance), (_, slope, curvature) = self.cavities, self.tilted
-        precision = curvature / np.maximum(1 - curvature * variance, 1e-12)
-        some = self.data.readings.take(slice(None, None, 1 + len(mean) // 100))
-        usual = self.model.likelihood.information(some, np.full(len(some), self.data.offset)).mean()
-        precision = np.maximum(precision, _LEAST_PRECISION * min(usual, 1 / variance.mean()))
-        if self.model.likelihood.is_robust:  # A pull with nothing to check it could run away.
-            precision = np.maximum(precision, 0.05 * slope**2)
-        return Sites(precision, precision * mean + slope * (1 + precision * variance))
+        return Sites.matching(self.model, self.data, self.cavities, self.tilted)
+
+    @cached_property
+    def _watched(self) -> tuple[Array, Array]:
+        stride = _stride(self.data)
+        return self.solution.predict(self.data.x[::stride]) if stride > 1 else self.marginals
 
     def distance(self, other: "Sweep") -> float:
         """The most by which any row's mean or sd differs from `other`'s, in sds."""
-        (mean, variance), (other_mean, other_variance) = self.marginals, other.marginals
+        (mean, variance), (other_mean, other_variance) = self._watched, other._watched
         sd, other_sd = np.sqrt(variance), np.sqrt(other_variance)
         change = np.maximum(np.abs(mean - other_mean), np.abs(sd - other_sd))
         return float((change / (np.minimum(sd, other_sd) + 1e-12)).max())
+
+
+def _coarse_sweep(model: Model, data: Data, solver: Solver) -> tuple[Sweep, Sites]:
+    """The posterior of a sample, and the sites that its beliefs give all the rows."""
+    stride = _stride(data)
+    sample = propagate(model, data.take(slice(None, None, stride)), solver, 1.0)[0]
+    mean, variance = sample.solution.predict(data.x)
+    cavities, f = (mean, variance / stride), mean + data.offset
+    tilted = model.likelihood.tilted(data.readings, f, cavities[1], f)
+    return sample, Sites.matching(model, data, cavities, tilted)
+
+
+def _stride(data: Data) -> int:
+    return len(data) // _MANY_ROWS if len(data) > 4 * _MANY_ROWS else 1
 
 
 def propagate(
@@ -109,18 +137,23 @@ def propagate(
 
     Steps are shortened while the changes fail to shrink.
     """
-    sites = sites or Sites.first(model, data)
+    coarse = None
+    if sites is None and _stride(data) > 1:
+        coarse, sites = _coarse_sweep(model, data, solver)
 
     def solved(sites: Sites) -> Sweep:
         return Sweep(model, data, sites, solver.condition(sites.problem(model, data)))
 
-    sweep, step, last = solved(sites), 1.0, np.inf
+    sweep, step = solved(sites or Sites.first(model, data)), 1.0
+    last = sweep.distance(coarse) if coarse else None
     for done in range(_MOST_SWEEPS):
         with progress.stage(_TASK, done / (done + 3), (done + 1) / (done + 4)):
             previous, sweep = sweep, solved(sweep.sites.towards(sweep.matched(), step))
             change = sweep.distance(previous) / step
-        if change < tolerance:
+        # Where changes shrink quickly, so does what is left of them.
+        if change * (min(change / last, 1) if last else 1) < tolerance:
             return sweep, True
-        step = max(step / 2, _LEAST_STEP) if change > 0.9 * last else min(1.25 * step, 1.0)
+        is_stalled = last is not None and change > 0.9 * last
+        step = max(step / 2, _LEAST_STEP) if is_stalled else min(1.25 * step, 1.0)
         last = change
     return sweep, False

@@ -11,7 +11,7 @@ from gpcore.analysis.data.scale import Scale
 from gpcore.arrays import Array, own_rng
 from gpcore.errors import InputError
 from gpcore.likelihoods import Likelihood, Predictive, Readings
-from gpcore.likelihoods.links import Link, Logit, tempered
+from gpcore.likelihoods.links import Link, Log, Logit, tempered
 
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(16)
 _WEIGHTS /= _WEIGHTS.sum()
@@ -47,12 +47,24 @@ class Response:
 
     def expected(self, mean: Array, variance: Array) -> Array:
         """The best guess at the average, for f ~ N(mean, variance)."""
-        target = self.target
+        target, is_log_warp = self.target, self.target.warp.power == 0
+        to_logs = target.sd**2 if is_log_warp else 1.0
         if target.warp.is_linear:
-            return target.restore(self.size * self.link.expected(mean, variance))
-        if target.warp.power == 0:
-            variance = tempered(variance * target.sd**2) / target.sd**2
-        return self._over_noise(mean, self.noise_variance + variance, 1)
+            guess = target.restore(self.size * self.link.expected(mean, variance))
+        else:
+            doubt = tempered(variance * to_logs) / to_logs if is_log_warp else variance
+            guess = self._over_noise(mean, self.noise_variance + doubt, 1)
+        is_exponential = is_log_warp or isinstance(self.link, Log)
+        return self._reined_in(guess, variance * to_logs) if is_exponential else guess
+
+    def _reined_in(self, guess: Array, log_variance: Array) -> Array:
+        """An exponential may pass the highest reading only as far as the model is sure of that.
+
+        Where it is very unsure, the guess falls back towards that reading, by up to one sd.
+        """
+        retreat = np.minimum(log_variance - tempered(log_variance), np.sqrt(log_variance))
+        origin, highest = self.target.warp.origin, self.size * self.target.high
+        return np.maximum(np.minimum(guess, highest), origin + (guess - origin) * np.exp(-retreat))
 
     def scatter(self, f: Array, variance: Array) -> Array:
         """In y's units, the variance of a reading whose noise has that `variance` for the model."""

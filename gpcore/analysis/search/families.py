@@ -134,9 +134,14 @@ def _gain_from_tails(errors: Array) -> float:
 
 
 def has_heavy_tails(fit: Fit, to_beat: float) -> bool:
-    """Whether a robust likelihood may gain more than `to_beat` over this Gaussian fit."""
+    """Whether a robust likelihood may gain more than `to_beat` over this Gaussian fit.
+
+    Where the curve is about as doubtful as a reading, large errors may well be the curve's.
+    """
     errors = _held_out_errors(fit)
-    return len(errors) > 10 and _gain_from_tails(errors) > to_beat + 0.5 * np.log(len(errors))
+    is_noise = np.mean(fit.posterior.cavities()[1]) < fit.model.noise_variance / 2
+    least = to_beat + 0.5 * np.log(len(fit.dataset))
+    return len(errors) > 10 and is_noise and _gain_from_tails(errors) > least
 
 
 def has_outliers(fit: Fit) -> bool:
@@ -155,5 +160,6 @@ def outliers_have_company(fit: Fit) -> bool:
     neighbours = KDTree(data.x).query(data.x[rows], k=3)[1]
     gaps = np.abs(y[neighbours] - y[rows, None])
     errors = np.abs(y - fit.posterior.cavities()[0])[rows, None]
+    bears_out = (gaps < errors / 2) | np.isin(neighbours, fit.outliers)
     # The very same value twice is a stuck sensor, or a code.
-    return bool(((gaps > 0) & (gaps < errors / 2)).any(axis=1).mean() > 0.5)
+    return bool((bears_out & (gaps > 0)).any(axis=1).mean() > 0.5)

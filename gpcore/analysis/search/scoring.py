@@ -75,7 +75,7 @@ class Scoring:
         others: float = sum(
             (not w.is_linear) - (w.fences is not None) for w in encoding.warps.values()
         )
-        others += (encoding.family not in self.usual) + (encoding.noise_profile is not None)
+        others += 1.5 * (encoding.family not in self.usual) + (encoding.noise_profile is not None)
         for each in space.free:
             is_of_kernel = each in kernel.parameters
             choices = (

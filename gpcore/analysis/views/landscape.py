@@ -10,7 +10,7 @@ from gpcore.analysis.fitted.parameters import form_of
 from gpcore.arrays import Array
 from gpcore.kernels import Role
 from gpcore.likelihoods import NOISE
-from gpcore.model.budget import Budget, thinned
+from gpcore.model.budget import Budget, sampler
 from gpcore.model.data import Data
 from gpcore.model.inference import is_conjugate
 from gpcore.model.surface import Axis, Surface, likelihood_surface
@@ -39,7 +39,8 @@ def rows_to_map(fit: Fit, axes: dict[str, Array], optimize_variance: bool) -> Da
         solves *= 2  # for its sweeps
     elif optimize_variance and data.observations.error is not None:
         solves *= 25
-    return thinned(data, Budget.of(fit.model, data).mapping(solves))
+    count = Budget.of(fit.model, data).mapping(solves)
+    return sampler(data, count)(count)
 
 
 def landscape(fit: Fit, rows: Data, axes: dict[str, Array], optimize_variance: bool) -> Surface:

@@ -11,7 +11,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process import kernels as sk
 
 import gpcore as gp
-from benchmarks.harness import compare, data_folder, report, seconds, timed
+from benchmarks.harness import at_most, compare, data_folder, report, seconds, timed, within
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.search import search
@@ -21,14 +21,6 @@ YEAR = 365.25 * 86400
 
 def read(path: Path) -> pd.DataFrame:
     return gp.read_table(path.with_suffix(".csv")).frame
-
-
-def at_most(work: str, value: float, limit: float) -> None:
-    report(work, f"{value:.3g}", f"at most {limit:g}", value <= limit)
-
-
-def within(work: str, value: float, low: float, high: float) -> None:
-    report(work, f"{value:.4g}", f"{low:g} to {high:g}", low <= value <= high)
 
 
 def rmse(fit: gp.Fit, x: np.ndarray, truth: np.ndarray) -> float:

@@ -25,6 +25,14 @@ def report(work: str, figure: str, target: str, met: bool) -> None:
     print(f"| {work} | {figure} | {target} | {'met' if met else 'MISSED'} |", flush=True)
 
 
+def at_most(work: str, value: float, limit: float) -> None:
+    report(work, f"{value:.3g}", f"at most {limit:g}", value <= limit)
+
+
+def within(work: str, value: float, low: float, high: float) -> None:
+    report(work, f"{value:.4g}", f"{low:g} to {high:g}", low <= value <= high)
+
+
 def compare(work: str, ours: float, peer: str, theirs: float, ratio: float) -> None:
     """Report a time as a speed-up over a peer's, which should be `ratio` or more."""
     figure = f"{theirs / ours:.3g}× {peer} ({seconds(ours)} against {seconds(theirs)})"

@@ -105,9 +105,29 @@ def yes_or_no(rng: np.random.Generator, inputs: int) -> None:
     report_errors("scikit-learn", found, expected, chance(new))
 
 
+def against_dense(rng: np.random.Generator, likelihood, kernel, inputs: int, rows: int) -> None:
+    """Past the dense limit, on a function drawn from the kernel."""
+    model, x = gp.GP(kernel, likelihood=likelihood), rng.random((rows + 500, inputs))
+    truth = model.sample(x, 1, seed=1)[0]
+    is_count = isinstance(likelihood, gp.Poisson)
+    y = (rng.poisson(truth) if is_count else rng.random(len(x)) < truth)[:rows].astype(float)
+    ours, dense = (model.condition(x[:rows], y, solver=name) for name in ("auto", "dense"))
+    found, expected = ours.predict(x[rows:]), dense.predict(x[rows:])
+    shift = np.sqrt(np.mean(((found.mean - expected.mean) / expected.std) ** 2))
+    figure = f"means differ by {shift:.3f} sd; sds {np.mean(found.std / expected.std):.3f}×"
+    work = f"{rows:,} rows of {inputs} inputs, {likelihood.title}, {kernel.title}: {ours.method}"
+    report(work, figure, "0.25 sd", shift <= 0.25)
+    report_errors("the dense solver", found.mean, expected.mean, truth[rows:])
+
+
 if __name__ == "__main__":
     rng = np.random.default_rng(0)
     a_million_counts(rng)
     counts_on_a_map(rng)
     for inputs in 1, 2, 5:
         yes_or_no(rng, inputs)
+    against_dense(rng, gp.Bernoulli(), gp.RBF(0.4, 2.0), 3, 5000)
+    against_dense(rng, gp.Poisson(), gp.Matern(1.5, 0.05), 2, 5000)
+    against_dense(rng, gp.Bernoulli(), gp.Matern(0.5, 0.2, 2.0), 2, 5000)
+    against_dense(rng, gp.Poisson(), gp.Matern(2.5, 0.4), 4, 5000)
+    against_dense(rng, gp.Bernoulli(), gp.Matern(2.5, 0.8, 2.0), 8, 7000)

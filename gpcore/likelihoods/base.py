@@ -95,7 +95,8 @@ class Likelihood(ABC):
 
     def bounds(self, readings: Readings) -> tuple[Any, Any]:
         """The least and the greatest reading."""
-        return -np.inf, np.inf
+        low, high = self.link.bounds
+        return low, high * readings.size if np.isfinite(high) else high
 
     def allows(self, readings: Readings) -> np.ndarray:
         """Which of the readings can occur."""

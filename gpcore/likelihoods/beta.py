@@ -1,5 +1,4 @@
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import betainc, expit, gammaln
@@ -24,9 +23,6 @@ class Beta(Linked):
     title = "Shares (beta)"
     words = "shares of a whole (beta)"
     link = Logit()
-
-    def bounds(self, readings: Readings) -> tuple[Any, Any]:
-        return 0.0, 1.0
 
     def _shapes(self, f: Array) -> tuple[Array, Array]:
         f = f.clip(-200, 200)

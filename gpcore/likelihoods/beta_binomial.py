@@ -1,5 +1,4 @@
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import betainc, betaincinv, betaln, expit, ndtr
@@ -27,9 +26,6 @@ class BetaBinomial(Linked):
     link = Logit()
     size_name = "trials"
     is_discrete = True
-
-    def bounds(self, readings: Readings) -> tuple[Any, Any]:
-        return 0.0, readings.size
 
     def _shapes(self, f: Array) -> tuple[Array, Array]:
         f, total = f.clip(-200, 200), 1 / self.correlation - 1

@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from scipy.special import betainc, betaln, expit
@@ -19,9 +19,6 @@ class Binomial(Linked):
     link = Logit()
     size_name: ClassVar[str | None] = "trials"
     is_discrete = True
-
-    def bounds(self, readings: Readings) -> tuple[Any, Any]:
-        return 0.0, readings.size
 
     def log_density(self, readings: Readings, f: Array) -> Array:
         y, n = readings.y, readings.size

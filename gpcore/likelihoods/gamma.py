@@ -1,5 +1,4 @@
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import gammainc, gammaln
@@ -21,9 +20,6 @@ class Gamma(Linked):
     words = "positive amounts whose scatter grows with their average (gamma)"
     link = LogOfAmounts()
     size_name = "exposure"
-
-    def bounds(self, readings: Readings) -> tuple[Any, Any]:
-        return 0.0, np.inf
 
     def allows(self, readings: Readings) -> np.ndarray:
         return readings.y > 0

@@ -1,5 +1,4 @@
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import gammaincc
@@ -29,9 +28,6 @@ class HurdleGamma(Linked):
     words = "amounts that are often exactly zero (hurdle gamma)"
     link = LogOfAmounts()
     size_name = "exposure"
-
-    def bounds(self, readings: Readings) -> tuple[Any, Any]:
-        return 0.0, np.inf
 
     def _events(self, log_mean: Array) -> Array:
         return self.rate * self.link.average(self.power * log_mean)

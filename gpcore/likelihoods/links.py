@@ -12,6 +12,7 @@ class Link:
     """The identity: f is the average itself."""
 
     title = ""  # what f is, before the name of the target
+    bounds = -np.inf, np.inf  # of the average
 
     def latent(self, average: Array) -> Array:
         return average
@@ -34,6 +35,7 @@ class Link:
 
 class Log(Link):
     title = "log"
+    bounds = 0.0, np.inf
 
     def latent(self, average: Array) -> Array:
         return np.log(average)
@@ -57,6 +59,7 @@ class LogOfAmounts(Log):
 
 class Logit(Link):
     title = "log odds of"
+    bounds = 0.0, 1.0
 
     def latent(self, average: Array) -> Array:
         return logit(average)

@@ -1,5 +1,4 @@
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import gammaincc, gammaln
@@ -19,9 +18,6 @@ class Poisson(Linked):
     link = Log()
     size_name = "exposure"
     is_discrete = True
-
-    def bounds(self, readings: Readings) -> tuple[Any, Any]:
-        return 0.0, np.inf
 
     def log_density(self, readings: Readings, f: Array) -> Array:
         y, size = readings.y, readings.size

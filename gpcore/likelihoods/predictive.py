@@ -107,7 +107,8 @@ class Predictive:
         start = bracket_root(excess, guess - 1, guess + 1, args=(rows,), maxiter=axis.rounds)
         root = find_root(excess, start.bracket, args=(rows,), tolerances={"xatol": axis.tolerance})
         at_bound = np.where(start.f_bracket[0] > 0, -np.inf, np.inf)
-        return axis.value(np.where(start.success, root.x, at_bound), rows)
+        found = np.where(root.f_x < -1e-6, root.bracket[1], root.x)  # At a jump, its top.
+        return axis.value(np.where(start.success, found, at_bound), rows)
 
 
 @dataclass(frozen=True, eq=False)

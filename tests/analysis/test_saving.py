@@ -123,6 +123,14 @@ def test_version_1_opens_for_good():
     assert list(opened.fit.dataset.left_out) == ["no value for “dose”"]
 
 
+def test_version_2_opens_for_good():
+    """Counts with an exposure, limits, a wild input, and two plausible kernels."""
+    fit, expected = gp.load(SAVED / "version-2.gp"), pd.read_csv(SAVED / "version-2.csv")
+    rows = fit.dataset.frame[:10]
+    found = fit.predict(rows).assign(log_density=fit.log_density(rows))
+    np.testing.assert_allclose(found, expected, rtol=1e-3)
+
+
 def test_damage_is_reported_or_harmless(analysis):
     data = to_bytes(analysis)
     for bad in (

@@ -60,7 +60,8 @@ def held_out_scores(fit: Fit) -> HeldOut:
 
 def _held_out(fit: Fit) -> HeldOut:
     belief = fit.held_out
-    errors = np.delete(belief.curve.mean - belief.y, fit.outliers)
+    outliers = fit.outliers if len(fit.outliers) < len(belief.y) else []
+    errors = np.delete(belief.curve.mean - belief.y, outliers)
     return HeldOut(
         float(np.sqrt(np.mean(errors**2))),
         float(belief.log_density.mean()),

@@ -52,7 +52,7 @@ def simulations(kind) -> None:
     at_most(f"{name}: impossible limits", runs.impossible.sum(), 0)
     if "cost" in runs:
         at_most(f"{name}: RMSE over the clean (worst {runs.cost.max():.2f})", runs.cost.mean(), 1.5)
-    else:
+    elif kind is not kinds.detection_limit:  # Limits have no total.
         at_most(f"{name}: largest error of a total", runs.total.max(), 0.05)
     if kind in (kinds.gaussian, kinds.rounded_gaussian):
         at_most(f"{name}: share given another likelihood", runs.is_other.mean(), 0.05)

@@ -60,10 +60,11 @@ def held_out_figure(fit: Fit, checks: Checks, position: int = 0) -> Figure:
 def _predicted(fit: Fit, checks: Checks) -> Panel:
     predicted, actual = (checks.rows[name].to_numpy() for name in ("predicted", "actual"))
     is_ordinary = actual == actual.clip(fit.encoding.target.low, fit.encoding.target.high)
+    is_ordinary &= fit.encoding.data.readings.side == 0
     predicted, actual = predicted[is_ordinary], actual[is_ordinary]
     points = cloud(predicted, actual, name="", most=_MOST_MARKERS)
     ends = base.padded(actual, predicted)
-    name = base.shortened(fit.dataset.y, 16)
+    name = base.shortened(fit.encoding.target.label, 16)
     return Panel(
         [*points.traces, _diagonal(ends)],
         base.axis(f"Predicted {name}", range=ends),

@@ -83,18 +83,19 @@ def data_cloud(
     # A wild value would flatten the rest, so its mark stays at the edge of the chart.
     edge_x = x if scale.kind == "text" else x.clip(scale.low, scale.high)
     edge_y = y.clip(target.low, target.high)
-    is_outlier |= (edge_x != x) | (edge_y != y)
+    is_off_chart = (edge_x != x) | (edge_y != y)
     shown = np.ones(len(frame), dtype=bool)
     for axis, (low, high) in (window or {}).items():
         shown &= (low <= values[axis]) & (values[axis] <= high)
 
-    sides = np.where(shown & ~is_outlier, dataset.sides_in(frame), np.nan)
+    sides = np.where(shown & ~is_outlier & ~is_off_chart, dataset.sides_in(frame), np.nan)
     errors = None if name is None else frame[name].to_numpy(float)[sides == 0]
     points = cloud(x[sides == 0], y[sides == 0], scale, errors, most=most)
     marks = (
         (sides == BELOW, "Below this limit", faint(GREY, 0.8), "triangle-down-open"),
         (sides == ABOVE, "Above this limit", faint(GREY, 0.8), "triangle-up-open"),
-        (shown & is_outlier, "Outliers", RED, "x-thin-open"),
+        (shown & is_outlier & ~is_off_chart, "Outliers", RED, "x-thin-open"),
+        (shown & is_off_chart, "Outliers far off the chart", RED, "diamond-x-open"),
     )
     for is_marked, label, colour, symbol in marks:
         if len(rows := np.flatnonzero(is_marked)):

@@ -73,7 +73,7 @@ def slices_figure(
     for place, (panel, curve, number) in enumerate(zip(panels, curves, held, strict=True)):
         panel.shapes = [base.rule(positions(curve.path.scale, [number])[0], colour=base.RED)]
         panel.y = base.axis(
-            "" if place % columns else base.shortened(target.title or target.name, 30),
+            "" if place % columns else base.shortened(target.label, 30),
             range=heights,
         )
     alt = f"The fitted {target.name} along each input, with the other inputs held."
@@ -118,7 +118,7 @@ def plane_figure(
                 [base.hovering(heat, f"%{{x}}, %{{y}}<br>{title} %{{z:.4~g}}"), dots],
                 base.column_axis(across.scale, across.ends),
                 base.column_axis(up.scale, up.ends),
-                f"{title} of the curve of {base.shortened(target.name, 24)}",
+                f"{title} of the curve of {base.shortened(target.label, 24)}",
             )
         )
     return base.figure(f"Maps of {target.name} over two inputs.", *panels, height=380, gap=0.26)

@@ -21,9 +21,7 @@ def draws_figure(
                 for i, draw in enumerate(each)
             ],
             base.column_axis(path.scale, path.ends),
-            base.axis(
-                "" if place else base.shortened(target.title or target.name), range=list(heights)
-            ),
+            base.axis("" if place else base.shortened(target.label), range=list(heights)),
             base.literal(title),
         )
         for place, (each, title) in enumerate(zip(draws, titles, strict=True))

@@ -10,14 +10,16 @@ from gpcore.likelihoods.linked import Linked, softplus
 from gpcore.likelihoods.links import LogOfAmounts
 from gpcore.likelihoods.readings import Readings
 
+_SHARPNESS = 6.0  # enough for amounts to keep their size while their chance rises to 0.8
+
 
 @dataclass(frozen=True)
 class HurdleGamma(Linked):
     """Amounts that are often exactly zero, with an average of μ = exposure × exp f.
 
-    There is an amount with a chance of tanh(`rate` × μ^`power`), and it is gamma distributed
-    with that `shape`. With a power near 1, a higher average means that amounts come more often;
-    near 0, that they are larger.
+    There is an amount with a chance of `rate` × μ^`power`, levelled off as it nears 1, and it is
+    gamma distributed with that `shape`. With a power near 1, a higher average means that amounts
+    come more often; near 0, that they are larger.
     """
 
     shape: float = parameter(1.0, Role.SCATTER, "Shape k", limits=(0.02, 1e4))
@@ -29,19 +31,20 @@ class HurdleGamma(Linked):
     link = LogOfAmounts()
     size_name = "exposure"
 
-    def _events(self, log_mean: Array) -> Array:
-        return self.rate * self.link.average(self.power * log_mean)
+    def _log_chance(self, log_mean: Array) -> Array:
+        """A smooth minimum of the log of rate × μ^power, and zero."""
+        unbounded = np.log(self.rate) + self.power * log_mean
+        return -softplus(-_SHARPNESS * unbounded) / _SHARPNESS
 
     def log_density(self, readings: Readings, f: Array) -> Array:
         log_mean = f + np.log(readings.size)
-        events = self._events(log_mean)
-        log_chance = np.log(np.tanh(events))
+        log_chance = self._log_chance(log_mean)
         amount = gamma_log_density(readings.y, self.shape, log_mean - log_chance)
-        return np.where(readings.y > 0, log_chance + amount, np.log(2) - softplus(2 * events))
+        return np.where(readings.y > 0, log_chance + amount, np.log(1e-300 - np.expm1(log_chance)))
 
     def cdf(self, readings: Readings, f: Array) -> Array:
         log_mean = f + np.log(readings.size)
-        chance = np.tanh(self._events(log_mean))
+        chance = np.exp(self._log_chance(log_mean))
         ratio = readings.y * chance * self.link.average(-log_mean)
         return 1 - chance * gammaincc(self.shape, self.shape * ratio)
 
@@ -51,4 +54,4 @@ class HurdleGamma(Linked):
 
     def variance(self, readings: Readings, average: Array) -> Array:
         mean = readings.size * average
-        return mean**2 * ((1 + 1 / self.shape) / np.tanh(self._events(np.log(mean))) - 1)
+        return mean**2 * ((1 + 1 / self.shape) / np.exp(self._log_chance(np.log(mean))) - 1)

@@ -12,6 +12,7 @@ from scipy.special import expit
 import gpcore as gp
 from benchmarks import kinds
 from gpcore.analysis.data.guess import guess_selection
+from gpcore.analysis.fitted.predictions import as_rates
 from gpcore.analysis.storage.script import script
 from gpcore.tables import to_csv
 
@@ -148,6 +149,34 @@ def test_limits_from_a_file_count_as_limits():
     flagged = frame.assign(below=frame.pop("conc limit").notna())
     same = gp.fit(flagged, "month", "conc", censored="below")
     assert_allclose(same.predict(frame[:5]), fit.predict(frame[:5]))
+
+
+def test_amounts_with_a_detection_limit_stay_positive():
+    upload = kinds.simulated(kinds.detection_limit, seed=101)
+    for kernel in None, gp.RBF():
+        found = gp.fit(upload.frame, "x", "y", kernel).predict(upload.frame)
+        assert found[LIMITS].min(axis=None) >= 0
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes", "role"),
+    [("Total", 40, "trials"), ("person_years", 3.5, "exposure"), ("Total", 5, None)],
+)
+@pytest.mark.parametrize("is_last", [False, True])
+def test_trials_and_exposure_are_guessed_from_name_and_values(name, sizes, role, is_last):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"dose": rng.random(30), name: sizes, "dead": rng.integers(0, 30, 30)})
+    chosen = guess_selection(frame[["dose", "dead", name]] if is_last else frame)
+    assert (chosen.x, chosen.y) == (("dose",), "dead")
+    assert (chosen.trials, chosen.exposure) == tuple(
+        name if role == each else None for each in ("trials", "exposure")
+    )
+
+
+def test_rates_for_a_chart_do_not_depend_on_the_exposure():
+    _, fit = fitted(kinds.counts_with_exposure)
+    rates = as_rates(fit, gp.predict_rows(fit, {"x": 20.0, "years": [1, 250]}))
+    assert rates["predicted_y"][1] == pytest.approx(rates["predicted_y"][0])
 
 
 def test_the_likelihood_and_transforms_can_be_overridden():

@@ -65,3 +65,14 @@ def test_limits_and_outliers_are_marked_and_do_not_bias_the_curve(visit):
     assert_allclose(app.trace("posterior", "Outliers", "x"), X[[20, 50, 90]])
     assert_allclose(mean, np.sin(x), atol=0.25)
     assert app.chart("posterior").evaluate("plot => plot.layout.yaxis.range[0]") > -10
+
+
+def test_trials_are_guessed_and_predictions_are_for_a_typical_row(visit):
+    app, rng = visit(), np.random.default_rng(0)
+    frame = pd.DataFrame({"dose": X, "total": 40, "dead": rng.binomial(40, expit(X - 5))})
+    app.upload("rows.csv", frame.to_csv(index=False).encode())
+    assert "dead as a share of total" in app.text
+    app.go("Predict")
+    assert app.page.get_by_label("total", exact=True).input_value() == "40"
+    x, shares = (app.trace("predictions", "Predictions", axis) for axis in "xy")
+    assert_allclose(shares, expit(x - 5), atol=0.05)

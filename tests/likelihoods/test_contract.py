@@ -44,7 +44,7 @@ def contaminated(f, _):
 
 
 def hurdle(f, size):
-    some = np.tanh(0.8 * (size * np.exp(f)) ** 0.6)
+    some = (1 + (0.8 * (size * np.exp(f)) ** 0.6) ** -6) ** (-1 / 6)
     amounts = stats.gamma(1.5, scale=size * np.exp(f) / some / 1.5)
     return Mixed(stats.bernoulli(0 * f), amounts, some)
 

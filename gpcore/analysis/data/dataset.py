@@ -97,6 +97,11 @@ class Dataset:
         """`values` for each unit of exposure, or for each trial."""
         return self.values / self.sizes_in(self.frame)
 
+    @cached_property
+    def typical_size(self) -> float:
+        """The median exposure or trials."""
+        return float(np.quantile(self.sizes_in(self.frame), 0.5, method="higher"))
+
     def values_in(self, frame: pd.DataFrame) -> Array:
         if self.words:
             return as_outcomes(frame[self.y], self.words)

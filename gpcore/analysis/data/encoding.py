@@ -17,7 +17,7 @@ from gpcore.arrays import Array, Indices, blocks
 from gpcore.errors import InputError
 from gpcore.kernels import BasicKernel, Category, Kernel
 from gpcore.likelihoods import Gaussian, Likelihood, Readings, ScaleMixture
-from gpcore.likelihoods.links import Log
+from gpcore.likelihoods.links import Log, Logit
 from gpcore.likelihoods.scale_mixture import winsorised
 from gpcore.linalg import matmul
 from gpcore.model.data import Data
@@ -144,6 +144,8 @@ class Encoding:
     def difference_text(self, z: float) -> str:
         """A difference in f in the target's units, as it is near the middle of the data."""
         target, link = self.target, self.family.link
+        if isinstance(link, Logit):  # It bends too much for one figure in chances to hold.
+            return f"{plain(z, 2)} in the log odds"
         is_log = isinstance(link, Log) or (target.warp.power == 0 and target.warp.origin == 0)
         if is_log and (share := z * self.latent.sd) < 0.5:
             return f"{plain(100 * share, 2)}% of {target.name}"

@@ -1,7 +1,8 @@
 """A first guess at which columns of a table to fit."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,12 @@ from gpcore.tables import column_kind, limit_column
 _ERROR_NAME = re.compile(
     r"(?<![a-z])err|error|err$|sigma|uncert|±|(\b|_)(sd|std|se|sem)(\b|_)", re.IGNORECASE
 )
+_SIZE_NAMES = {
+    "trials": re.compile(r"(?i)n|(n[._ ]?)?(trials|total|tested|attempts|tries)|out[._ ]?of"),
+    "exposure": re.compile(
+        r"(?i)exposure|(person|patient|p)[-._ ]?(years|days|time)|.*at[._ ]risk"
+    ),
+}
 _CLOCK_NAME = re.compile(r".* \((hours|minutes)\)")
 
 
@@ -59,11 +66,32 @@ def guess_selection(frame: pd.DataFrame) -> Selection:
     if len(measured) <= most and is_yes_or_no(sample[last]):
         y, target = last, sample[last].astype("category").cat.codes
     else:
-        y = max(numbers if is_series else reversed(numbers), key=target_rank)
+        first, *runners_up = sorted(
+            numbers if is_series else reversed(numbers), key=target_rank, reverse=True
+        )
+        is_size = len(kinds) > 2 and runners_up and _size_role(frame, runners_up[0], [first])
+        y = runners_up[0] if is_size else first
         target = sample[y]
     others = [name for name in kinds if name != y]
+    size = _size_role(frame, y, others) if len(others) > 1 else {}
+    others = [name for name in others if name not in size.values()]
     x = max(others, key=lambda name: _input_rank(sample[name], target, name in axes))
-    return Selection((x,), y, errors.get(y) if errors.get(y) != x else None)
+    return Selection((x,), y, errors.get(y) if errors.get(y) != x and not size else None, **size)
+
+
+def _size_role(frame: pd.DataFrame, y: str, others: list[str]) -> dict[str, Any]:
+    """The column of trials or exposure behind counts y, if its name and its values both say so."""
+
+    def is_counts(column: pd.Series) -> bool:
+        return column_kind(column) == "number" and not ((column < 0) | (column % 1 > 0)).any()
+
+    for (role, pattern), name in product(_SIZE_NAMES.items(), others):
+        if not pattern.fullmatch(str(name)) or column_kind(size := frame[name]) != "number":
+            continue
+        is_counted = is_counts(frame[y]) and frame[y].max() > 1 and size.min() >= 0
+        if is_counted and (role == "exposure" or (is_counts(size) and not (frame[y] > size).any())):
+            return {role: name}
+    return {}
 
 
 def _is_time_axis(column: pd.Series) -> bool:

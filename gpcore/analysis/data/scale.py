@@ -34,7 +34,7 @@ class Scale:
     sd: float = 1.0
     warp: Warp = field(default_factory=Warp)
     categories: tuple[str, ...] = ()
-    title: str = ""  # for its axis, if that is not its name
+    title: str = ""  # what its curve is, if that is not the column itself
 
     @classmethod
     def of(cls, column: pd.Series, warp: Warp) -> "Scale":
@@ -108,6 +108,10 @@ class Scale:
     def slope(self, numbers: Array) -> Array:
         """dz / d number."""
         return self.warp.slope(numbers) / self.sd
+
+    @property
+    def label(self) -> str:
+        return self.title or self.name
 
     @property
     def units(self) -> str:

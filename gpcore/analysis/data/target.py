@@ -49,6 +49,8 @@ def _title(dataset: Dataset, family: type[Likelihood]) -> str:
 def obstacle_to(dataset: Dataset, family: type[Likelihood]) -> str | None:
     """A sentence on why the target cannot be that kind of reading, if it cannot."""
     roles, values, opening = dataset.roles, dataset.values, f"Among {family.words},"
+    if dataset.words and family is not Bernoulli:
+        return f"{opening} the words of “{roles.y}” cannot occur."
     for role in "exposure", "trials":
         if getattr(roles, role) is not None and family.size_name != role:
             return f"{opening} the {role} “{roles.size}” can have no part."

@@ -21,11 +21,6 @@ def describe(fit: Fit) -> list[str]:
 
     parts = progress.each("Describing the model", sentence, range(len(components)))
     sentences = [*parts, _noise_sentence(fit, x), *reading_sentences(fit)]
-    for scale in (fit.encoding.target, *fit.encoding.inputs):
-        if not scale.warp.is_linear:
-            sentences.append(f"The model sees {scale.name} on a {scale.warp.title} scale.")
-        if scale.warp.fences:
-            sentences.append(f"Values of {scale.name} far from all the rest are drawn in.")
     if len(fit.plausible) > 1:
         sentences.append(
             f"The data leave this uncertain, so predictions average over "
@@ -35,7 +30,7 @@ def describe(fit: Fit) -> list[str]:
 
 
 def reading_sentences(fit: Fit) -> list[str]:
-    """What kind of reading the target is taken for, unless it is a plain measurement."""
+    """What kind of reading the target is taken for, unless a plain one, and any transforms."""
     dataset, family, sentences = fit.dataset, fit.encoding.family, []
     if family is not Gaussian:
         sentences.append(f"The readings of {dataset.y} are taken as {family.words}.")
@@ -45,6 +40,11 @@ def reading_sentences(fit: Fit) -> list[str]:
         sentences.append("The curve is the average of the ordinary readings.")
     if limits := int(np.count_nonzero(fit.encoding.data.readings.side)):
         sentences.append(f"In {counted(limits, 'row')} the reading is only known to pass a limit.")
+    for scale in (fit.encoding.target, *fit.encoding.inputs):
+        if not scale.warp.is_linear:
+            sentences.append(f"The model sees {scale.name} on a {scale.warp.title} scale.")
+        if scale.warp.fences:
+            sentences.append(f"Values of {scale.name} far from all the rest are drawn in.")
     return sentences
 
 

@@ -209,9 +209,7 @@ class Fit:
 
     def belief_at(self, x: Array) -> ReadingBelief:
         """At encoded inputs. With an exposure or trials, it is about the rate in a typical row."""
-        sizes = np.atleast_1d(self.encoding.data.readings.size)
-        size = float(np.quantile(sizes[:: 1 + len(sizes) // 1000], 0.5, method="higher"))
-        y = np.full(len(x), np.nan)
+        y, size = np.full(len(x), np.nan), self.dataset.typical_size
         return self._belief(
             self._latents(x), Readings(y, size, self.encoding.noise_scale(x)), y, size
         )

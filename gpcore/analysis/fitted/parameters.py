@@ -70,6 +70,9 @@ def in_own_units(fit: Fit, parameter: Parameter) -> str:
 def value_text(fit: Fit, parameter: Parameter) -> str:
     """Its symbol and value, a distance both ways: "ℓ = 0.5 SD (19.2 horsepower)"."""
     text = f"{parameter.label.split()[-1]} = {plain(parameter.value)}"
+    kernel = fit.model.kernel
+    if parameter.role is Role.VARIANCE and len(kernel.terms) > 1:
+        return f"{text} in part {kernel.term_of(parameter) + 1}"
     if parameter.role not in (Role.LENGTH, Role.PERIOD):
         return text
     return f"{text} SD ({own})" if (own := in_own_units(fit, parameter)) else f"{text} SD"
@@ -77,7 +80,6 @@ def value_text(fit: Fit, parameter: Parameter) -> str:
 
 def main_parameter(fit: Fit, position: int | None = None) -> Parameter:
     """The length scale that shapes the functions most, or the nearest thing to one."""
-
     kernel = fit.model.kernel
     sizes = [
         -term.diagonal(Extent.of(fit.encoding.data.observations).x).mean() for term in kernel.terms

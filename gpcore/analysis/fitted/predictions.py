@@ -47,6 +47,14 @@ def predict_rows(fit: Fit, frame: Rows, level: float = 0.95) -> pd.DataFrame:
     return pd.concat([frame, results], axis=1)
 
 
+def as_rates(fit: Fit, results: pd.DataFrame) -> pd.DataFrame:
+    """Results of `predict_rows` for each unit of exposure or each trial, as charts show them."""
+    if (name := fit.dataset.roles.size) is None or name not in results:
+        return results
+    sizes = _as_kind(results[name], "number")
+    return results.assign(**{each: results[each] / sizes for each in results.columns[-8:-1]})
+
+
 def _flag(flags: np.ndarray, flag: str, rows: np.ndarray) -> None:
     flags[rows] = np.where(flags[rows] == "", "", flags[rows] + "; ") + flag
 

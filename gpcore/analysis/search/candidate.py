@@ -27,7 +27,7 @@ _FEW_ROWS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eig
 class HeldOut:
     """How well each row is predicted from the others, in y's units."""
 
-    rmse: float  # but for outliers
+    rmse: float  # but for outliers and limits
     log_density: float  # the mean over the rows
     coverage: float  # the share of rows within their 95% band
 
@@ -60,8 +60,10 @@ def held_out_scores(fit: Fit) -> HeldOut:
 
 def _held_out(fit: Fit) -> HeldOut:
     belief = fit.held_out
-    outliers = fit.outliers if len(fit.outliers) < len(belief.y) else []
-    errors = np.delete(belief.curve.mean - belief.y, outliers)
+    errors = belief.curve.mean - belief.y
+    is_outlier = np.isin(np.arange(len(errors)), fit.outliers)
+    is_ordinary = ~is_outlier & (fit.encoding.data.readings.side == 0)
+    errors = errors[is_ordinary] if is_ordinary.any() else errors
     return HeldOut(
         float(np.sqrt(np.mean(errors**2))),
         float(belief.log_density.mean()),

@@ -28,6 +28,7 @@ from gpcore.likelihoods import (
     ScaleMixture,
     StudentT,
 )
+from gpcore.likelihoods.readings import BELOW
 from gpcore.model.gp import GP
 
 # Kinds that differ from one another only in their scatter, so that any can follow another's curve.
@@ -37,7 +38,7 @@ SIBLINGS: tuple[tuple[type[Likelihood], ...], ...] = (
     (Contaminated, StudentT, Gaussian),
 )
 _FEWEST_ROWS = 8  # that can show two numbers to be the only ones
-_PERCENT_NAME = re.compile(r"(?i)%|per ?cent|pct|share")
+_PERCENT_NAME = re.compile(r"(?i)%|per ?cent|pct|share|humid")
 
 
 def likely_families(dataset: Dataset) -> list[type[Likelihood]]:
@@ -57,7 +58,8 @@ def likely_families(dataset: Dataset) -> list[type[Likelihood]]:
     typical = np.median(y[y > 0])
     # Whole numbers are often rounded measurements, or amounts of money.
     may_count = is_whole and typical <= 2000 and np.gcd.reduce(y.astype(np.int64)) == 1
-    is_percent = high <= 100 and (high >= 90 or bool(_PERCENT_NAME.search(str(roles.y))))
+    meets_bounds = high >= 98 or (high >= 90 and low <= 20)
+    is_percent = high <= 100 and (meets_bounds or bool(_PERCENT_NAME.search(str(roles.y))))
     others: dict[type[Likelihood], object] = {
         NegativeBinomial: may_count,
         Beta: high <= 1 or is_percent,
@@ -66,6 +68,12 @@ def likely_families(dataset: Dataset) -> list[type[Likelihood]]:
     found = [family for family, is_allowed in others.items() if is_allowed]
     is_at_floor = zeros or (may_count and low <= 2)  # A Gaussian would reach below it.
     return [*found, Gaussian] if is_at_floor else [Gaussian, *found]
+
+
+def has_detection_limit(dataset: Dataset) -> bool:
+    """Whether y is a positive amount with limits near zero. Untransformed, it would sink below."""
+    is_below = np.any(dataset.sides_in(dataset.frame) == BELOW)
+    return bool(is_below and 0 < 2 * dataset.values.min() <= dataset.values.max())
 
 
 def siblings_of(family: type[Likelihood]) -> list[type[Likelihood]]:
@@ -141,7 +149,7 @@ def has_heavy_tails(fit: Fit, to_beat: float) -> bool:
     errors = _held_out_errors(fit)
     is_noise = np.mean(fit.posterior.cavities()[1]) < fit.model.noise_variance / 2
     least = to_beat + 0.5 * np.log(len(fit.dataset))
-    return len(errors) > 10 and is_noise and _gain_from_tails(errors) > least
+    return bool(len(errors) > 10 and is_noise and _gain_from_tails(errors) > least)
 
 
 def has_outliers(fit: Fit) -> bool:

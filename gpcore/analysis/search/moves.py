@@ -10,7 +10,12 @@ from gpcore.analysis.data.target import obstacle_to
 from gpcore.analysis.data.warp import Warp, input_warps, target_warps
 from gpcore.analysis.fitted.components import Curve, Cycle, Line
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search.families import as_family, likely_families, siblings_of
+from gpcore.analysis.search.families import (
+    as_family,
+    has_detection_limit,
+    likely_families,
+    siblings_of,
+)
 from gpcore.analysis.search.forms import numeric_inputs, reading, slope, with_term, with_terms
 from gpcore.kernels import Constant, Kernel, Matern, Periodic, Role
 from gpcore.likelihoods import NOISE, Gamma, Gaussian, NegativeBinomial, ScaleMixture
@@ -37,7 +42,8 @@ def target_transforms(fit: Fit) -> Iterator[Fit]:
     if obstacle_to(dataset, family):
         return
     is_limit = np.broadcast_to(dataset.sides_in(dataset.frame), len(dataset)) != 0
-    for warp in [Warp(), *target_warps(dataset.values, is_limit if is_limit.any() else None)]:
+    plain = [] if has_detection_limit(dataset) else [Warp()]
+    for warp in [*plain, *target_warps(dataset.values, is_limit if is_limit.any() else None)]:
         if (family, warp) != (encoding.family, encoding.target.warp):
             yield as_family(fit, family, warp)
 

@@ -8,11 +8,11 @@ from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.data.warp import Warp, fenced
 from gpcore.analysis.data.wild import ordinary_range
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search.families import likely_families, suited
+from gpcore.analysis.search.families import has_detection_limit, likely_families, suited
 from gpcore.analysis.search.forms import trial_kernel, with_extended, with_mean
 from gpcore.analysis.search.given import Given
 from gpcore.kernels import Kernel, Matern
-from gpcore.likelihoods import Contaminated, Gaussian, Likelihood
+from gpcore.likelihoods import Contaminated, Gaussian, Likelihood, ScaleMixture
 from gpcore.model.gp import GP
 from gpcore.solvers import as_solver
 from gpcore.tables import column_kind
@@ -40,6 +40,8 @@ def opening(
     """`kernel`, or else a smooth curve, with any wild inputs drawn in. Nothing is tuned yet."""
     numbers = [name for name in dataset.x if column_kind(dataset.frame[name]) == "number"]
     warps = {n: fenced(Scale(n, "number").numbers(dataset.frame[n])) for n in numbers}
+    if isinstance(likelihood, ScaleMixture) and has_detection_limit(dataset):
+        warps[dataset.y] = Warp(0.0)
     warps = {n: warp for n, warp in (warps | given.warps(dataset)).items() if warp != Warp()}
     encoding = Encoding(dataset, warps, family=type(likelihood))
     model = GP(

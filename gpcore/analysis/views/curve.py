@@ -9,6 +9,7 @@ from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.slices import points_needed, through
 from gpcore.arrays import Array, blocks, own_rng
+from gpcore.likelihoods import Bernoulli
 
 TWO_SD = 0.9544997361036416  # the probability within two standard deviations
 BEYOND = 0.35  # how far a curve runs past the data, as a share of their span
@@ -85,7 +86,8 @@ class Curve:
     @classmethod
     def of(cls, fit: Fit, path: Path, level: float = TWO_SD, readings: bool = False) -> "Curve":
         belief = fit.belief_at(path.x)
-        reading_band = belief.interval(level) if readings else None
+        is_told = readings and fit.encoding.family is not Bernoulli  # Its band is both outcomes.
+        reading_band = belief.interval(level) if is_told else None
         return cls(path, belief.curve.mean, belief.curve.interval(level), reading_band)
 
 

@@ -32,7 +32,7 @@ class Lesson:
     @classmethod
     def of(cls, encoding: Encoding) -> "Lesson":
         dataset = encoding.dataset
-        plain = Encoding(replace(dataset, roles=Roles(dataset.x, dataset.y)))
+        plain = Encoding(replace(dataset, roles=Roles(dataset.x, dataset.y, yes=dataset.roles.yes)))
         position = input_position(plain, None)
         if plain.inputs[position].kind == "text":
             raise InputError("This lesson needs an input of numbers or dates. Choose one.")

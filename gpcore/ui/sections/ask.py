@@ -47,7 +47,7 @@ def ask(level: float) -> None:
             asked["at"] = {name: _plain(value) for name, value in held_values().items()}
         if kind == _LIMIT:
             middle = float(target.text((target.low + target.high) / 2).replace(",", ""))
-            asked["limit"] = column_value(f"Limit on {target.name}", target, "limit", middle)
+            asked["limit"] = column_value(f"Limit on {target.label}", target, "limit", middle)
         st.caption("The last answer to each question goes into the report.")
     answer = workspace.memo(f"answer {kind}", (fit, asked), lambda: _answer(fit, kind, asked))
     workspace.view[f"asked {kind}"] = asked

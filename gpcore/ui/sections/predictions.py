@@ -9,7 +9,7 @@ import streamlit as st
 from gpcore.analysis.data.new_inputs import read_inputs, typed_inputs
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.horizon import horizon
-from gpcore.analysis.fitted.predictions import input_range, predict_rows
+from gpcore.analysis.fitted.predictions import as_rates, input_range, predict_rows
 from gpcore.figures.answers import fit_panel, marked_figure, rows_figure
 from gpcore.tables import Table, to_csv
 from gpcore.ui import state, widgets
@@ -41,6 +41,9 @@ def predictions(level: float) -> None:
         names = ", ".join(map(literal, fit.dataset.x))
         picture.info(f"Give one row for each prediction, with a value for {names}.")
         return
+    if (size := fit.dataset.roles.size) and size not in rows:
+        with side:
+            rows = rows.assign(**{size: _size(size)})
     with picture:
         key = (
             fit,
@@ -63,6 +66,7 @@ def results_chart(
 ) -> None:
     """On the curve, where the rows lie along one input; otherwise row by row."""
     fit = state.workspace().fit
+    results = as_rates(fit, results)
     along = fit.encoding.inputs[0] if len(fit.dataset.x) == 1 else along
     if along is None:
         chart(key, rows_figure(results, fit.encoding.target, name, level), view="rows")
@@ -92,6 +96,17 @@ def results_table(results: pd.DataFrame, file_name: str, beside: Any) -> None:
     widgets.caption(
         f"{shown}The curve's limits are for the true average; a new reading's add the noise.{unit}"
     )
+
+
+def _size(name: str) -> float:
+    """The exposure or trials of every row."""
+    dataset = state.workspace().fit.dataset
+    label, key, typical = literal(name), f"predict size {name}", dataset.typical_size
+    if dataset.roles.trials:
+        return widgets.whole_number(label, key, int(typical), 1, 10**12)
+    value = float(widgets.stored_number(key, typical))
+    st.number_input(label, format="%g", **widgets.setting(key, value))
+    return value
 
 
 def _range(scale: Scale) -> pd.DataFrame:

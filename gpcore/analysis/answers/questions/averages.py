@@ -38,9 +38,9 @@ def average(
             draws * (line.high - line.low) / size, level, centre * (line.high - line.low) / size
         ),
     )
-    unit = f"{fit.dataset.y} × {per}"
+    unit = f"{fit.encoding.target.label} × {per}"
     text = (
-        f"the curve of {fit.dataset.y} averages {mean.text(level)}. "
+        f"the curve of {fit.encoding.target.label} averages {mean.text(level)}. "
         f"The area under it is {area.text(level)} {unit}."
     )
     return Average(*line.answer(text, level), mean, area, unit)

@@ -53,7 +53,7 @@ def peak(
     location = place.on(line.scale)
     at_end = float(np.isin(line.ticks[found], [0, line.steps]).mean())
     text = (
-        f"the curve of {fit.dataset.y} is {'lowest' if trough else 'highest'} at "
+        f"the curve of {fit.encoding.target.label} is {'lowest' if trough else 'highest'} at "
         f"{location.text(level)}. Its {'least' if trough else 'greatest'} value is "
         f"{height.text(level)}."
     )
@@ -95,9 +95,9 @@ def _peak_in_region(fit: Fit, region: Region, trough: bool, level: float) -> Ove
             locations[name] = Estimate.of(numbers[found], level, numbers[best]).on(scale)
             places.append(f"{name} = {locations[name].text(level)}")
     sentence = (
-        f"Over all inputs, the curve of {fit.dataset.y} is {'lowest' if trough else 'highest'} at "
-        f"{', '.join(places)}. Its {'least' if trough else 'greatest'} value is "
-        f"{height.text(level)}."
+        f"Over all inputs, the curve of {fit.encoding.target.label} is "
+        f"{'lowest' if trough else 'highest'} at {', '.join(places)}. "
+        f"Its {'least' if trough else 'greatest'} value is {height.text(level)}."
     )
     return OverallPeak(sentence, level, point, locations, chances, height)
 

@@ -41,7 +41,7 @@ def slope(
     overall = Estimate.of(slopes(line.steps)[:, 0], level)
     rising, falling = _stretches(line.numbers, lower > 0), _stretches(line.numbers, upper < 0)
 
-    unit = f"{fit.dataset.y} per {line.unit[0]}"
+    unit = f"{fit.encoding.target.label} per {line.unit[0]}"
     text = (
         f"the curve's average slope is {overall.text(level)} {unit}. It is credibly rising "
         f"{_stretches_text(line, rising)}, and credibly falling {_stretches_text(line, falling)}."

@@ -50,7 +50,7 @@ def threshold(
         _, places, chance = _first_crossings(closer, limit)
 
     crossing = Estimate.of(places, level).on(line.scale) if chance >= 0.01 else None
-    text = f"the chance that the curve of {fit.dataset.y} crosses {limit:.12g} is "
+    text = f"the chance that the curve of {fit.encoding.target.label} crosses {limit:.12g} is "
     if crossing:
         text += f"{chance_text(chance)}. {'It' if chance > 0.99 else 'If it does, it'} first "
         text += f"crosses at {crossing.text(level)}."

@@ -31,7 +31,7 @@ def is_conjugate(model: Model, data: Data) -> bool:
 def gaussian_problem(model: Model, data: Data) -> Problem:
     """The problem itself if it is conjugate, and else the one from which sites start."""
     if is_conjugate(model, data):
-        return Problem(model.kernel, model.noise_variance, data.observations)
+        return model.problem(data.observations)
     return Sites.first(model, data).problem(model, data)
 
 

@@ -8,6 +8,7 @@ from gpcore.errors import InputError
 from gpcore.kernels import Kernel, Parameter
 from gpcore.kernels.parameters import changed_values
 from gpcore.likelihoods import Gaussian, Likelihood, ScaleMixture
+from gpcore.solvers import Observations, Problem
 
 
 @dataclass(frozen=True, init=False)
@@ -59,6 +60,10 @@ class Model:
             kernel=self.kernel.with_values(values[:count]),
             likelihood=self.likelihood.with_values(values[count:]),
         )
+
+    def problem(self, observations: Observations) -> Problem:
+        """What a solver needs, if `observations` have this model's Gaussian noise."""
+        return Problem(self.kernel, self.noise_variance, observations)
 
     def with_parameters(self, changes: Mapping[str, float]) -> Self:
         """This model with the named parameters changed."""

@@ -62,7 +62,8 @@ def test_limits_and_outliers_are_marked_and_do_not_bias_the_curve(visit):
     y[[20, 50, 90]] = 4, -7777.7, 6
     x, mean = upload(app, y)
     assert "average of the ordinary readings" in app.text
-    assert_allclose(app.trace("posterior", "Outliers", "x"), X[[20, 50, 90]])
+    assert_allclose(app.trace("posterior", "Outliers", "x"), X[[20, 90]])
+    assert_allclose(app.trace("posterior", "Outliers far off the chart", "x"), X[[50]])
     assert_allclose(mean, np.sin(x), atol=0.25)
     assert app.chart("posterior").evaluate("plot => plot.layout.yaxis.range[0]") > -10
 

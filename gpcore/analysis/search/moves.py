@@ -57,7 +57,10 @@ def other_families(fit: Fit) -> Iterator[Fit]:
         others.append(Gamma)
     for other in others:
         if other is not family and other not in siblings_of(family):
-            yield as_family(fit, other)
+            yield (moved := as_family(fit, other))
+            if not any(isinstance(each, Curve) for each in moved.components):
+                # A line's band is only honest beside a curve, with which it can be averaged.
+                yield with_term(moved, moved.encoding.spread(Matern(2.5)))
 
 
 def other_scatter(fit: Fit) -> Iterator[Fit]:

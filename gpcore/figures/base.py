@@ -102,7 +102,7 @@ def column_axis(scale: Scale, ends: ArrayLike | None = None) -> dict[str, Any]:
         shown = range(0, len(scale.categories), 1 + len(scale.categories) // 30)
         settings["tickvals"] = list(shown)
         settings["ticktext"] = [shortened(scale.categories[i], 14) for i in shown]
-    return axis(shortened(scale.title or scale.name), **settings)
+    return axis(shortened(scale.label), **settings)
 
 
 def padded(*values: Any, share: float = 0.05) -> list[float]:

@@ -79,7 +79,7 @@ def data_cloud(
     if scale.kind == "text":
         values["x"] = values["x"] + own_rng().uniform(-0.3, 0.3, len(frame))
     x, y, target = values["x"], values["y"], fit.encoding.target
-    is_outlier = np.isin(np.arange(len(frame)), fit.outliers)
+    is_outlier = fit.is_outlier
     # A wild value would flatten the rest, so its mark stays at the edge of the chart.
     edge_x = x if scale.kind == "text" else x.clip(scale.low, scale.high)
     edge_y = y.clip(target.low, target.high)

@@ -44,7 +44,7 @@ def check(fit: Fit) -> Checks:
         "actual": fit.dataset.rates,
         "predicted": fit.held_out.curve.mean / fit.dataset.sizes_in(frame),
         "residual": residuals.scores,
-        "is_outlier": residuals.is_outlier | np.isin(np.arange(len(frame)), fit.outliers),
+        "is_outlier": residuals.is_outlier | fit.is_outlier,
     }
     coverage = {"stated": _STATED, "achieved": [residuals.coverage(each) for each in _STATED]}
     return Checks(

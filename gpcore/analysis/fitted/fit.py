@@ -231,8 +231,8 @@ class Fit:
         return self._belief(latents, self.encoding.data.readings, self.dataset.values)
 
     @cached_property
-    def outliers(self) -> Indices:
-        """The rows that have lost their pull on the curve, by a wild reading or a wild input."""
+    def is_outlier(self) -> np.ndarray:
+        """Which rows have lost their pull on the curve, by a wild reading or a wild input."""
         is_outlier = np.zeros(len(self.dataset), dtype=bool)
         for scale, z in zip(self.encoding.inputs, self.encoding.x.T, strict=True):
             if scale.warp.fences:
@@ -241,7 +241,12 @@ class Fit:
             is_outlier |= likelihood.is_outlier(
                 self.encoding.data.readings, *self.posterior.cavities()
             )
-        return np.flatnonzero(is_outlier)
+        return is_outlier
+
+    @cached_property
+    def outliers(self) -> Indices:
+        """The positions of the rows that `is_outlier` marks."""
+        return np.flatnonzero(self.is_outlier)
 
     def predict(self, rows: Rows, level: float = 0.95) -> pd.DataFrame:
         """The curve (mean, std, lower, upper) and a new reading (observed_…) at each row.

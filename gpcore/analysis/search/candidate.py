@@ -61,8 +61,7 @@ def held_out_scores(fit: Fit) -> HeldOut:
 def _held_out(fit: Fit) -> HeldOut:
     belief = fit.held_out
     errors = belief.curve.mean - belief.y
-    is_outlier = np.isin(np.arange(len(errors)), fit.outliers)
-    is_ordinary = ~is_outlier & (fit.encoding.data.readings.side == 0)
+    is_ordinary = ~fit.is_outlier & (fit.encoding.data.readings.side == 0)
     errors = errors[is_ordinary] if is_ordinary.any() else errors
     return HeldOut(
         float(np.sqrt(np.mean(errors**2))),

@@ -58,6 +58,17 @@ def simulations(kind) -> None:
         at_most(f"{name}: share given another likelihood", runs.is_other.mean(), 0.05)
 
 
+def wild_readings(kind) -> None:
+    costs = []
+    for seed, wild in zip(SEEDS[:6], (9999, -9999) * 3, strict=True):
+        frame, truth = (upload := kinds.simulated(kind, seed)).frame, upload.average
+        spoilt = frame.assign(y=frame.y.where(frame.index != 40, wild))
+        errors = [rmse(gp.fit(each, "x", "y").predict(frame), truth) for each in (spoilt, frame)]
+        costs.append(errors[0] / errors[1])
+    name = f"{kind.__name__} with one wild reading: RMSE over the clean (worst {max(costs):.2f})"
+    at_most(name, np.mean(costs), 1.5)
+
+
 def pitfalls(folder: Path) -> None:
     truths = {
         "15_counts": (lambda x: 0.1 + 25 * np.exp(-((x - 55) ** 2) / 288), np.inf),
@@ -124,3 +135,5 @@ if __name__ == "__main__":
     tables(folder / "tables")
     for kind in kinds.KINDS:
         simulations(kind)
+    for kind in kinds.yes_or_no, kinds.counts, kinds.shares, kinds.often_zero, kinds.gamma:
+        wild_readings(kind)

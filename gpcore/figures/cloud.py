@@ -72,48 +72,50 @@ def data_cloud(
 ) -> Cloud:
     """The target against one input, within the ranges that `window` gives for "x" and "y".
 
-    Limits and outliers have marks of their own.
+    Limits, outliers and wild readings have marks of their own.
     """
     dataset, frame, name = fit.dataset, fit.dataset.frame, fit.dataset.roles.y_error
-    values = {"x": scale.numbers(frame[scale.name]), "y": dataset.rates}
+    x, y, target = scale.numbers(frame[scale.name]), dataset.rates, fit.encoding.target
     if scale.kind == "text":
-        values["x"] = values["x"] + own_rng().uniform(-0.3, 0.3, len(frame))
-    x, y, target = values["x"], values["y"], fit.encoding.target
-    is_outlier = fit.is_outlier
-    # A wild value would flatten the rest, so its mark stays at the edge of the chart.
-    edge_x = x if scale.kind == "text" else x.clip(scale.low, scale.high)
-    edge_y = y.clip(target.low, target.high)
-    is_off_chart = (edge_x != x) | (edge_y != y)
+        x = x + own_rng().uniform(-0.3, 0.3, len(frame))
+    edge_x, edge_y = _at_edge(x, scale), _at_edge(y, target)
+    is_outlier, is_off_chart = fit.is_outlier, (edge_x != x) | (edge_y != y)
     shown = np.ones(len(frame), dtype=bool)
     for axis, (low, high) in (window or {}).items():
-        shown &= (low <= values[axis]) & (values[axis] <= high)
+        shown &= (low <= (values := x if axis == "x" else y)) & (values <= high)
 
     sides = np.where(shown & ~is_outlier & ~is_off_chart, dataset.sides_in(frame), np.nan)
     errors = None if name is None else frame[name].to_numpy(float)[sides == 0]
     points = cloud(x[sides == 0], y[sides == 0], scale, errors, most=most)
-    marks = (
+    groups = (
         (sides == BELOW, "Below this limit", faint(GREY, 0.8), "triangle-down-open"),
         (sides == ABOVE, "Above this limit", faint(GREY, 0.8), "triangle-up-open"),
         (shown & is_outlier & ~is_off_chart, "Outliers", RED, "x-thin-open"),
         (shown & is_off_chart, "Outliers far off the chart", RED, "diamond-x-open"),
     )
-    for is_marked, label, colour, symbol in marks:
-        if len(rows := np.flatnonzero(is_marked)):
-            rows = rows[:: 1 + len(rows) // most]
-            trace = markers(
-                positions(scale, edge_x[rows]),
-                edge_y[rows],
-                label,
-                colour,
-                symbol=symbol,
-                size=8,
-                line={"width": 1.6},
-            )
-            texts = [
-                f"{scale.text(a)}, {plain(b, 5)}" for a, b in zip(x[rows], y[rows], strict=True)
-            ]
-            points.traces.append(hovering(trace | {"text": list(map(literal, texts))}, "%{text}"))
+    marks = [(x[rows], y[rows], *look) for rows, *look in groups if rows.any()]
+    if strays := dataset.strays:
+        place = scale.numbers(strays.frame[scale.name]), strays.rates
+        marks.append((*place, "Wild readings, off the chart", RED, "diamond-x-open"))
+    for across, up, label, colour, symbol in marks:
+        across, up = across[:: (step := 1 + len(up) // most)], up[::step]
+        trace = markers(
+            positions(scale, _at_edge(across, scale)),
+            _at_edge(up, target),
+            label,
+            colour,
+            symbol=symbol,
+            size=8,
+            line={"width": 1.6},
+        )
+        texts = [f"{scale.text(a)}, {plain(b, 5)}" for a, b in zip(across, up, strict=True)]
+        points.traces.append(hovering(trace | {"text": list(map(literal, texts))}, "%{text}"))
     return points
+
+
+def _at_edge(numbers: Array, scale: Scale) -> Array:
+    """A wild value would flatten the rest, so its mark stays at the edge of the chart."""
+    return numbers if scale.kind == "text" else numbers.clip(scale.low, scale.high)
 
 
 def scatter_figure(scale: Scale, target: Scale, points: Cloud) -> Figure:

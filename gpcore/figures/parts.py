@@ -10,15 +10,19 @@ from gpcore.analysis.views.curve import path_along, term_along
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, Figure, Panel
 from gpcore.figures.curves import curve_traces, with_hover
+from gpcore.kernels import Constant
 
 _MOST_DETAILS = 100  # A part with more turns than this is shown over the last stretch of the data.
 
 
 def parts_of(fit: Fit) -> Figure | None:
-    """Each part with its band, along its own main input; None if there is only one."""
-    if len(fit.model.kernel.terms) == 1:
+    """Each part with its band, along its own main input; None if only one varies."""
+    if sum(not isinstance(term, Constant) for term in fit.model.kernel.terms) < 2:
         return None
-    panels = [_part(fit, term, title) for term, title in enumerate(term_titles(fit))]
+    terms = enumerate(zip(fit.model.kernel.terms, term_titles(fit), strict=True))
+    panels = [
+        _part(fit, at, title) for at, (term, title) in terms if not isinstance(term, Constant)
+    ]
     alt = "Each additive part of the model, with its band."
     return with_hover(base.figure(alt, *panels, height=250, columns=3 if len(panels) == 3 else 2))
 

@@ -10,8 +10,6 @@ from gpcore.likelihoods.linked import Linked, softplus
 from gpcore.likelihoods.links import LogOfAmounts
 from gpcore.likelihoods.readings import Readings
 
-_SHARPNESS = 6.0  # enough for amounts to keep their size while their chance rises to 0.8
-
 
 @dataclass(frozen=True)
 class HurdleGamma(Linked):
@@ -34,7 +32,9 @@ class HurdleGamma(Linked):
     def _log_chance(self, log_mean: Array) -> Array:
         """A smooth minimum of the log of rate × μ^power, and zero."""
         unbounded = np.log(self.rate) + self.power * log_mean
-        return -softplus(-_SHARPNESS * unbounded) / _SHARPNESS
+        # The less amounts scatter, the longer they must keep their size as their chance nears 1.
+        sharpness = np.clip(4 + self.shape / 3, 6, 24)
+        return -softplus(-sharpness * unbounded) / sharpness
 
     def log_density(self, readings: Readings, f: Array) -> Array:
         log_mean = f + np.log(readings.size)

@@ -35,8 +35,8 @@ class Sites(NamedTuple):
 
     @classmethod
     def first(cls, model: Model, data: Data) -> "Sites":
-        values, precision = model.likelihood.working(data.readings)
-        return cls(precision, precision * (values - data.offset))
+        readings = data.working(model.likelihood).readings
+        return cls(1 / readings.noise_scale, readings.y / readings.noise_scale)
 
     @classmethod
     def matching(

@@ -10,6 +10,7 @@ from gpcore.analysis.data.selection import Selection
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import Given
 from gpcore.analysis.search.openings import untuned
+from gpcore.analysis.search.strays import with_strays_set_aside
 from gpcore.errors import InputError
 from gpcore.tables import Table, column_kind, read_table
 from gpcore.ui.background import Search
@@ -136,7 +137,7 @@ class Workspace:
     ) -> None:
         """Make this the current data. Without a fit, the search for one starts."""
         given = Given.of(selection)
-        start = fit or untuned(selection.dataset(table.frame), given)
+        start = fit or untuned(with_strays_set_aside(selection.dataset(table.frame), given), given)
         self.stop_search()
         self.search = None if fit else Search(start.dataset, given)
         # Settings that name columns, or are in their units, go with the data.

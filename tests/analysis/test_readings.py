@@ -11,9 +11,13 @@ from scipy.special import expit
 
 import gpcore as gp
 from benchmarks import kinds
+from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.guess import guess_selection
 from gpcore.analysis.fitted.predictions import as_rates
+from gpcore.analysis.search import Given
+from gpcore.analysis.search.strays import with_strays_set_aside
 from gpcore.analysis.storage.script import script
+from gpcore.figures.cloud import data_cloud
 from gpcore.tables import to_csv
 
 CHOSEN = {
@@ -228,3 +232,31 @@ def test_choices_that_do_not_suit_the_data_are_explained(arguments, message):
     )
     with pytest.raises(gp.InputError, match=message):
         gp.fit(frame, **{"x": "x", "y": "count"} | arguments)
+
+
+@pytest.mark.parametrize("wild", [9999, -9999])
+@pytest.mark.parametrize(
+    "kind", [kinds.yes_or_no, kinds.counts, kinds.shares, kinds.often_zero, kinds.gamma]
+)
+def test_one_wild_reading_changes_neither_the_kind_nor_the_curve(kind, wild):
+    upload, clean = fitted(kind)[:2]
+    frame = upload.frame.assign(y=upload.frame.y.where(upload.frame.index != 40, wild))
+    fit = gp.fit(frame, "x", "y")
+    errors = [np.std(each.predict(frame)["mean"] - upload.average) for each in (fit, clean)]
+    assert type(fit.model.likelihood) is CHOSEN[kind] and errors[0] < 1.5 * errors[1]
+    assert "1 wild reading left out" in fit.notes[0] and "9999" in fit.notes[0]
+    assert data_cloud(fit, fit.encoding.inputs[0]).traces[-1]["name"].startswith("Wild")
+
+
+def test_a_peak_of_counts_and_a_heavy_tail_are_not_wild():
+    rng, x = np.random.default_rng(0), np.arange(200.0)
+    peak = rng.poisson(2 + 3000 * np.exp(-((x - 90) ** 2) / 1.5))
+    claims = (rng.random((40, 200)) < 0.4) * rng.pareto(1.2, (40, 200))
+
+    def strays(y, **given):
+        dataset = Dataset.of(pd.DataFrame({"x": x, "y": y}), "x", "y")
+        return len(dataset) - len(with_strays_set_aside(dataset, Given(**given)))
+
+    assert strays(peak) == 0 and sum(strays(y) > 0 for y in claims) <= 2
+    assert strays(np.where(x == 5, 9999, x % 2)) == 1
+    assert strays(np.where(x == 5, 9999, x % 2), likelihood="poisson") == 0

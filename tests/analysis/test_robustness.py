@@ -57,7 +57,7 @@ def test_a_negative_outlier_in_a_positive_target():
     frame = sine().assign(y=lambda rows: np.exp(2 * rows.y))
     frame.loc[5, "y"] = -999
     fit = gp.fit(frame, "x", "y")
-    assert fit.outliers.tolist() == [5]
+    assert fit.dataset.left_out["wild readings"].tolist() == [5]
     expected = np.exp(2 * np.sin(GRID) + 0.4**2 / 2)
     np.testing.assert_allclose(fit.predict({"x": GRID})["mean"], expected, rtol=0.3)
 

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from gpcore.analysis.checks.residuals import CHANCE, FEWEST_ROWS, Residuals, Spread
-from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.scale import Scale, values_of
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import (
@@ -180,12 +179,7 @@ def without_rows(fit: Fit, positions: Indices) -> Fit:
 
     If it found no signal, they may have hidden one, so the search runs again.
     """
-    old = fit.dataset
-    is_dropped = np.isin(np.arange(len(old)), positions)
-    earlier = old.left_out.get(OUTLIERS, old.frame.index[:0])
-    left_out = old.left_out | {OUTLIERS: earlier.append(old.frame.index[is_dropped])}
-    kept = Dataset.with_roles(old.frame[~is_dropped], old.roles)
-    dataset = replace(kept, left_out=left_out)
+    dataset = fit.dataset.without(positions, OUTLIERS)
     if isinstance(fit.model.kernel, Constant):
         return winner(search(dataset, Given(solver=fit.solver)))
     return _optimised(replace(fit, encoding=replace(fit.encoding, dataset=dataset)))

@@ -24,6 +24,7 @@ from gpcore.tables import column_kind, limit_column
 
 MOST_INPUTS = 100
 MOST_CATEGORIES = 1000
+STRAYS = "wild readings"  # their reason in `Dataset.left_out`
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class Dataset:
     left_out: dict[str, pd.Index]  # the other rows, by reason
     words: tuple[str, str] | None = None  # for no and for yes, if the target holds words
     flagged_side: int = 0  # what a plain flag among the limit marks stands for
+    strays: "Dataset | None" = None  # the rows left out as wild readings, if they are at hand
 
     @classmethod
     def of(
@@ -75,6 +77,19 @@ class Dataset:
         if roles.censored is None:
             return dataset
         return replace(dataset, flagged_side=side_of_flags(frame[roles.censored], dataset.values))
+
+    def without(self, positions: Indices, reason: str) -> "Dataset":
+        """With those rows left out as well."""
+        is_dropped = np.isin(np.arange(len(self)), positions)
+        earlier = self.left_out.get(reason, self.frame.index[:0])
+        left_out = self.left_out | {reason: earlier.append(self.frame.index[is_dropped])}
+        kept = Dataset.with_roles(self.frame[~is_dropped], self.roles)
+        return replace(kept, left_out=left_out, strays=self.strays)
+
+    def with_strays(self, positions: Indices) -> "Dataset":
+        """With those rows left out as wild readings, and kept at hand to be shown."""
+        strays = replace(self, frame=self.frame.iloc[positions], left_out={})
+        return replace(self.without(positions, STRAYS), strays=strays)
 
     def __len__(self) -> int:
         return len(self.frame)

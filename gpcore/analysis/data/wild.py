@@ -18,6 +18,12 @@ def ordinary_range(values: Array) -> tuple[float, float]:
     low, high = (end.accumulate(outwards)[-most - 1 :] for end in (np.minimum, np.maximum))
     ranges = high - low
     for at in np.flatnonzero(ranges[1:] > (1 + _GAP) * ranges[:-1]):
-        if len(np.unique(outwards[: len(values) - most + at])) > 3:
+        if _has_scatter(outwards[: len(values) - most + at], wild=most - at):
             return float(low[at]), float(high[at])
     return whole
+
+
+def _has_scatter(ordinary: Array, wild: int) -> bool:
+    """Whether these show a range. A few odd rows among many equal ones do not."""
+    counts = np.unique_counts(ordinary).counts
+    return len(counts) > 3 or len(ordinary) - counts.max() >= max(5, 3 * wild)

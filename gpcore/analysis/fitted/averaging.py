@@ -111,7 +111,7 @@ class _Hyperposterior:
             / np.c_[sizes]
         )
         values, vectors = eigh((hessian + hessian.T) / 4)
-        return mode, vectors / values.clip(0.1) @ vectors.T
+        return mode, vectors / values.clip(0.1, 1e13) @ vectors.T
 
     def weighted_draws(self) -> tuple[Array, Array]:
         """Importance sampling from Laplace's approximation, then from the moments that gave."""

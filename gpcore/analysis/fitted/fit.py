@@ -19,9 +19,9 @@ from gpcore.analysis.fitted.belief import CurveBelief, ReadingBelief, Response, 
 from gpcore.analysis.fitted.components import Component, Cycle, component
 from gpcore.arrays import Array, Indices, as_numbers
 from gpcore.errors import InputError
-from gpcore.likelihoods import Gaussian, Predictive, Readings, ScaleMixture
+from gpcore.likelihoods import Predictive, Readings, ScaleMixture
 from gpcore.model.gp import GP
-from gpcore.model.inference import condition
+from gpcore.model.inference import condition, is_conjugate
 from gpcore.model.optimize import optimize
 from gpcore.model.posterior import Posterior
 from gpcore.model.space import Space
@@ -110,7 +110,7 @@ class Fit:
     @property
     def is_iterative(self) -> bool:
         """Whether conditioning takes sweeps of expectation propagation."""
-        return self.encoding.family is not Gaussian or self.dataset.roles.censored is not None
+        return not is_conjugate(self.model, self.encoding.data)
 
     @property
     def components(self) -> list[Component]:

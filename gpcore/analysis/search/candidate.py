@@ -115,6 +115,9 @@ def concluded(fit: Fit, rivals: Sequence[tuple[float, GP]] = ()) -> Fit:
     if len(rows := fit.outliers):
         count = counted(len(rows), "outlier")
         notes.append(f"{count} kept from pulling the curve: {fit.dataset.rows_text(rows)}.")
+    if strays := fit.dataset.strays:
+        count, rows = counted(len(strays), "wild reading"), np.arange(len(strays))
+        notes.append(f"{count} left out, far from all the others: {strays.rows_text(rows)}.")
     if few := _FEW_ROWS.get(len(fit.dataset)):
         notes.append(f"{few} rows settle little: many curves fit them. Add rows.")
     fit = averaged(fit)

@@ -15,6 +15,7 @@ from gpcore.analysis.search.families import as_family, has_outliers
 from gpcore.analysis.search.openings import opening, opening_likelihoods
 from gpcore.analysis.search.sample import Sample
 from gpcore.analysis.search.scoring import Scoring
+from gpcore.analysis.search.strays import with_strays_set_aside
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel
 from gpcore.likelihoods import NOISE, Bernoulli, Contaminated, Gaussian, Likelihood, StudentT
@@ -56,8 +57,8 @@ def fit(
         yes: of a target's two words, the one whose chance is fitted.
     """
     roles = {"exposure": exposure, "trials": trials, "censored": censored, "yes": yes}
-    dataset = Dataset.of(frame, x, y, y_error, **roles)
     given = Given(mean, solver, likelihood, transforms or {})
+    dataset = with_strays_set_aside(Dataset.of(frame, x, y, y_error, **roles), given)
     if kernel is None:
         if fixed:
             raise InputError("fixed names parameters of a kernel. Give kernel= as well.")

@@ -7,8 +7,9 @@ from typing import Any
 
 from gpcore import progress
 from gpcore.errors import InputError
+from gpcore.tables.body.misfits import Misfits
 from gpcore.tables.body.plan import Plan, plan_body, sample_columns
-from gpcore.tables.body.split import split_body
+from gpcore.tables.body.split import split_body, trimmed_columns
 from gpcore.tables.body.tidy import name_columns, tidy
 from gpcore.tables.layout.find import find_layout
 from gpcore.tables.layout.lines import byte_length, first_lines
@@ -59,13 +60,16 @@ def _read_text(text: memoryview, options: Options) -> Table:
     # A column that the user has typed may need its text.
     plan = Plan.of_text(len(samples)) if options.column_types else plan_body(samples, decimal)
     progress.report(_TASK, 0.1)
-    columns, body_notes = split_body(body, layout, plan)
+    misfits = Misfits()
+    columns = trimmed_columns(split_body(body, layout, plan, misfits))
+    omissions = misfits.omissions(layout)
     progress.report(_TASK, 0.5)
-    columns, tidy_notes = tidy(columns, layout, options.keep_footer or options.header_row == 0)
+    columns = tidy(columns, layout, options.keep_footer or options.header_row == 0, omissions)
     cells, name_notes = name_columns(columns, samples, layout.names)
     with progress.stage(_TASK, 0.6, 1):
         table = build_table(cells, decimal, options)
-    return _with_notes(table, layout.notes + body_notes + tidy_notes + name_notes)
+    table = replace(table, dropped=omissions.dropped)
+    return _with_notes(table, layout.notes + omissions.notes + name_notes)
 
 
 def _read_workbook(data: memoryview, options: Options) -> Table:

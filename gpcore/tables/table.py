@@ -33,6 +33,7 @@ class Column:
     values: Any  # A numpy array, or a pandas one for text.
     notes: list[Assumption]
     date_order: str | None = None  # None unless the dates' spelling leaves a choice.
+    is_percent: bool = False
     # What was made missing, and in how many cells.
     marks: dict[str, int] = field(default_factory=dict)
     codes: dict[float, int] = field(default_factory=dict)
@@ -40,12 +41,19 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A typed frame, what was assumed in reading it, and the options that read it again."""
+    """A typed frame, what was assumed in reading it, and the options that read it again.
+
+    `sheets` names every sheet of a workbook. `dropped` maps a reason to the lines that were left
+    out for it, though they could have been rows of data. `percent_columns` were written with
+    percent signs, so they hold 25 for 25%.
+    """
 
     frame: pd.DataFrame
-    assumptions: list[Assumption]
-    options: dict[str, Any]
-    sheets: list[str]
+    assumptions: list[Assumption] = field(default_factory=list)
+    options: dict[str, Any] = field(default_factory=dict)
+    sheets: list[str] = field(default_factory=list)
+    dropped: dict[str, list[str]] = field(default_factory=dict)
+    percent_columns: list[str] = field(default_factory=list)
 
     @property
     def notes(self) -> list[str]:

@@ -246,3 +246,17 @@ def test_late_misfits_keep_their_place_or_are_reported():
 def test_an_open_quotation_mark_does_not_swallow_rows():
     with pytest.raises(InputError, match="line 3"):
         read_table(b'x,n\n1,a\n2,"b\n3,c\n4,d\n')
+
+
+def test_lines_that_could_have_been_rows_are_listed():
+    text = (
+        "Title\nx,k,y\n#0,a,1\n1,a,2\n2,b, c,3\n\n#3,a,4\nx,k,y\npump off\n4,a,5\n5,b,6\nTotal,,13"
+    )
+    table = read_table(text.encode())
+    assert table.frame.x.tolist() == [1, 4, 5]
+    assert table.dropped == {
+        "more cells than the table has columns": ["2,b, c,3"],
+        "a remark or a comment among the data": ["#0,a,1", "pump off", "#3,a,4"],
+        "below the data": ["Total,,13"],
+    }
+    assert read_table(("x,y\ns,m\n" + BODY).encode()).dropped == {}

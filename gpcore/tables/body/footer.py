@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 
 from gpcore.tables.cells import count
 from gpcore.tables.layout.shape import Shape
-from gpcore.tables.table import Assumption, counted, quoted
 from gpcore.tables.values.totals import TOTAL
 
 _LONGEST = 100
@@ -17,16 +16,13 @@ _STATISTIC = re.compile(r"(?i)\W*(mean|average|avg|median|min|max|count|std?\W*d
 _SHORT_STATISTIC = re.compile(r"(?i)n|sd|std|sem?|cv|var")
 
 
-def find_footer(
-    columns: list[pa.Array], is_row: np.ndarray, shape: Shape
-) -> tuple[int, list[Assumption]]:
-    """Where the footer starts: as far up the last rows as they are remarks or totals."""
+def find_footer(columns: list[pa.Array], is_row: np.ndarray, shape: Shape) -> tuple[int, bool]:
+    """Where the last rows start to be remarks or totals, and whether they may yet be data."""
     first = max(len(is_row) - int(is_row[::-1].argmax()) - 10 * _LONGEST, 0)
     last, start = first + np.flatnonzero(is_row[first:])[-_LONGEST:], len(is_row)
-    texts, is_doubtful = {}, False
+    is_doubtful = False
     for i in last[:0:-1] if shape.kinds else ():
         cells = [column[i].cast(pa.string()).as_py() or "" for column in columns]
-        texts[i] = " ".join(cells)
         position, label = next((j, cell) for j, cell in enumerate(cells) if cell)
         is_summary = _STATISTIC.fullmatch(label) or re.fullmatch(TOTAL, label)
         follows_gap = i - last[0] > np.searchsorted(last, i)
@@ -37,10 +33,7 @@ def find_footer(
             start, is_doubtful = i, is_doubtful or bool(shape.tally(cells)[0] and not follows_gap)
         elif not _SHORT_STATISTIC.fullmatch(label):
             break
-    footer = [text for i, text in reversed(texts.items()) if i >= start]
-    note = f"Left out {counted(len(footer), 'row')} below the data: {quoted(footer)}."
-    keep = Assumption(note, is_doubtful, {"keep_footer": True}, "Keep as data")
-    return start, [keep] if footer else []
+    return start, is_doubtful
 
 
 def _is_remark(cells: list[str], follows_gap: bool, shape: Shape) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
+from gpcore.tables.body.omissions import REMARK, TOO_LONG, Omissions
 from gpcore.tables.layout.find import Layout
 from gpcore.tables.layout.rows import COMMENT, TOKEN, cell_kind
 from gpcore.tables.table import Assumption, counted, quoted
@@ -25,7 +26,13 @@ class Misfits:
     def left_out(self) -> int:
         return self.blank + len(self.remarks) + len(self.long)
 
-    def notes(self, layout: Layout) -> list[Assumption]:
+    def omissions(self, layout: Layout) -> Omissions:
+        omissions = Omissions(self._notes(layout))
+        omissions.drop(TOO_LONG, self.long)
+        omissions.drop(REMARK, layout.commented_rows + self.remarks)
+        return omissions
+
+    def _notes(self, layout: Layout) -> list[Assumption]:
         notes = []
         if self.remarks:
             lines = counted(len(self.remarks), "line")

@@ -12,25 +12,27 @@ from gpcore.tables.layout.find import Layout
 from gpcore.tables.layout.lines import count_lines
 from gpcore.tables.layout.rows import TOKEN
 from gpcore.tables.limits import MAX_CELLS, MAX_ROWS, check_limit
-from gpcore.tables.table import Assumption
 
 _FREE_PADDING = 10_000_000  # Short rows may be padded by this many cells, however small the file.
 _SMALL = 1_000_000  # bytes
 
 
-def split_body(
-    body: memoryview, layout: Layout, plan: Plan
-) -> tuple[list[pa.Array], list[Assumption]]:
-    """Columns of the planned types if every cell fits its own, and of text otherwise."""
-    misfits = Misfits()
+def split_body(body: memoryview, layout: Layout, plan: Plan, misfits: Misfits) -> pa.Table:
+    """Columns of the planned types if every cell fits its own, and of text otherwise.
+
+    `misfits` mends or leaves out the lines of another width.
+    """
     try:
-        table = _read(body, layout, plan, misfits)
+        return _read(body, layout, plan, misfits)
     except pa.ArrowInvalid:
         raise InputError(
             "A row or a cell is too long to be part of a table. Check that every quotation mark "
             "is closed, and that the separator is right."
         ) from None
-    return list(in_parallel(_joined, table.columns)), misfits.notes(layout)
+
+
+def trimmed_columns(table: pa.Table) -> list[pa.Array]:
+    return list(in_parallel(_joined, table.columns))
 
 
 def _read(body: memoryview, layout: Layout, plan: Plan, misfits: Misfits) -> pa.Table:

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from gpcore.errors import InputError
 from gpcore.tables.body.footer import find_footer
+from gpcore.tables.body.omissions import FOOTER, REMARK, Omissions
 from gpcore.tables.cells import (
     Cells,
     as_mask,
@@ -24,29 +25,48 @@ from gpcore.tables.values.numbers import is_number
 
 
 def tidy(
-    columns: list[pa.Array], layout: Layout, keep_footer: bool
-) -> tuple[list[pa.Array], list[Assumption]]:
-    columns = _rejoin_moments(columns, layout)
+    columns: list[pa.Array], layout: Layout, keep_footer: bool, omissions: Omissions
+) -> list[pa.Array]:
+    """The rows of data. The others are recorded in `omissions`."""
+    columns = rejoin_moments(columns, layout)
     keep = np.ones(len(columns[0]), bool)
     if all(column.null_count for column in columns):
         keep = reduce(np.logical_or, map(is_filled, columns))
-    notes = []
-    for find, what in ((_header_repeats, "repeated header"), (_comments, "comment line")):
-        if (found := find(columns, layout)).any():
-            keep = keep & ~found
-            notes.append(Assumption(f"Left out {counted(found.sum(), what)} among the data."))
+    if (repeats := _header_repeats(columns, layout)).any():
+        keep = keep & ~repeats
+        omissions.notes.append(_repeats_note(columns[0], repeats))
+    if (comments := _comments(columns, layout) & keep).any():
+        keep = keep & ~comments
+        text = f"Left out {counted(comments.sum(), 'comment line')} among the data."
+        omissions.notes.append(Assumption(text))
+        omissions.drop(REMARK, _lines(columns, np.flatnonzero(comments), layout))
     if not keep.any():
         raise InputError("No rows of data were found. Check the separator and the header row.")
-    if not keep_footer:
-        start, footer_notes = find_footer(columns, keep, layout.shape)
+    start, is_doubtful = find_footer(columns, keep, layout.shape)
+    if not keep_footer and keep[start:].any():
+        footer = _lines(columns, start + np.flatnonzero(keep[start:]), layout)
         keep[start:] = False
-        notes += footer_notes
-    if not keep.all():
-        columns = [column.filter(keep) for column in columns]
-    return columns, notes
+        text = f"Left out {counted(len(footer), 'row')} below the data: {quoted(footer)}."
+        omissions.notes.append(Assumption(text, is_doubtful, {"keep_footer": True}, "Keep as data"))
+        omissions.drop(FOOTER, footer)
+    return columns if keep.all() else [column.filter(keep) for column in columns]
 
 
-def _rejoin_moments(columns: list[pa.Array], layout: Layout) -> list[pa.Array]:
+def _lines(columns: list[pa.Array], rows: np.ndarray, layout: Layout) -> list[str]:
+    cells = (column.take(rows).cast(pa.string()).fill_null("") for column in columns)
+    lines = pc.binary_join_element_wise(*cells, layout.separator).to_pylist()
+    return [line.rstrip(layout.separator) for line in lines]
+
+
+def _repeats_note(first_column: pa.Array, repeats: np.ndarray) -> Assumption:
+    text = f"Left out {counted(repeats.sum(), 'repeated header')} among the data."
+    starts = first_column.take(np.flatnonzero(repeats[:-1]) + 1).to_pylist()
+    if first_column[0].as_py() not in starts:
+        return Assumption(text)
+    return Assumption(f"{text} The rows start again there, and may be another measurement.", True)
+
+
+def rejoin_moments(columns: list[pa.Array], layout: Layout) -> list[pa.Array]:
     """Splitting at spaces parts a date from its time of day, though they have one name."""
     kinds, names = layout.shape.kinds, layout.names
     for i in kinds if layout.separator in TOKEN else ():

@@ -1,6 +1,6 @@
 """Where the table starts: its header, and its first row of data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from gpcore.errors import InputError
 from gpcore.tables.layout.header import (
@@ -32,6 +32,7 @@ class Layout:
     names: list[str]  # Blank where the file has none.
     first_line: int
     notes: list[Assumption]
+    commented_rows: list[str] = field(default_factory=list)  # Between the header and `first_line`.
     last_line: int | None = None  # Where another table follows.
 
 
@@ -82,7 +83,11 @@ def _layout_of(rows: list[Row], shape: Shape, separator: str, header_row: int | 
     notes += unnamed_notes(next(row for row in above if row.line == header.line), names, shape)
     notes += skipped_notes([row for row in above if row.line != joined], header.line, shape)
     width = max([shape.width, *(i for i, name in enumerate(names, 1) if name)])
-    return Layout(separator, shape, header.line, (names + [""] * width)[:width], first, notes)
+    names = (names + [""] * width)[:width]
+    commented = [
+        row.text for row in above if row.line > header.line and shape.is_commented_row(row)
+    ]
+    return Layout(separator, shape, header.line, names, first, notes, commented)
 
 
 def _without_header(

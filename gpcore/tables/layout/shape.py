@@ -10,7 +10,7 @@ from gpcore.tables.layout.rows import COMMENT, Row, cell_kind
 
 _EXAMINED = 40  # This many typed columns are enough to tell a row's role.
 _NO_READING = re.compile(
-    r"(?i)n\.?[dr]\.?|b[dq]l|[<>] ?[\w.]+|err(or)?|absent|failed|no ?data|unknown"
+    r"(?i)n\.?[dr]\.?|b[dq]l|[<>] ?[\w.]+|err(or)?|absent|failed|no ?data|unknown|tb[ad]"
 )
 
 
@@ -63,6 +63,9 @@ class Shape:
             0 not in self.kinds and re.match(r"#\w", row.text) and len(row.cells) == self.width
         )
         return bool(COMMENT.match(row.text)) and not (is_label and self.tally(row.cells)[0])
+
+    def is_commented_row(self, row: Row) -> bool:
+        return self.is_comment(row) and self.tally(row.cells)[0] > 0
 
     def has_no_readings(self, row: Row) -> bool:
         """A row such as S1,ND,ND: its words say so, or its label is numbered like the others."""

@@ -72,7 +72,7 @@ def _read_numbers(name: str, cells: pa.Array, sample: pa.Array, options: Options
     if dropped := signs + flags(sample):
         text = f"The numbers in {quoted([name])} were read as written, without {quoted(dropped)}."
         notes.insert(0, Assumption(text, ambiguous=len(signs) > 1))
-    return Column(parse_numbers(cells, options.decimal or "."), notes)
+    return Column(parse_numbers(cells, options.decimal or "."), notes, is_percent="%" in signs)
 
 
 def _digit_notes(name: str, sample: pa.Array, options: Options) -> list[Assumption]:

@@ -51,7 +51,8 @@ def build_table(cells: dict[str, Cells], decimal: str, options: Options) -> Tabl
     _check_names(frame, options)
     orders = (column.date_order for column in columns.values() if column.date_order)
     used = replace(options, date_order=options.date_order or next(orders, None), column_types=kinds)
-    return Table(frame, notes, asdict(used), [])
+    percents = [name for name, column in columns.items() if column.is_percent]
+    return Table(frame, notes, asdict(used), percent_columns=percents)
 
 
 def _read_columns(

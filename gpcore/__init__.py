@@ -8,6 +8,7 @@ from gpcore.analysis.data.encoding import NoiseProfile
 from gpcore.analysis.data.warp import Warp
 from gpcore.analysis.fitted.describe import describe, relevance
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.horizon import forecast
 from gpcore.analysis.fitted.predictions import predict_rows
 from gpcore.analysis.search.fitting import fit
 from gpcore.analysis.storage.saving import load
@@ -75,6 +76,7 @@ __all__ = [
     "describe",
     "features",
     "fit",
+    "forecast",
     "likelihood_grid",
     "load",
     "predict_rows",

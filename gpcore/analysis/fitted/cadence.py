@@ -21,6 +21,7 @@ _RECENT = 100  # dates that settle it otherwise
 _COMMON = 0.1  # the least share of the gaps that a step must have
 _STRAYS = 0.1  # the greatest share of the dates that may fall between steps
 _DAY, _MONTH = pd.Timedelta(days=1), pd.Timedelta(days=365.25 / 12)
+_FARTHEST_EAST = pd.Timedelta(hours=14)
 _LAST_DAY = np.array(["9000-01-01"], "datetime64[us]")
 _MONDAY_TO_FRIDAY = "1111100"
 # Dates in UTC do not say whose clock changes they follow. These stand for the common rules.
@@ -161,26 +162,32 @@ def _units(times: Times) -> Iterator[Unit]:
     yield Months(1, time_of_day, "forward")
     yield WorkingDays(_MONDAY_TO_FRIDAY, time_of_day)
     if calendar[-1] - calendar[0] >= 56 * _DAY:  # In less, a weekday may be absent by chance.
-        yield WorkingDays("".join(str(int(d in calendar.weekday)) for d in range(7)), time_of_day)
+        week = "".join("1" if day in calendar.day_of_week else "0" for day in range(7))
+        yield WorkingDays(week, time_of_day)
 
 
 def _zones(dates: pd.DatetimeIndex) -> list[tzinfo]:
     """The clocks that `dates` may keep to, the likeliest first."""
     dates = dates[dates >= dates[-1] - 800 * _DAY][-20_000:]
+    known = [dates.tz, UTC, *map(ZoneInfo, _ZONES)]
+    tallies = {zone: pd.Series(_times_of_day(_wall(dates, zone))).value_counts() for zone in known}
+    in_utc, nearly_all = tallies[UTC], (1 - _STRAYS) * len(dates)
 
-    def readings(zone: tzinfo) -> NDArray[np.timedelta64]:
-        return np.unique(_times_of_day(_wall(dates, zone)))
+    def explains_a_shift(zone: tzinfo) -> bool:
+        """A clock change turns each local time of day into two in UTC."""
+        tally = tallies[zone]
+        return 2 * len(tally) <= len(in_utc) or tally.max() > max(in_utc.max(), nearly_all)
 
-    # A clock change turns each local time of day into two in UTC.
-    in_utc, known = readings(UTC), [dates.tz, *map(ZoneInfo, _ZONES)]
-    if local := [zone for zone in known if 2 * len(readings(zone)) <= len(in_utc)]:
-        at_midnight = [zone for zone in local if not readings(zone)[0]]
-        return [dates.tz if dates.tz in local else (at_midnight or local)[0]]
-    if len(in_utc) > 1:
+    def merit(zone: tzinfo) -> tuple[int, bool, bool]:
+        return tallies[zone].max(), zone is dates.tz, tallies[zone].idxmax() == pd.Timedelta(0)
+
+    if local := list(filter(explains_a_shift, tallies)):
+        return [max(local, key=merit)]
+    if tallies[dates.tz].max() < max(in_utc.max(), nearly_all):  # Not one local time a day.
         return [UTC, dates.tz]
     # East of Greenwich, a midnight falls on the day before in UTC.
-    ahead = pd.Timedelta(-in_utc[0]) % _DAY
-    return [dates.tz, timezone(ahead)] if ahead <= pd.Timedelta(hours=14) else [dates.tz]
+    ahead = (_DAY - in_utc.idxmax()).ceil("h")
+    return [dates.tz, timezone(ahead)] if ahead <= _FARTHEST_EAST else [dates.tz]
 
 
 def _wall(dates: pd.DatetimeIndex, zone: tzinfo) -> Times:

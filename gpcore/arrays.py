@@ -1,4 +1,4 @@
-"""Array types, and the checks that turn a caller's values into them."""
+"""Array types, the checks that turn a caller's values into them, and the limit on their size."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,8 @@ from gpcore.errors import InputError
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
+
+MEMORY_LIMIT = 4 * 2**30  # bytes that one computation may allocate
 
 
 def as_numbers(values: ArrayLike, name: str) -> Array:
@@ -40,6 +42,29 @@ def as_column(values: ArrayLike, name: str, rows: int) -> Array:
     if array.shape not in ((rows,), (rows, 1)):
         raise InputError(f"{name} has shape {array.shape}; it needs one value a row ({rows}).")
     return array.reshape(rows)
+
+
+def require_memory(floats: float, task: str, remedy: str) -> None:
+    """Refuse `task` before it allocates more than the limit."""
+    if 8 * floats > MEMORY_LIMIT:
+        raise InputError(
+            f"{task} would need {np.ceil(8 * floats / 2**30):,.0f} GB of memory; "
+            f"the limit is {MEMORY_LIMIT // 2**30} GB. {remedy}"
+        )
+
+
+def require_matrix(rows: int, columns: int, copies: int = 1) -> None:
+    """Refuse a matrix of which so many copies pass the limit."""
+    task = f"A matrix of {rows:,} by {columns:,}"
+    require_memory(copies * rows * columns, task, "Use fewer points at a time.")
+
+
+def require_draws(count: int, points: int) -> None:
+    """Refuse a `count` of draws that is not a whole number, or too many to hold."""
+    if not isinstance(count, int | np.integer) or count < 0:
+        raise InputError(f"count must be a whole number of draws, not {count!r}.")
+    task = f"{count:,} draws of length {points:,}"
+    require_memory(4 * int(count) * points, task, "Ask for fewer draws.")
 
 
 def blocks(rows: int, width: int, cells: int = 2**16) -> Iterator[slice]:

@@ -9,10 +9,14 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg import blas, eigh, lapack
 
-from gpcore.arrays import Array
+from gpcore.arrays import Array, blocks
 from gpcore.errors import InputError
 
 JITTERS = (0.0, *np.logspace(-15, -4, 12))  # as shares of the variance, in the order tried
+
+# OpenBLAS's threaded dsyrk, which its dpotrf calls, crashes the process on large matrices: with
+# AVX-512 and two threads, at 16,000 rows. Neither is given more rows than this.
+_SAFE_ROWS = 8192
 
 
 class NotPositiveDefinite(InputError):
@@ -31,6 +35,32 @@ def matmul(a: Array, b: Array) -> Array:
     return blas.dgemm(1.0, left, right, trans_a=flip_b, trans_b=flip_a).T
 
 
+def gram(a: Array, onto: Array | None = None) -> Array:
+    """The lower triangle of a aᵀ, added in place to `onto`, which is in LAPACK's order."""
+    onto = np.zeros((len(a), len(a)), order="F") if onto is None else onto
+    if len(a) <= _SAFE_ROWS:
+        return blas.dsyrk(1.0, a, 1.0, onto, lower=1, overwrite_c=1)
+    for columns in blocks(len(a), 1, cells=_SAFE_ROWS // 8):
+        onto[columns.start :, columns] += np.tril(matmul(a[columns.start :], a[columns].T))
+    return onto
+
+
+def _factor(matrix: Array) -> tuple[Array, int]:
+    """As `dpotrf` on the lower triangle. A large matrix is factored a half at a time."""
+    if len(matrix) <= _SAFE_ROWS:
+        return lapack.dpotrf(matrix, lower=1, overwrite_a=1)
+    top, bottom = slice(len(matrix) // 2), slice(len(matrix) // 2, None)
+    matrix[top, top], info = _factor(matrix[top, top])
+    if info == 0:
+        matrix[bottom, top] = blas.dtrsm(
+            1.0, matrix[top, top], matrix[bottom, top], side=1, lower=1, trans_a=1
+        )
+        matrix[top, bottom] = 0
+        matrix[bottom, bottom] -= gram(matrix[bottom, top])
+        matrix[bottom, bottom], info = _factor(matrix[bottom, bottom])
+    return matrix, info
+
+
 def cholesky(build: Callable[[], Array]) -> tuple[Array, float]:
     """The lower factor of the matrix from `build`, and the smallest jitter that allowed it.
 
@@ -45,7 +75,7 @@ def cholesky(build: Callable[[], Array]) -> tuple[Array, float]:
         )
         diagonal += jitter
         rounding = 1e-15 * diagonal
-        factor, info = lapack.dpotrf(matrix, lower=1, overwrite_a=1)
+        factor, info = _factor(matrix)
         # A pivot at the level of rounding error is a failure that happened to be positive.
         if info == 0 and (factor.diagonal() ** 2 > rounding).all():
             return factor, jitter

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gpcore.arrays import Array, as_inputs
+from gpcore.arrays import Array, as_inputs, blocks, require_matrix
 from gpcore.kernels.pairs import AllPairs, Pairs, RowPairs
 from gpcore.kernels.parameters import Parameter, Role, changed_values
 
@@ -78,7 +78,13 @@ class Kernel(ABC):
     def __call__(self, x: ArrayLike, z: ArrayLike | None = None) -> Array:
         """The covariance matrix, shape (len(x), len(z))."""
         x = as_inputs(x)
-        return self.matrix(x, x if z is None else as_inputs(z, "z", x.shape[1]))
+        z = x if z is None else as_inputs(z, "z", x.shape[1])
+        require_matrix(len(x), len(z))
+        matrix = np.empty((len(x), len(z)))
+        # In blocks, since a kernel's temporary arrays can be many times the size of its result.
+        for rows in blocks(len(x), len(z), cells=2**24):
+            matrix[rows] = self.matrix(x[rows], z)
+        return matrix
 
     def matrix(self, x: Array, z: Array) -> Array:
         """As calling the kernel, for checked arrays of shape (n, d)."""

@@ -44,8 +44,7 @@ class BasicKernel(Kernel):
 
     def __post_init__(self) -> None:
         for each in parameter_fields(type(self)):
-            value = checked(each.name, getattr(self, each.name), each.metadata["per_input"])
-            object.__setattr__(self, each.name, value)
+            object.__setattr__(self, each.name, checked(each, getattr(self, each.name)))
         if self.inputs is not None:
             inputs = np.atleast_1d(self.inputs)
             if inputs.ndim > 1 or inputs.dtype.kind not in "iu" or (inputs < 0).any():

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from gpcore.arrays import as_numbers
 from gpcore.errors import InputError
 
 # One value for all inputs, or one for each.
@@ -67,14 +66,19 @@ def changed_values(parameters: Sequence[Parameter], changes: Mapping[str, float]
     return list({**values, **changes}.values())
 
 
-def checked(name: str, value: Any, per_input: bool) -> PerInput:
+def checked(declared: Field, value: Any) -> PerInput:
     """`value` as a float or a tuple of floats, so that kernels compare and hash by value."""
     if type(value) is float and 0 < value < np.inf:
         return value
-    array = as_numbers(value, name)
-    if array.ndim > per_input or array.size == 0 or (array <= 0).any():
-        wanted = "a positive number, or one for each input" if per_input else "a positive number"
-        raise InputError(f"{name} must be {wanted}, not {value!r}.")
+    label, per_input = declared.metadata["label"], declared.metadata["per_input"]
+    try:
+        array = np.asarray(value, dtype=float)
+    except (TypeError, ValueError):
+        array = np.array(np.nan)
+    if array.ndim > per_input or array.size == 0 or not ((array > 0) & (array < np.inf)).all():
+        # The value is not quoted: it may be a standardised form of what the user typed.
+        choice = ", or one for each input" if per_input and array.ndim else ""
+        raise InputError(f"{label} must be a positive number{choice}.")
     return tuple(array.tolist()) if array.ndim else float(array)
 
 

@@ -39,7 +39,9 @@ def ellipse(mean: ArrayLike, covariance: Array, sds: float) -> Array:
     """The contour `sds` standard deviations from the mean, shape (2, points)."""
     angles = np.linspace(0, 2 * np.pi, 73)
     circle = sds * np.array([np.cos(angles), np.sin(angles)])
-    return np.asarray(mean)[:, None] + np.linalg.cholesky(covariance) @ circle
+    # The symmetric root exists even if the ellipse is flat, and turns smoothly with it.
+    values, vectors = np.linalg.eigh(covariance)
+    return np.asarray(mean)[:, None] + (vectors * np.sqrt(values.clip(0))) @ vectors.T @ circle
 
 
 def covariance_of(first_sd: float, second_sd: float, correlation: float) -> Array:

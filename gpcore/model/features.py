@@ -9,9 +9,9 @@ from itertools import combinations_with_replacement, count, islice
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import factorial, ndtri
+from scipy.special import gammaln, ndtri, xlogy
 
-from gpcore.arrays import Array, as_inputs
+from gpcore.arrays import Array, as_inputs, require_matrix
 from gpcore.kernels import RBF
 
 Features = Callable[[Array], Array]
@@ -26,13 +26,15 @@ def polynomial(number: int, length_scale: float = 1.0) -> Features:
     """uᵏ exp(−u²/2) / √k! with u = x/ℓ, lowest degrees first: the kernel's Taylor series."""
 
     def features(x: Array) -> Array:
-        u, inputs = x / length_scale, x.shape[1]
+        u, inputs = x[:, None] / length_scale, x.shape[1]
+        require_matrix(max(len(x), 1), number, copies=4 * inputs)
         terms = (
             t for degree in count() for t in combinations_with_replacement(range(inputs), degree)
         )
         powers = np.array([[t.count(i) for i in range(inputs)] for t in islice(terms, number)])
-        monomials = (u[:, None] ** powers / np.sqrt(factorial(powers))).prod(axis=2)
-        return monomials * np.exp(-0.5 * (u * u).sum(axis=1))[:, None]
+        # In logs, since uᵏ and k! can overflow although no feature is above 1.
+        logs = xlogy(powers, np.abs(u)) - gammaln(powers + 1) / 2 - u * u / 2
+        return (np.sign(u) ** powers * np.exp(logs)).prod(axis=2)
 
     return features
 
@@ -49,6 +51,7 @@ def fourier(number: int, length_scale: float = 1.0, seed: int = 0) -> Features:
     """Cosines and sines of ω · x, with ω drawn from the kernel's spectrum."""
 
     def features(x: Array) -> Array:
+        require_matrix(max(len(x), 1), number, copies=3)
         uniform = np.random.default_rng(seed).random(((number + 1) // 2, x.shape[1]))
         frequencies = ndtri(uniform).repeat(2, axis=0)[:number] / length_scale
         phases = np.pi / 2 * (np.arange(number) % 2)

@@ -6,13 +6,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gpcore.arrays import Array, as_inputs
+from gpcore.arrays import Array, as_inputs, require_draws
 from gpcore.linalg import gaussian_draws
 from gpcore.model.data import Data
 from gpcore.model.inference import condition
 from gpcore.model.model import Model
 from gpcore.model.optimize import optimize
-from gpcore.model.posterior import Posterior, check_count
+from gpcore.model.posterior import Posterior
 from gpcore.model.space import Space
 from gpcore.solvers import Solver, as_solver
 from gpcore.solvers.dense import require_joint_memory
@@ -27,7 +27,7 @@ class GP(Model):
     def sample_latent(self, x: ArrayLike, count: int = 5, seed: int = 0) -> Array:
         """Prior draws of f at x, shape (count, n)."""
         x = as_inputs(x)
-        check_count(count)
+        require_draws(count, len(x))
         require_joint_memory(len(x))
         return gaussian_draws(self.kernel.matrix(x, x), count, np.random.default_rng(seed))
 

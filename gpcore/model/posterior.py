@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gpcore.arrays import Array, as_inputs
-from gpcore.errors import InputError
+from gpcore.arrays import Array, as_inputs, require_draws
 from gpcore.likelihoods import Readings, ScaleMixture
 from gpcore.model.data import Data
 from gpcore.model.model import Model
@@ -19,11 +18,6 @@ class Prediction:
     mean: Array  # of the curve: the average of y
     std: Array  # of the curve
     observed_std: Array  # of a reading y
-
-
-def check_count(count: int) -> None:
-    if not isinstance(count, int | np.integer) or count < 0:
-        raise InputError(f"count must be a whole number of draws, not {count!r}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +89,9 @@ class Posterior:
 
     def sample_latent(self, x: ArrayLike, count: int = 5, seed: int = 0) -> Array:
         """Joint draws of f at x, shape (count, n)."""
-        check_count(count)
-        draws = self.solution.sample(self._inputs(x), count, np.random.default_rng(seed))
+        x = self._inputs(x)
+        require_draws(count, len(x))
+        draws = self.solution.sample(x, count, np.random.default_rng(seed))
         return draws + self.data.offset
 
     def sample(self, x: ArrayLike, count: int = 5, seed: int = 0) -> Array:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline, PPoly, make_interp_spline
 
 from gpcore import progress
-from gpcore.arrays import Array, as_numbers
+from gpcore.arrays import Array, as_numbers, require_memory
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel, Role
 from gpcore.likelihoods import NOISE
@@ -151,6 +151,8 @@ def likelihood_grid(
     noises = as_numbers(noise_variances, "noise_variances").ravel()
     if not len(lengths) or not len(noises) or noises.min() < 0:
         raise InputError("The grid needs length scales, and noise variances of zero or more.")
+    task = f"A grid of {len(lengths):,} by {len(noises):,}"
+    require_memory(8 * len(lengths) * len(noises), task, "Use a coarser grid.")
     return likelihood_surface(
         model := GP(kernel),
         Data.of(model.likelihood, x, y, y_error),

@@ -9,22 +9,11 @@ import numpy as np
 
 from gpcore import progress
 from gpcore.arrays import Array
-from gpcore.errors import InputError
 from gpcore.kernels import Kernel
 from gpcore.solvers.observations import Observations
 from gpcore.solvers.score import Score
 
-MEMORY_LIMIT = 4 * 2**30  # bytes that one computation may allocate
 NEGLIGIBLE = 1e-3  # seconds of cost that are not worth the search for a cheaper solver
-
-
-def require_memory(floats: float, task: str, remedy: str) -> None:
-    """Refuse `task` before it allocates more than the limit."""
-    if 8 * floats > MEMORY_LIMIT:
-        raise InputError(
-            f"{task} would need {8 * floats / 2**30:,.0f} GB of memory; "
-            f"the limit is {MEMORY_LIMIT // 2**30} GB. {remedy}"
-        )
 
 
 @dataclass(frozen=True)

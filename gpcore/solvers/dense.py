@@ -8,18 +8,11 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from gpcore import progress
-from gpcore.arrays import Array, blocks
+from gpcore.arrays import MEMORY_LIMIT, Array, blocks, require_memory
 from gpcore.kernels import Kernel
 from gpcore.kernels.pairs import AllPairs
-from gpcore.linalg import cholesky, gaussian_draws, matmul, shifted_forms
-from gpcore.solvers.base import (
-    MEMORY_LIMIT,
-    DirectSolver,
-    Method,
-    Problem,
-    Solution,
-    require_memory,
-)
+from gpcore.linalg import cholesky, gaussian_draws, gram, matmul, shifted_forms
+from gpcore.solvers.base import DirectSolver, Method, Problem, Solution
 from gpcore.solvers.score import Score
 
 AFFORDABLE_ROWS = 4250  # distinct rows, past which another solver is worth some accuracy
@@ -169,9 +162,7 @@ class Dense(DirectSolver):
         # A = LLᵀ with as few columns as rounding allows; then Woodbury's identity.
         factor, pivots, rank, _ = lapack.dpstrf(matrix, tol=rounding, lower=1, overwrite_a=1)
         factor, y = np.tril(factor[:, :rank]).T, (root * data.y)[pivots - 1]
-        explained, log_det = shifted_forms(
-            blas.dsyrk(1.0, factor, lower=1), matmul(factor, y), noise_variances
-        )
+        explained, log_det = shifted_forms(gram(factor), matmul(factor, y), noise_variances)
         log_det += (len(data) - rank) * np.log(noise_variances) - np.log(data.weight).sum()
         data_fit = -0.5 * ((y * y).sum() - explained) / noise_variances
         return Score(data_fit, -0.5 * log_det, len(data)) + data.absorbed.score(noise_variances)

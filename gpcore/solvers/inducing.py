@@ -16,7 +16,7 @@ from gpcore.arrays import Array, blocks
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel
 from gpcore.kernels.pairs import AllPairs, RowPairs
-from gpcore.linalg import cholesky, gaussian_draws, matmul
+from gpcore.linalg import cholesky, gaussian_draws, gram, matmul
 from gpcore.solvers.base import Method, Problem, Solution, Solver
 from gpcore.solvers.dense import require_joint_memory
 from gpcore.solvers.observations import Observations
@@ -44,14 +44,16 @@ class Summary:
     @classmethod
     def of(cls, basis: Basis, data: Observations, noise: Array) -> "Summary":
         m, root = len(basis.points), noise**-0.5
-        gram, moment, missed = np.zeros((m, m), order="F"), np.zeros(m), 0.0
+        products, moment, missed = np.zeros((m, m), order="F"), np.zeros(m), 0.0
         for rows in _chunks(len(data), basis, "Summarising the rows"):
             features = basis.features(data.x[rows])
             missed += (basis.remainder(data.x[rows], features) / noise[rows]).sum()
             features *= root[rows]
-            gram = blas.dsyrk(1.0, features, 1.0, gram, lower=1, overwrite_c=1)
+            products = gram(features, onto=products)
             moment += matmul(features, root[rows] * data.y[rows])
-        return cls(gram, moment, (data.y**2 / noise).sum(), missed, np.log(noise).sum(), len(data))
+        return cls(
+            products, moment, (data.y**2 / noise).sum(), missed, np.log(noise).sum(), len(data)
+        )
 
     @cached_property
     def _spectrum(self) -> tuple[Array, Array]:

@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from gpcore.arrays import Array, Indices, own_rng
+from gpcore.arrays import Array, Indices, own_rng, require_memory
 from gpcore.kernels import Kernel
-from gpcore.solvers.base import Problem, require_memory
+from gpcore.solvers.base import Problem
 from gpcore.solvers.dense import lower_covariance
 from gpcore.solvers.observations import Observations
 

@@ -105,7 +105,11 @@ def test_a_large_offset_changes_nothing(kernel):
     [
         (lambda: gp.RBF(0), "positive"),
         (lambda: gp.RBF(variance=[1, 2]), "positive number"),
-        (lambda: gp.RBF(float("nan")), "missing"),
+        (lambda: gp.RBF(float("nan")), "positive number"),
+        (lambda: gp.RBF("wide"), "positive number"),
+        (lambda: gp.RBF([1, -1]), "or one for each input"),
+        (lambda: gp.RBF(-0.026), r"^Length scale ℓ must be a positive number\.$"),
+        (lambda: gp.Periodic().with_parameters({"period": -0.3}), r"^Period p must be \D+$"),
         (lambda: gp.Matern(2), "nu must be"),
         (lambda: gp.Polynomial(1.5), "whole number"),
         (lambda: gp.RBF([1, 2])(X), "2 values, but there are 3"),

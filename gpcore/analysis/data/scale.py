@@ -14,6 +14,7 @@ from gpcore.tables import column_kind
 
 _EPOCH = np.datetime64(0, "us")
 _SECOND = np.timedelta64(1, "s")
+_MICROSECOND = 1e-6
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Scale:
             categories = tuple(sorted(column.astype(str).unique()))
             return cls(column.name, kind, 0, len(categories) - 1, categories=categories)
         numbers = cls(column.name, kind).numbers(column)
+        if kind == "date":
+            _require_microseconds(column, numbers)
         warped = warp.forward(numbers)
         if warp.fences:
             numbers = numbers[numbers.clip(*warp.fences) == numbers]
@@ -128,6 +131,16 @@ class Scale:
         unit, seconds = duration_unit(distance)
         amount = plain(distance / seconds)
         return f"{amount} {unit}" if amount == "1" else f"{amount} {unit}s"
+
+
+def _require_microseconds(dates: pd.Series, seconds: Array) -> None:
+    """Seconds since 1970, as floats, cannot tell closer dates apart."""
+    span = np.ptp(seconds) + _MICROSECOND / 2  # with room for rounding
+    if span < _MICROSECOND * (len(dates) - 1) and span < _MICROSECOND * (dates.nunique() - 1):
+        raise InputError(
+            f"The times in “{dates.name}” are less than a microsecond apart, which is too fine for "
+            "dates. Give them as numbers, such as nanoseconds since the first."
+        )
 
 
 def values_of(scale: Scale, numbers: Any) -> list[Any]:

@@ -2,11 +2,10 @@
 
 from math import sqrt
 
-from numba import njit
-
 from gpcore.arrays import Array, Indices
+from gpcore.solvers.compiling import compiled
 
-_compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+_compiled = compiled(fastmath=True, error_model="numpy")
 
 
 @_compiled

@@ -5,15 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gpcore.arrays import Array
+from gpcore.arrays import Array, require_memory
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel
 from gpcore.kernels.basic import weighted_sum
 from gpcore.linalg import JITTERS, NotPositiveDefinite
-from gpcore.solvers.base import (
-    Problem,
-    require_memory,
-)
+from gpcore.solvers.base import Problem
 from gpcore.solvers.score import Score
 from gpcore.solvers.state_space.form import Form
 from gpcore.solvers.state_space.kernels import form_of

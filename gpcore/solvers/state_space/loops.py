@@ -12,6 +12,7 @@ import numpy as np
 from numba import njit
 
 from gpcore.arrays import Array
+from gpcore.solvers.compiling import compiled
 
 # Rows after the matrix: a vector, the two factors of the waiting change, and work space.
 _VECTOR, _LEFT, _RIGHT, _PROBE, _SPARE, EXTRA_ROWS = range(6)
@@ -21,7 +22,7 @@ _VECTOR, _LEFT, _RIGHT, _PROBE, _SPARE, EXTRA_ROWS = range(6)
 Moves = tuple[Array, Array, Array, Any, Any]
 
 _OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
-_loop = njit(cache=True, nogil=True, **_OPTIONS)
+_loop = compiled(**_OPTIONS)
 _step = njit(forceinline=True, **_OPTIONS)
 
 

@@ -6,12 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gpcore import progress
-from gpcore.arrays import Array
-from gpcore.solvers.base import (
-    MEMORY_LIMIT,
-    DirectSolver,
-    Problem,
-)
+from gpcore.arrays import MEMORY_LIMIT, Array
+from gpcore.solvers.base import DirectSolver, Problem
 from gpcore.solvers.score import Score
 from gpcore.solvers.state_space.filtering import (
     Filter,

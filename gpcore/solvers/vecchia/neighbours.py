@@ -6,8 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from gpcore import progress
-from gpcore.arrays import Array, Indices, blocks, own_rng
-from gpcore.solvers.base import require_memory
+from gpcore.arrays import Array, Indices, blocks, own_rng, require_memory
 from gpcore.solvers.observations import Observations
 from gpcore.solvers.vecchia.metric import Metric
 

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from gpcore import progress
-from gpcore.arrays import Array, Indices, blocks
+from gpcore.arrays import Array, Indices, blocks, require_memory
 from gpcore.errors import InputError
 from gpcore.kernels.base import Pullback
-from gpcore.solvers.base import Method, Problem, Solution, Solver, require_memory
+from gpcore.solvers.base import Method, Problem, Solution, Solver
 from gpcore.solvers.dense import DenseSolution, require_joint_memory
 from gpcore.solvers.score import Score
 from gpcore.solvers.vecchia.metric import Metric

@@ -10,8 +10,10 @@ from gpcore.tables.limits import (
     MAX_UNPACKED_BYTES,
 )
 from gpcore.tables.reader import read_table
+from gpcore.tables.sources.workbooks import sheets_in
 from gpcore.tables.table import Assumption, Table, column_kind
 from gpcore.tables.values.censored import limit_column
+from gpcore.tables.values.date_parts import date_part_columns
 
 __all__ = [
     "MAX_BYTES",
@@ -23,7 +25,9 @@ __all__ = [
     "Assumption",
     "Table",
     "column_kind",
+    "date_part_columns",
     "limit_column",
     "read_table",
+    "sheets_in",
     "to_csv",
 ]

@@ -97,6 +97,10 @@ def sample_of_values(cells: pa.Array) -> pa.Array:
     return sample if len(sample) > 100 else _spread(blank_out(cells, MISSING_VALUE))
 
 
+def sample_as_text(values: pa.ChunkedArray) -> pa.Array:
+    return pa.array(_spread(values).cast(pa.string()).to_pylist(), pa.string())
+
+
 def _spread(cells: pa.Array, size: int = 1000) -> pa.Array:
     cells = cells.drop_null() if cells.null_count else cells
     if len(cells) <= size:

@@ -11,7 +11,7 @@ from gpcore.tables.table import column_kind
 
 # A spreadsheet runs a cell that starts with one of these signs, unless it is a plain number.
 _FORMULA = r"^(\s*[-=+@]|[\t\r])"
-_NUMBER = r"^[-+]?\d+(\.\d*)?([eE][-+]?\d+)?$"
+_NUMBER = r"^ *[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)? *%?$"
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:

@@ -5,55 +5,58 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from gpcore import progress
 from gpcore.errors import InputError
 from gpcore.tables.body.misfits import Misfits
 from gpcore.tables.body.plan import Plan, plan_body, sample_columns
 from gpcore.tables.body.split import split_body, trimmed_columns
 from gpcore.tables.body.tidy import name_columns, tidy
-from gpcore.tables.layout.find import find_layout
-from gpcore.tables.layout.lines import byte_length, first_lines
-from gpcore.tables.layout.separator import choose_separator
+from gpcore.tables.cells import sample_as_text
+from gpcore.tables.layout.document import Document
 from gpcore.tables.options import FORGET_COLUMNS, Options, parse_options
 from gpcore.tables.sources.encoding import decode
-from gpcore.tables.sources.files import load, require_text
-from gpcore.tables.sources.workbook import is_workbook, open_workbook, sheet_names, sheet_text
+from gpcore.tables.sources.files import load, without_padding
+from gpcore.tables.sources.parquet import is_parquet, parquet_columns
+from gpcore.tables.sources.workbooks import is_workbook, open_workbook
+from gpcore.tables.sources.workbooks.text import sheet_text
 from gpcore.tables.table import Assumption, Table, quoted
 from gpcore.tables.values.decimal_mark import choose_decimal
 from gpcore.tables.values.frame import build_table
 
 _TASK = "Reading the file"
 _FEW_ROWS = 10
+_GARBLED = r"[^\0-\x7f]{3}|[ÂÃ][^\0-\x7f]"  # Another alphabet, or UTF-8, read as Windows-1252.
 
 
 def read_table(source: str | Path | bytes, **options: Any) -> Table:
-    """Read a text file or an .xlsx workbook, given as a path or as bytes.
+    """Read text, a workbook (.xlsx, .xls, .ods) or Parquet, gzipped or not.
 
-    The options override what the reader would decide: `sheet`, `separator`, `decimal`,
-    `header_row`, `encoding`, `date_order`, `column_types`, `keep_codes` and `keep_footer`.
-    `row_numbers` adds a column that counts the rows.
+    `source` is a path or the file's bytes. The `options` override what the reader would decide:
+    `sheet`, `separator`, `decimal`, `header_row`, `encoding`, `date_order`, `column_types`,
+    `keep_codes` and `keep_footer`. `row_numbers` adds a column that counts the rows.
     """
     given = parse_options(options)
     data = load(source)
     if is_workbook(data):
         return _read_workbook(data, given)
-    text, encoding = decode(data, given.encoding)
+    if is_parquet(data):
+        return _read_parquet(data, given)
+    text, encoding = decode(without_padding(data), given.encoding)
     del data
     table = _read_text(text, replace(given, encoding=encoding, sheet=None))
     if given.encoding or encoding.startswith("utf"):
         return table
     note = "The text was read as Windows-1252. If letters look wrong, choose another encoding."
-    is_garbled = any(re.search(r"[^\0-\x7f]{3}", name) for name in table.frame)
+    is_garbled = any(re.search(_GARBLED, name) for name in table.frame)
     return _with_notes(table, [Assumption(note, is_garbled)])
 
 
-def _read_text(text: memoryview, options: Options) -> Table:
-    require_text(text)
-    head = first_lines(text, options.header_row or 0)
-    lines = [line.rstrip("\r\n") for line in head]
-    layout = find_layout(lines, choose_separator(lines, options.separator), options.header_row)
-    end = byte_length(head[: layout.last_line]) if layout.last_line else None
-    body = text[byte_length(head[: layout.first_line - 1]) : end]
+def _read_text(text: bytes, options: Options) -> Table:
+    document = Document(text, options)
+    layout = document.layout(options.header_row)
+    body = document.between(layout.first_line, layout.last_line)
     options = replace(options, separator=layout.separator[0], header_row=layout.header_row)
     samples = sample_columns(body, layout)
     decimal = choose_decimal(samples, options)
@@ -72,32 +75,44 @@ def _read_text(text: memoryview, options: Options) -> Table:
     return _with_notes(table, layout.notes + omissions.notes + name_notes)
 
 
-def _read_workbook(data: memoryview, options: Options) -> Table:
+def _read_parquet(data: bytes, options: Options) -> Table:
+    names, columns, notes = parquet_columns(data)
+    if options.column_types:  # A column that the user has typed may need its text.
+        columns = [column.cast(pa.string()) for column in columns]
+    columns = trimmed_columns(pa.table(columns, names))
+    cells, name_notes = name_columns(columns, list(map(sample_as_text, columns)), names)
+    options = replace(options, sheet=None, separator=None, header_row=None, encoding=None)
+    return _with_notes(build_table(cells, options.decimal or ".", options), notes + name_notes)
+
+
+def _read_workbook(data: bytes, options: Options) -> Table:
     """The sheet given; or the first that holds a table of numbers; or else the largest."""
     workbook = open_workbook(data)
-    sheets = sheet_names(workbook)
+    sheets = workbook.sheets
     if options.sheet is not None and options.sheet not in sheets:
         raise InputError(f"There is no sheet {options.sheet!r}. Choose from {quoted(sheets, 20)}.")
     tables, errors = [], []
     for sheet in sheets if options.sheet is None else [options.sheet]:
         chosen = replace(options, sheet=sheet, separator="\t", encoding=None)
         try:
-            tables.append(_read_text(memoryview(sheet_text(workbook, sheet)), chosen))
+            tables.append(_read_text(sheet_text(workbook, sheet), chosen))
         except InputError as error:
             errors.append(f"Sheet {quoted([sheet])}: {error}")
             continue
         if _holds_numbers(tables[-1]):
             break
     if not tables:
-        raise InputError(errors[0] if errors else "The workbook has no sheets. Check the export.")
+        cause = errors[0] if errors else "The workbook has no sheets. Check the export."
+        others = [sheet for sheet in sheets if options.sheet not in (None, sheet)]
+        raise InputError(f"{cause} The workbook also has {quoted(others)}." if others else cause)
     table = max(tables, key=lambda table: (_holds_numbers(table), table.frame.size))
     table = replace(table, sheets=sheets, options=table.options | {"separator": None})
     others = [sheet for sheet in sheets if sheet != table.options["sheet"]]
-    if options.sheet is not None or not others:
+    if not others:
         return table
     text = f"Read the sheet {quoted([table.options['sheet']])}, and not {quoted(others)}."
     other = {"sheet": others[0], "header_row": None, **FORGET_COLUMNS}
-    may_be_a_cover = len(table.frame) < _FEW_ROWS
+    may_be_a_cover = options.sheet is None and len(table.frame) < _FEW_ROWS
     note = Assumption(text, may_be_a_cover, other, f"Read {quoted(others[:1])}")
     return _with_notes(table, [note])
 

@@ -33,6 +33,7 @@ class Column:
     values: Any  # A numpy array, or a pandas one for text.
     notes: list[Assumption]
     date_order: str | None = None  # None unless the dates' spelling leaves a choice.
+    is_order_proven: bool = False  # No other order fits.
     is_percent: bool = False
     # What was made missing, and in how many cells.
     marks: dict[str, int] = field(default_factory=dict)

@@ -196,6 +196,14 @@ def test_columns_of_different_lengths():
         ("year,people\n2020,1,200\n2021,1,350", "fewer names"),
         ("x, y\n1,5, 2,5\n2,5, 3,5", "no header"),
         ("a,b\n" + "1,2\n" * 20 + "\nx,y,z\n" + "1,2,3\n" * 50, "Skipped 21 lines"),
+        ("t sst\n1 24.6-0.4\n2 24.8-0.2", "run together"),
+        ("Growth curve\n1 2.5\n3 4.5", "may be a title"),
+        ("Trial 4, greenhouse\n1,2.5\n3,4.5", "may be a title"),
+        ("t,1,2,3,4\ny,2.5,3.5,1.5,2", "one observation a column"),
+        ("day,2024-01-01,2024-01-02,2024-01-03\ny,2,3,1", "one observation a column"),
+        ("0,1,2,3,4,5,6,7,8,9\n5,3,6,2,7,1,8,3,4,2", "one observation a column"),
+        ("x,y\n1,2\n2,3\nx,y\n1,7\n2,8", "another measurement"),
+        ("x,y\n1,25%\n2,0.3", "%"),
         ("k,y\nb,1\nb Total,1\nc,2", "b Total"),
         ("x,y\n1,2\n2,3\n3,4\n,9", "sum of the others"),
         ("zip,y\n02134,1\n10001,2", "leading zeros"),
@@ -260,3 +268,39 @@ def test_lines_that_could_have_been_rows_are_listed():
         "below the data": ["Total,,13"],
     }
     assert read_table(("x,y\ns,m\n" + BODY).encode()).dropped == {}
+
+
+def blocks(*titles, restart=True):
+    rows = (
+        "".join(f"{j + (0 if restart else 3 * i)}\t{i}.5\t2\n" for j in range(3))
+        for i in range(len(titles))
+    )
+    return "\n".join(
+        f"{title}\n\nt\ta\tb\n{body}" for title, body in zip(titles, rows, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("titles", "restart"), [(("Density", "Acidity"), False), (("Plate 1", "Plate 2"), True)]
+)
+def test_titled_tables_with_one_header_are_not_pooled(titles, restart):
+    text = blocks(*titles, restart=restart).encode()
+    table = read_table(text)
+    (note,) = (note for note in table.assumptions if note.ambiguous)
+    assert table.frame.a.tolist() == [0.5] * 3 and not table.dropped
+    assert titles[0] in note.text and titles[1] in note.alternative_label
+    assert read_table(text, **note.alternative).frame.a.tolist() == [1.5] * 3
+
+
+def test_the_pages_of_one_table_are_joined():
+    assert len(read_table(blocks("Page 1", "Page 2", restart=False).encode()).frame) == 6
+
+
+def test_a_space_may_follow_a_closing_quotation_mark():
+    assert_reads('x,n\n1,"a\nb"\n2,"b" \n', {"x": [1.0, 2], "n": ["a\nb", "b"]})
+
+
+def test_quotation_marks_round_whole_lines_are_removed():
+    assert_reads('"x,""k"""\r\n"1,""a, b"""\r\n"2,c"', {"x": [1.0, 2], "k": ["a, b", "c"]})
+    assert_reads('"x"\n"1,5"\n"2,5"', {"x": [1.5, 2.5]})
+    assert_reads('"y, kg"\n"1,5"\n"2,5"', {"y, kg": [1.5, 2.5]})

@@ -1,18 +1,22 @@
 """Encodings, workbooks, limits and refusals."""
 
 import datetime
+import decimal
 import gzip
 import io
 import json
 import zipfile
+from dataclasses import asdict
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from gpcore import progress
 from gpcore.errors import InputError
-from gpcore.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, read_table
+from gpcore.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, read_table, sheets_in
 
 
 def workbook(**sheets):
@@ -47,9 +51,14 @@ def test_zero_bytes_from_a_logger_are_ignored():
     assert read_table(b"x,y\n1,2\n" + bytes(500) + b"3,4\n").frame.y.tolist() == [2, 4]
 
 
-def test_a_late_change_of_encoding_is_refused():
-    with pytest.raises(InputError, match="Choose its encoding"):
-        read_table("x,é\n".encode() + b"1,a\n" * 10_000 + "2,é\n".encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_one_late_letter_decides_the_encoding(encoding):
+    assert read_table(("x,k\n" + "1,a\n" * 100_000 + "2,é\n").encode(encoding)).frame.k.max() == "é"
+
+
+def test_a_change_of_encoding_is_pointed_out():
+    table = read_table("x,é\n".encode() + b"1,a\n" * 10_000 + "2,é\n".encode("cp1252"))
+    assert table.assumptions[0].ambiguous and "encoding" in table.notes[0]
 
 
 def test_other_encodings_are_a_choice():
@@ -110,7 +119,10 @@ SMALL = workbook(Runs=[["x"], [1]])
         (b"x,y\n", "no rows"),
         (bytes(range(32)) * 20, "binary"),
         (b"%PDF-1.7", "PDF"),
-        (gzip.compress(b"x\n1"), "compressed"),
+        (gzip.compress(gzip.compress(b"x\n1")), "compressed"),
+        (gzip.compress(b"x\n1")[:-5], "cut short"),
+        (b"PAR1\x15" + bytes(50), "damaged"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         (b'[{"x": 1}]', "JSON"),
         (SMALL[:-50], "damaged"),
         (with_part(SMALL, "xl/workbook.xml", b"<a"), "damaged"),
@@ -145,7 +157,7 @@ def test_small_workbooks_that_unfold_are_refused(monkeypatch):
     repeated = b"<sheetData><row>%b</row></sheetData>" % (b'<c t="s"><v>0</v></c>' * 1000)
     with pytest.raises(InputError, match="bytes of text"):
         read_table(with_part(long, sheet, repeated))
-    monkeypatch.setattr("gpcore.tables.sources.workbook.MAX_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr("gpcore.tables.sources.workbooks.MAX_UNPACKED_BYTES", 10**6)
     with pytest.raises(InputError, match="unpacked"):
         read_table(long)
 
@@ -168,3 +180,129 @@ def test_small_workbooks_that_unfold_are_refused(monkeypatch):
 def test_bad_options(options):
     with pytest.raises(InputError):
         read_table(b"x,y\n1,2", **options)
+
+
+def formatted(values, number_format):
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook(Runs=[["x", "y"], *([v, 1] for v in values)]))
+    )
+    for (cell,) in book.active.iter_rows(min_row=2, max_col=1):
+        cell.number_format = number_format
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("number_format", "expected"), [("0%", [7, 25]), ("0.0 %", [7, 25]), ('0.00"%"', [0.07, 0.25])]
+)
+def test_percent_cells_are_read_as_shown(number_format, expected):
+    table = read_table(formatted([0.07, 0.25], number_format))
+    assert table.frame.x.tolist() == expected
+    assert table.percent_columns == ["x"] * (expected[0] == 7)
+
+
+@pytest.mark.parametrize("number_format", ["h:mm", "[h]:mm:ss", "hh:mm:ss;@"])
+def test_times_in_a_sheet_run_past_a_day(number_format):
+    frame = read_table(formatted([hour / 24 for hour in range(72)], number_format)).frame
+    assert frame["x (hours)"].tolist() == list(range(72))
+
+
+def test_a_date_shown_as_a_time_stays_a_date():
+    assert read_table(formatted([45322.5], "h:mm")).frame.x[0] == pd.Timestamp("2024-01-31 12:00")
+
+
+def test_a_date_out_of_range_is_refused_and_the_sheets_are_still_known():
+    data = formatted([43832, -1e20], "yyyy-mm-dd")
+    with pytest.raises(InputError, match="out of range"):
+        read_table(data)
+    assert sheets_in(data) == ["Runs"]
+
+
+@pytest.mark.parametrize("row", [1, 2, 11, 13])
+def test_a_note_beside_the_table_is_no_part_of_it(row):
+    rows = [["dose", "response"], *([i, i + 0.5] for i in range(11)), [None, None], [None, None]]
+    rows[row] += [None, "mean", 5.5]
+    table = read_table(workbook(Runs=rows))
+    assert table.frame.to_dict("list") == {
+        "dose": list(range(11)),
+        "response": [i + 0.5 for i in range(11)],
+    }
+    assert "“mean”" in table.notes[0]
+
+
+def test_other_sheets_are_always_named():
+    data = workbook(Empty=[], Runs=[["x"], [1]])
+    assert "“Empty”" in read_table(data).notes[0]
+    assert "“Empty”" in read_table(data, sheet="Runs").notes[0]
+    with pytest.raises(InputError, match="also has “Runs”"):
+        read_table(data, sheet="Empty")
+    assert sheets_in(data) == sheets_in(gzip.compress(data)) == ["Empty", "Runs"]
+    assert sheets_in(b"x\n1") == sheets_in(data[:-50]) == sheets_in(b"%PDF-") == []
+
+
+def test_all_but_the_frame_is_plain_data():
+    fields = asdict(read_table(b"x,y\n1%,2\n2%,3,4\n3%,5"))
+    del fields["frame"]
+    assert json.loads(json.dumps(fields)) == fields
+
+
+def test_gzip_is_unpacked_up_to_the_limit(monkeypatch):
+    assert read_table(gzip.compress(b"x;y\n1;2,5")).frame.y[0] == 2.5
+    monkeypatch.setattr("gpcore.tables.sources.files.MAX_BYTES", 10**6)
+    with pytest.raises(InputError, match="unpacks to more"):
+        read_table(gzip.compress(b"1\n" * 10**6))
+
+
+def parquet(**columns):
+    pq.write_table(pa.table(columns), file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_parquet_columns_become_numbers_dates_or_text():
+    noon = pd.Timestamp("2024-01-31 12:00")
+    data = parquet(
+        count=[1, None],
+        single=pa.array([0.1, None], pa.float32()),
+        price=[decimal.Decimal("1.234"), None],
+        day=[noon.date(), None],
+        zoned=pa.array([noon, None], pa.timestamp("ns", "Europe/Paris")),
+        wait=[datetime.timedelta(hours=36), None],
+        site=pa.array(["a", None]).dictionary_encode(),
+        done=[True, None],
+        tags=[[1], []],
+    )
+    table = read_table(data)
+    assert table.frame.iloc[0].to_dict() == {
+        **{"count": 1, "single": 0.1, "price": 1.234, "day": noon.normalize(), "zoned": noon},
+        **{"wait (hours)": 36, "site": "a", "done": "true"},
+    }
+    assert table.frame.iloc[1].isna().all() and "“tags”" in table.notes[0]
+    assert set(map(str, table.frame.dtypes)) == {"float64", "datetime64[us]", "str"}
+    assert read_table(data, **table.options).frame.equals(table.frame)
+
+
+def test_small_parquet_files_that_unfold_are_refused():
+    with pytest.raises(InputError, match="rows"):
+        read_table(parquet(x=pa.repeat(True, MAX_ROWS + 1)))
+    repeated = pa.DictionaryArray.from_arrays([0] * 1000, ["a" * 10**6])
+    with pytest.raises(InputError, match="bytes of text"):
+        read_table(parquet(x=repeated))
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "cell", "cause"),
+    [(10**6, 10**4, "1", "cells"), (1000, 1, "a" * 10**6, "bytes of text")],
+    ids=["cells", "text"],
+)
+def test_small_ods_files_that_unfold_are_refused(rows, columns, cell, cause):
+    space = "urn:oasis:names:tc:opendocument:xmlns:table:1.0"
+    content = (
+        f'<t:table xmlns:t="{space}"><t:table-row t:number-rows-repeated="{rows}">'
+        f'<t:table-cell t:number-columns-repeated="{columns}"><p>{cell}</p></t:table-cell>'
+        "</t:table-row></t:table>"
+    )
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("content.xml", content)
+    with pytest.raises(InputError, match=cause):
+        read_table(file.getvalue())

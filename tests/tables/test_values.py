@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gpcore.tables import column_kind, read_table
+from gpcore.tables import column_kind, date_part_columns, read_table
 
 NAN = np.nan
 
@@ -241,3 +241,59 @@ def test_summary():
         ["y", "number", "1.5 to 4", 1],
         ["k", "text", "2 distinct values", 0],
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("year,month,y\n2020,2,5", "2020-02-01"),
+        ("Monat;Jahr;y\nMärz;2020;5", "2020-03-01"),
+        ("YEAR,MO,DY,HR,T2M\n2020,2,29,23,5", "2020-02-29 23:00"),
+        ("#YY MM DD hh mm WSPD\n#yr mo dy hr mn m/s\n2020 02 03 04 50 5.5", "2020-02-03 04:50"),
+        ("YY MM DD hh y\n98 02 03 24 5.5", "1998-02-04"),
+        ("yr,qtr,y\n2020,Q3,5", "2020-07-01"),
+        ("Year,DOY,y\n2020,366,5", "2020-12-31"),
+        ("year,month,day,max,min\n2020,2,3,9,4", "2020-02-03"),
+        ("year,month,day,time,y\n2020,2,3,04:50,5", "2020-02-03 04:50"),
+    ],
+)
+def test_the_parts_of_a_date_are_joined(text, expected):
+    table = read_table(text.encode())
+    assert table.frame.iloc[0, -1] == pd.Timestamp(expected)
+    assert read_table(text.encode(), **table.options).frame.equals(table.frame)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "year,mm\n2020,812\n2021,7",
+        "yr,month,y\n3,4,5",
+        "month,day,y\n1,2,5",
+        "when,year,month\n2020-01-15,2020,1",
+    ],
+)
+def test_no_date_is_added_without_need_or_evidence(text):
+    assert "date" not in read_table(text.encode()).frame
+
+
+def test_parts_that_make_no_date_are_pointed_out():
+    table = read_table(b"year,month,day,y\n2021,2,28,1\n2021,2,29,2\n2021,,1,3")
+    assert table.frame.date.isna().tolist() == [False, True, True]
+    assert "1 row" in doubts(table)[0].text
+    assert date_part_columns(table.frame) == ["year", "month", "day"]
+
+
+def test_dotted_dates_put_the_day_first():
+    days = pd.date_range("2024-03-01", periods=12)
+    assert read(days.strftime("%d.%m.%Y")).frame.v.tolist() == list(days)
+
+
+def test_one_column_of_dates_settles_the_order_of_another():
+    table = read_table(b"from,to\n01/03/2024,15/03/2024\n02/03/2024,16/03/2024")
+    assert table.frame["from"].dt.month.tolist() == [3, 3] and not doubts(table)
+
+
+def test_dotted_dates_and_semicolons_speak_for_thousands():
+    table = read_table(b"day;sales\n13.03.2024;1.234\n14.03.2024;2.241")
+    assert table.frame.sales.tolist() == [1234, 2241]
+    assert doubts(table)[0].alternative == {"decimal": "."}

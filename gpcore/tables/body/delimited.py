@@ -121,7 +121,9 @@ def _parse(
 
 def _check_quotes(body: memoryview, layout: Layout) -> None:
     """A quotation mark left open would swallow the rows below it."""
-    lines = io.TextIOWrapper(io.BytesIO(body), "utf-8")
+    # Arrow lets spaces follow a closing mark, and Python's strict reader does not.
+    padding = re.compile(rf'" +(?={re.escape(layout.separator)}|$)')
+    lines = (padding.sub('"', line) for line in io.TextIOWrapper(io.BytesIO(body), "utf-8"))
     reader, done = csv.reader(lines, delimiter=layout.separator, strict=True), 0
     try:
         for _ in reader:

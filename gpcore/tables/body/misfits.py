@@ -80,6 +80,22 @@ class Misfits:
         return cells[:width] + [""] * (width - len(cells))
 
 
+class EveryLine(Misfits):
+    """Leaves no line out. One whose cells may have shifted is kept whole, in the first column."""
+
+    @property
+    def left_out(self) -> int:
+        return 0
+
+    def fit(self, text: str, cells: list[str], layout: Layout) -> list[str]:
+        width = len(layout.names)
+        lacks_a_cell = layout.separator in TOKEN and 0 < len(cells) < width
+        if lacks_a_cell or any(cell.strip() for cell in cells[width:]):
+            self.long.append(text)
+            cells = [text]
+        return cells[:width] + [""] * (width - len(cells))
+
+
 def _is_annotated(cells: list[str], extra: list[str], layout: Layout) -> bool:
     """A sound row with words after it. With numbers after it, its cells may have shifted."""
     _, others = layout.shape.tally([cell.strip() for cell in cells])

@@ -28,7 +28,7 @@ def tidy(
     columns: list[pa.Array], layout: Layout, keep_footer: bool, omissions: Omissions
 ) -> list[pa.Array]:
     """The rows of data. The others are recorded in `omissions`."""
-    columns = rejoin_moments(columns, layout)
+    columns = _without_side_note(rejoin_moments(columns, layout), layout.names, omissions)
     keep = np.ones(len(columns[0]), bool)
     if all(column.null_count for column in columns):
         keep = reduce(np.logical_or, map(is_filled, columns))
@@ -100,6 +100,8 @@ def name_columns(
 ) -> tuple[dict[str, Cells], list[Assumption]]:
     is_empty = [column.null_count == len(column) for column in columns]
     kept = [i for i, empty in enumerate(is_empty) if not empty]
+    if not kept:
+        raise InputError("Every cell of the table is empty. Check the export.")
     unique = unique_names([names[i] for i in kept])
     notes = []
     if empty := [name for name, empty in zip(names, is_empty, strict=True) if name and empty]:
@@ -117,3 +119,20 @@ def name_columns(
         for i, name in pairs
     }
     return cells, notes
+
+
+def _without_side_note(
+    columns: list[pa.Array], names: list[str], omissions: Omissions
+) -> list[pa.Array]:
+    """A note's columns lie past an empty one, have no names, and are mostly empty."""
+    start, rows = len(columns), len(columns[0])
+    for i in reversed(range(len(columns))) if any(names) else ():
+        if names[i] or columns[i].null_count <= rows / 2:
+            break
+        if columns[i].null_count == rows:
+            start = i
+    cells = [cell for column in columns[start:] for cell in column.drop_null()[:4]]
+    if cells:
+        words = quoted(cell.cast(pa.string()).as_py() for cell in cells)
+        omissions.notes.append(Assumption(f"Left out the cells beside the table: {words}."))
+    return columns[:start] + [pa.nulls(rows, pa.string())] * (len(columns) - start)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from gpcore.errors import InputError
+from gpcore.tables.layout.doubts import form_doubts, title_doubts
 from gpcore.tables.layout.header import (
     as_names,
     header_candidates,
@@ -10,6 +11,7 @@ from gpcore.tables.layout.header import (
     joined_with_neighbour,
 )
 from gpcore.tables.layout.notes import (
+    Place,
     header_notes,
     headerless_notes,
     skipped_notes,
@@ -18,7 +20,7 @@ from gpcore.tables.layout.notes import (
 )
 from gpcore.tables.layout.rows import TOKEN, Row, split_rows
 from gpcore.tables.layout.shape import Shape, find_shape, is_rule
-from gpcore.tables.layout.stacked import choose_table, split_tables
+from gpcore.tables.layout.stacked import choose_table, split_tables, title_of
 from gpcore.tables.limits import MAX_COLUMNS, check_limit
 from gpcore.tables.table import Assumption
 from gpcore.tables.values.units import unit_share
@@ -32,6 +34,7 @@ class Layout:
     names: list[str]  # Blank where the file has none.
     first_line: int
     notes: list[Assumption]
+    header_end: int = 0  # The last line of the names, which may take two.
     commented_rows: list[str] = field(default_factory=list)  # Between the header and `first_line`.
     last_line: int | None = None  # Where another table follows.
 
@@ -49,7 +52,9 @@ def find_layout(lines: list[str], separator: str, header_row: int | None) -> Lay
     chosen, other = tables[at], tables[(at + 1) % len(tables)]
     layout = _layout_of(chosen, _shape_below(chosen, header_row), separator, header_row)
     other_header = next((row.line for row in _headers(other, find_shape(other), separator)), None)
-    note = stacked_note(len(tables), chosen[0].line, other_header, ambiguous=header_row is None)
+    taken = Place(layout.header_row or chosen[0].line, title_of(chosen, layout.header_row))
+    offered = Place(other_header, title_of(other, other_header)) if other_header else None
+    note = stacked_note(len(tables), taken, offered, ambiguous=header_row is None)
     last_line = None if chosen is tables[-1] else other[0].line - 1
     return replace(layout, notes=[note, *layout.notes], last_line=last_line)
 
@@ -80,14 +85,19 @@ def _layout_of(rows: list[Row], shape: Shape, separator: str, header_row: int | 
     if index := index_name([row for row in above if row.line > header.line], names, shape):
         names, above = [index, *names[1:]], above[:-1]
     notes = header_notes(headers, joined, shape) if header_row is None else []
-    notes += unnamed_notes(next(row for row in above if row.line == header.line), names, shape)
+    written = next(row for row in above if row.line == header.line)
+    data = [row for row in rows if row.line >= first]
+    if header_row is None:
+        notes += title_doubts(written, data[0], separator)
+    notes += unnamed_notes(written, names, shape) + form_doubts(names, data, separator)
     notes += skipped_notes([row for row in above if row.line != joined], header.line, shape)
     width = max([shape.width, *(i for i, name in enumerate(names, 1) if name)])
     names = (names + [""] * width)[:width]
     commented = [
         row.text for row in above if row.line > header.line and shape.is_commented_row(row)
     ]
-    return Layout(separator, shape, header.line, names, first, notes, commented)
+    header_end = max(header.line, joined)
+    return Layout(separator, shape, header.line, names, first, notes, header_end, commented)
 
 
 def _without_header(
@@ -106,6 +116,7 @@ def _without_header(
         notes = [replace(note, ambiguous=True) for note in notes]
     if header_row is None:
         notes = headerless_notes(above, data, shape, separator) + notes
+    notes += form_doubts([], data, separator)
     return Layout(separator, shape, header_row, [""] * shape.width, data[0].line, notes)
 
 

@@ -56,7 +56,7 @@ def _could_be_names(row: Row, shape: Shape, separator: str, is_near: bool) -> bo
         return False
     if separator in TOKEN and not shape.width <= len(row.cells) <= shape.widest:
         return False  # Prose.
-    is_pair = len(row.cells) == 2 < len(shape.used_columns())
+    is_pair = len(row.cells) == 2 < len(shape.used_columns)
     if shape.tally(row.cells)[0]:
         is_remark = separator in TOKEN and COMMENT.match(row.text)
         has_key = any(cell.endswith(":") or cell == "=" for cell in row.cells)

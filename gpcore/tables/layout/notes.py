@@ -1,5 +1,7 @@
 """What to tell the user about the layout that was taken, and how to get another."""
 
+from typing import NamedTuple
+
 from gpcore.tables.layout.rows import TOKEN, Row, cell_kind
 from gpcore.tables.layout.shape import Shape
 from gpcore.tables.options import FORGET_COLUMNS
@@ -24,7 +26,7 @@ def _offer(text: str, ambiguous: bool, header_row: int) -> Assumption:
 
 
 def unnamed_notes(written: Row, names: list[str], shape: Shape) -> list[Assumption]:
-    last = max(shape.used_columns(), default=0)
+    last = max(shape.used_columns, default=0)
     if len(written.cells) <= last and not names[0]:
         taken = "first column was taken as row labels"
     elif len(names) <= last:
@@ -70,9 +72,19 @@ def headerless_notes(
     return notes
 
 
-def stacked_note(tables: int, line: int, other_header: int | None, ambiguous: bool) -> Assumption:
-    text = f"The file holds {tables} tables. Only the one from line {line} was read."
-    if other_header is None:
+class Place(NamedTuple):
+    """Where a table is, among several."""
+
+    line: int
+    title: str | None
+
+    def __str__(self) -> str:
+        return f"{quoted([self.title]) if self.title else 'the table'} at line {self.line}"
+
+
+def stacked_note(tables: int, taken: Place, other: Place | None, ambiguous: bool) -> Assumption:
+    text = f"The file holds {tables} tables. Only {taken} was read."
+    if other is None:
         return Assumption(text, ambiguous)
-    alternative = {"header_row": other_header, **FORGET_COLUMNS}
-    return Assumption(text, ambiguous, alternative, f"Read the table at line {other_header}")
+    alternative = {"header_row": other.line, **FORGET_COLUMNS}
+    return Assumption(text, ambiguous, alternative, f"Read {other}")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
@@ -33,8 +34,13 @@ class Shape:
         i, kind = next(iter(self.kinds.items()))
         return i < len(cells) and not _suits(cell_kind(cells[i]), kind, "missing")
 
+    @cached_property
     def used_columns(self) -> list[int]:
-        return [i for i in range(self.width) if any(cells[i] for cells in self.examples)]
+        """Those with values, but for mostly empty ones at the right, such as a note's."""
+        filled = [sum(bool(cells[i]) for cells in self.examples) for i in range(self.width)]
+        dense = [i for i, count in enumerate(filled) if 2 * count >= len(self.examples)]
+        end = dense[-1] + 1 if len(dense) > 1 else self.width
+        return [i for i in range(end) if filled[i]]
 
     def has_row_labels(self) -> bool:
         """Whether the rows are full, and start with distinct words or a count, as R's do."""
@@ -48,12 +54,12 @@ class Shape:
 
     def is_named_by(self, names: list[str]) -> bool:
         """Whether each column has a name of its own. The first needs none."""
-        needed = [i for i in self.used_columns() if i or any(names[:1])]
+        needed = [i for i in self.used_columns if i or any(names[:1])]
         return len({names[i] for i in needed if i < len(names)} - {""}) == len(needed)
 
     def is_spanned_by(self, row: Row) -> bool:
         """Whether the row is wide enough to name the columns, which a title is not."""
-        used = self.used_columns()
+        used = self.used_columns
         named = [i for i in used if i < len(row.cells) and row.cells[i]]
         return len(named) > len(used) / 2 or named == used[1:] != []
 
@@ -81,7 +87,7 @@ class Shape:
         """Beyond doubt a row of data."""
         if len(row.cells) < self.width or self.is_comment(row) or row.cells[0].endswith(":"):
             return False
-        if cell_kind(row.cells[0]) == "word" and 0 not in self.used_columns():
+        if cell_kind(row.cells[0]) == "word" and 0 not in self.used_columns:
             return False
         values, others = self.tally(row.cells)
         is_full = values > self.usual_values / 2 and values >= others

@@ -71,7 +71,9 @@ def _read_numbers(name: str, cells: pa.Array, sample: pa.Array, options: Options
     signs = unit_signs(sample.filter(~np.isnan(parse_numbers(sample, "."))))
     if dropped := signs + flags(sample):
         text = f"The numbers in {quoted([name])} were read as written, without {quoted(dropped)}."
-        notes.insert(0, Assumption(text, ambiguous=len(signs) > 1))
+        # Beside 25%, a bare 0.3 may well mean 30%.
+        is_mixed = "%" in signs and count(matches(sample, r"-?0?[.,]\d+")) > 0
+        notes.insert(0, Assumption(text, ambiguous=len(signs) > 1 or is_mixed))
     return Column(parse_numbers(cells, options.decimal or "."), notes, is_percent="%" in signs)
 
 

@@ -3,24 +3,29 @@
 import numpy as np
 import pandas as pd
 
-from gpcore.tables.table import Assumption, quoted
+from gpcore.tables.table import Assumption, Column, quoted
 
 
 def choose_order(
     name: str, texts: list[str], readings: dict[str, np.ndarray], given: str | None, has_times: bool
-) -> tuple[str, list[Assumption]]:
+) -> Column:
     """The order that fits most days; else the one given; else the one with the most even steps."""
     orders = _fitting_orders(readings, given)
     if not (differ := _differences(readings[orders[0]], readings[orders[-1]])).any():
-        return orders[0], [Assumption(f"The dates in {quoted([name])} were read {orders[0]}.")]
+        text = f"The dates in {quoted([name])} were read {orders[0]}"
+        defies = given is not None and given not in orders
+        note = Assumption(f"{text}, as they do not fit {given}." if defies else f"{text}.", defies)
+        return Column(readings[orders[0]], [note], orders[0], is_order_proven=len(orders) == 1)
     example = texts[differ.argmax()]
-    usual = {"/": "month-first", "-": "year-first"}.get(example.strip("0123456789")[0])
+    mark = example.strip("0123456789")[0]
+    usual = {"/": "month-first", "-": "year-first"}.get(mark)
 
-    def oddness(order: str) -> tuple[bool, list[int], float, bool]:
+    def oddness(order: str) -> tuple[bool, bool, list[int], float, bool]:
+        is_rare = mark == "." and order == "month-first"  # Those who write dots put the day first.
         steps = _steps(readings[order])
         # Several times a day suggest days in a row; exactly twelve dates, the months of a year.
         span = float(steps.sum()) * (1 if has_times else -1 if len(steps) == 11 else 0)
-        return order != given, _unevenness(steps), span, order != usual
+        return order != given, is_rare, _unevenness(steps), span, order != usual
 
     orders.sort(key=oddness)
     order, other = orders[:2]
@@ -29,7 +34,8 @@ def choose_order(
         f"The dates in {quoted([name])} fit more than one order. "
         f"They were read {order}, so {example} is {day.date()}."
     )
-    return order, [Assumption(text, order != given, {"date_order": other}, f"Read them {other}")]
+    note = Assumption(text, order != given, {"date_order": other}, f"Read them {other}")
+    return Column(readings[order], [note], order)
 
 
 def _fitting_orders(readings: dict[str, np.ndarray], given: str | None) -> list[str]:

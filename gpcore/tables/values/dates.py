@@ -1,5 +1,7 @@
 """A column of dates. Each distinct day and time of day is parsed once."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -48,7 +50,7 @@ def parse_dates(name: str, cells: pa.Array, given_order: str | None) -> Column:
     dates = _parse_days(name, days, given_order, has_times=len(distinct) > 2 * len(days))
     times = parse_clocks(pc.if_else(pc.equal(clocks, ""), "0:00", clocks))
     notes = dates.notes + zone_notes(name, clocks)
-    return Column((dates.values[day_rows] + times)[rows], notes, dates.date_order)
+    return replace(dates, values=(dates.values[day_rows] + times)[rows], notes=notes)
 
 
 def parse_clocks(cells: pa.Array) -> np.ndarray:
@@ -76,11 +78,10 @@ def _parse_days(name: str, days: pa.Array, given_order: str | None, has_times: b
     texts = days.to_pylist()
     has_order = as_mask(matches(days, rf".*\b{THREE_NUMBERS}"))
     readings = {order: _read(texts, order) for order in DATE_ORDERS[: 3 if has_order.any() else 1]}
-    order = None
-    notes: list[Assumption] = []
+    column = Column(readings[DATE_ORDERS[0]], [])
     if has_order.any():
-        order, notes = choose_order(name, texts, readings, given_order, has_times)
-    values = readings[order or DATE_ORDERS[0]]
+        column = choose_order(name, texts, readings, given_order, has_times)
+    values, notes = column.values, list(column.notes)
     if has_order.any() and count(matches(days, r"\d{4}-\d\d-\d\d")):
         text = (
             f"{quoted([name])} mixes spellings, as when a spreadsheet has swapped day and month "
@@ -90,7 +91,7 @@ def _parse_days(name: str, days: pa.Array, given_order: str | None, has_times: b
     if count(matches(days, r".*[-/. '][0-9]{2}")) and not count(matches(days, r".*\d{4}.*")):
         values = _in_one_run(values)
         notes += _century_notes(name, days, values)
-    return Column(values, notes, order)
+    return replace(column, values=values, notes=notes)
 
 
 def _in_one_run(days: np.ndarray) -> np.ndarray:
@@ -130,5 +131,5 @@ def dates_from_numbers(values: np.ndarray) -> tuple[np.ndarray, str]:
         return _EPOCH + np.round(elapsed * 1e3).astype("timedelta64[ms]"), scale
     fractions, years = np.modf(np.where(np.isnan(elapsed), np.nan, values))
     year = np.datetime64(0, "Y") + (years - 1970).astype("timedelta64[Y]")
-    start, end = year.astype(_MOMENT), (year + 1).astype(_MOMENT)
+    start, end = year.astype(_MOMENT), (year + np.timedelta64(1, "Y")).astype(_MOMENT)
     return start + (end - start) * fractions, scale

@@ -8,10 +8,11 @@ from gpcore.tables.table import Assumption, quoted
 from gpcore.tables.values.numbers import Votes, decimal_votes, without_limit_signs
 
 _OTHER = {".": ",", ",": "."}
+_DOTTED = r"\d\d?\.\d\d?\.\d{4}\b.*"
 
 
-def choose_decimal(samples: list[pa.Array], options: Options) -> str:
-    """The mark given; else the one that most cells show; else the likelier one."""
+def choose_decimal(samples: list[pa.Array], options: Options, usual: str | None = None) -> str:
+    """The mark given; else the one that most cells show; else the `usual` or the likelier one."""
     if options.decimal or _is_plain_csv(samples, options):
         return options.decimal or "."
     samples = list(map(without_limit_signs, samples))
@@ -19,6 +20,12 @@ def choose_decimal(samples: list[pa.Array], options: Options) -> str:
     shown = _shown(votes)
     if shown["."] != shown[","]:
         return max(shown, key=shown.__getitem__)
+    if usual:
+        return usual
+    # Most countries that write 31.01.2024 write 1.234,5 too.
+    is_continental = options.separator == ";" and any(count(matches(s, _DOTTED)) for s in samples)
+    if is_continental and any(own.undecided for own in votes):
+        return ","
     pairs = zip(votes, samples, strict=True)
     guesses = (_guess(own.undecided, sample, options) for own, sample in pairs if own.undecided)
     return next((mark for mark in guesses if mark), ".")

@@ -14,6 +14,7 @@ from gpcore.tables.table import Assumption, Column, Table, column_kind, quoted, 
 from gpcore.tables.values.censored import limit_column, with_limits_apart
 from gpcore.tables.values.codes import blank_codes
 from gpcore.tables.values.columns import read_column
+from gpcore.tables.values.date_parts import add_date_column
 from gpcore.tables.values.decimal_mark import decimal_notes
 from gpcore.tables.values.error_bars import with_error_bars_apart
 from gpcore.tables.values.missing_notes import missing_notes
@@ -39,6 +40,7 @@ def build_table(cells: dict[str, Cells], decimal: str, options: Options) -> Tabl
     kinds = {name: column_kind(frame[name]) for name in cells}
     texts = {name: cells[name].sample for name in cells if kinds[name] == "text"}
     notes += missing_notes(columns, options) + total_notes(frame, list(texts.values()))
+    notes += add_date_column(frame)
     for name, sample in texts.items():
         if name not in options.column_types and are_times(sample):
             notes += add_time_column(frame, name, cells[name].values)
@@ -74,7 +76,22 @@ def _read_columns(
     for name, column in zip(cells, in_parallel(read, cells), strict=True):
         progress.report("Reading the columns", len(columns) / len(cells))
         columns[name] = column
-    return columns
+    return _in_one_order(columns, cells, options)
+
+
+def _in_one_order(
+    columns: dict[str, Column], cells: dict[str, Cells], options: Options
+) -> dict[str, Column]:
+    """A column that shows the order of day and month settles those that do not."""
+    proven = {column.date_order for column in columns.values() if column.is_order_proven}
+    if len(proven) != 1 or options.date_order:
+        return columns
+    settled = replace(options, date_order=proven.pop())
+    return columns | {
+        name: read_column(name, cells[name], settled)
+        for name, column in columns.items()
+        if column.date_order and not column.is_order_proven
+    }
 
 
 def _check_names(frame: pd.DataFrame, options: Options) -> None:

@@ -44,7 +44,7 @@ _MONTH_NAMES = (
     "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
     "januari februari maart april mei juni juli augustus september oktober november december",
 )
-_MONTHS = {
+MONTHS = {
     name[:length]: number
     for names in _MONTH_NAMES
     for number, name in enumerate(names.split(), 1)
@@ -88,7 +88,7 @@ def parse_day(text: str, order: str) -> date | None:
             return date.fromisocalendar(year, int(parts["week"]), 1)
         if "quarter" in parts:
             return date(year, 3 * int(parts["quarter"]) - 2, 1)
-        month = _MONTHS[parts["name"]] if "name" in parts else int(parts["month"])
+        month = MONTHS[parts["name"]] if "name" in parts else int(parts["month"])
         return date(year, month, int(parts["day"] or 1) if "day" in parts else 1)
     except (KeyError, ValueError):
         return None

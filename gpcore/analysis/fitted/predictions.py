@@ -14,22 +14,33 @@ from gpcore.analysis.fitted.region import held_values, limits
 from gpcore.analysis.fitted.slices import input_position
 from gpcore.errors import InputError
 from gpcore.tables import column_kind
+from gpcore.tables.cells import MISSING_VALUE
 from gpcore.tables.table import unique_names
 
 MOST_POINTS = 1_000_000
 
 
-def predict_rows(fit: Fit, frame: Rows, level: float = 0.95) -> pd.DataFrame:
-    """`frame`, then eight columns: the mean, each band's sd and limits, and a flag.
+def predict_rows(
+    fit: Fit, frame: Rows, level: float = 0.95, written: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """`frame`, then eight columns: the mean, each band's sd and limits at `level`, and a flag.
 
-    A row with a missing or unreadable input has a flag and no prediction.
+    A row with a missing or unreadable input has a flag and no prediction. `written` holds the text
+    that the rows of `frame` were read from. It leads the result in place of `frame`, and tells a
+    blank cell from an unreadable one.
     """
     frame = as_frame(frame)
     require_columns(frame, fit.dataset.x)
+    if written is not None and len(written) != len(frame):
+        raise InputError(f"written has {len(written):,} rows, and frame has {len(frame):,}.")
+    leading = frame if written is None else written
     inputs, flags = {}, np.full(len(frame), "", dtype=object)
     for scale in fit.encoding.inputs:
         inputs[scale.name] = _read(frame[scale.name], scale)
-        for flag, rows in _doubts(frame[scale.name], inputs[scale.name], scale).items():
+        is_missing = frame[scale.name].isna().to_numpy()
+        if written is not None and scale.name in written and scale.kind != "text":
+            is_missing = is_missing & _is_blank(written[scale.name])
+        for flag, rows in _doubts(is_missing, inputs[scale.name], scale).items():
             _flag(flags, flag, rows)
     roles = fit.dataset.roles
     for name in (each for each in roles.extras if each in frame and each != roles.censored):
@@ -42,9 +53,9 @@ def predict_rows(fit: Fit, frame: Rows, level: float = 0.95) -> pd.DataFrame:
     results["flag"] = pd.array(flags, dtype="str")
     parts = "sd", f"lower_{100 * level:g}", f"upper_{100 * level:g}"
     bands = [f"{band}_{part}" for band in ("curve", "new_reading") for part in parts]
-    names = unique_names([*map(str, frame.columns), f"predicted_{fit.dataset.y}", *bands, "flag"])
-    results = results.set_axis(names[frame.shape[1] :], axis=1).set_axis(frame.index)
-    return pd.concat([frame, results], axis=1)
+    names = unique_names([*map(str, leading.columns), f"predicted_{fit.dataset.y}", *bands, "flag"])
+    results = results.set_axis(names[leading.shape[1] :], axis=1).set_axis(leading.index)
+    return pd.concat([leading, results], axis=1)
 
 
 def as_rates(fit: Fit, results: pd.DataFrame) -> pd.DataFrame:
@@ -57,6 +68,10 @@ def as_rates(fit: Fit, results: pd.DataFrame) -> pd.DataFrame:
 
 def _flag(flags: np.ndarray, flag: str, rows: np.ndarray) -> None:
     flags[rows] = np.where(flags[rows] == "", "", flags[rows] + "; ") + flag
+
+
+def _is_blank(cells: pd.Series) -> np.ndarray:
+    return cells.astype("str").fillna("").str.strip().isin(["", *MISSING_VALUE]).to_numpy()
 
 
 def _as_kind(column: pd.Series, kind: str) -> pd.Series:
@@ -83,9 +98,9 @@ def _read(column: pd.Series, scale: Scale) -> pd.Series:
     return texts.where(texts.isin(categories), _as_kind(column, kind).map(spellings).fillna(texts))
 
 
-def _doubts(given: pd.Series, read: pd.Series, scale: Scale) -> dict[str, np.ndarray]:
+def _doubts(is_missing: np.ndarray, read: pd.Series, scale: Scale) -> dict[str, np.ndarray]:
     """The rows that deserve each flag."""
-    numbers, is_missing = scale.numbers(read), given.isna().to_numpy()
+    numbers = scale.numbers(read)
     doubts = {f"missing input: {scale.name}": is_missing}
     if scale.kind == "text":
         return doubts | {f"unseen category: {scale.name}": numbers < 0}

@@ -203,6 +203,7 @@ def test_columns_of_different_lengths():
         ("day,2024-01-01,2024-01-02,2024-01-03\ny,2,3,1", "one observation a column"),
         ("0,1,2,3,4,5,6,7,8,9\n5,3,6,2,7,1,8,3,4,2", "one observation a column"),
         ("x,y\n1,2\n2,3\nx,y\n1,7\n2,8", "another measurement"),
+        ("day,y\n45296,1\n45297,2", "may stand for dates"),
         ("x,y\n1,25%\n2,0.3", "%"),
         ("k,y\nb,1\nb Total,1\nc,2", "b Total"),
         ("x,y\n1,2\n2,3\n3,4\n,9", "sum of the others"),

@@ -17,7 +17,7 @@ HOURS = range(0, 72, 3)
 DAYS = pd.date_range("2024-02-20", periods=len(HOURS))
 
 
-def draft(path):
+def draft():
     book = openpyxl.Workbook()
     book.active.title = "Hidden"
     book.active.sheet_state = "hidden"
@@ -31,21 +31,25 @@ def draft(path):
     runs.merge_cells("E2:E4")
     runs["H3"], runs["I3"] = "mean", "=AVERAGE(F2:F25)"
     book.active = runs
-    book.save(path)
+    return book
+
+
+def converted(book, extension, tmp_path_factory):
+    if SOFFICE is None:
+        # CI must run these tests; anyone else is told why they did not run.
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No LibreOffice on the PATH.")
+    folder = tmp_path_factory.mktemp(extension)
+    profile = tmp_path_factory.getbasetemp() / "libreoffice"  # Shared, as making it is slow.
+    book.save(folder / "runs.xlsx")
+    options = [f"-env:UserInstallation={profile.as_uri()}", "--headless", "--outdir", "saved"]
+    command = [SOFFICE, "--convert-to", extension, *options, "runs.xlsx"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=120)
+    return (folder / "saved" / f"runs.{extension}").read_bytes()
 
 
 @pytest.fixture(scope="module", params=["xlsx", "xls", "ods"])
 def saved(request, tmp_path_factory):
-    if SOFFICE is None:
-        # CI must run these tests; anyone else is told why they did not run.
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("No LibreOffice on the PATH.")
-    folder = tmp_path_factory.mktemp(request.param)
-    profile = tmp_path_factory.getbasetemp() / "libreoffice"  # Shared, as making it is slow.
-    draft(folder / "runs.xlsx")
-    options = [f"-env:UserInstallation={profile.as_uri()}", "--headless", "--outdir", "saved"]
-    command = [SOFFICE, "--convert-to", request.param, *options, "runs.xlsx"]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=120)
-    return (folder / "saved" / f"runs.{request.param}").read_bytes()
+    return converted(draft(), request.param, tmp_path_factory)
 
 
 def test_cells_are_read_as_they_are_shown(saved):
@@ -71,3 +75,11 @@ def test_sheets_are_listed_with_hidden_ones_last(saved):
 def test_a_file_that_is_cut_short_is_refused(saved):
     with pytest.raises(InputError, match="damaged"):
         read_table(saved[: len(saved) // 2])
+
+
+def test_an_xls_file_whose_sectors_form_a_circle_is_refused(tmp_path_factory):
+    data = bytearray(converted(openpyxl.Workbook(), "xls", tmp_path_factory))
+    chain = 512 * (1 + int.from_bytes(data[60:64], "little"))  # The links of the small sectors.
+    data[chain + 4 : chain + 8] = bytes(4)
+    with pytest.raises(InputError, match="damaged"):
+        read_table(bytes(data))

@@ -58,7 +58,8 @@ def read_inputs(
 ) -> NewInputs:
     """Every row of the file `content`, which must have a column for each input of `encoding`.
 
-    `like` is the table that was fitted. The `options` are those of `read_table`, and override it.
+    `like` is the table that was fitted. The `options` of `read_table` override its way of reading,
+    but the model decides the types.
     """
     expected = [*encoding.dataset.x, *like.frame.columns]
     written = read_verbatim(content, expected, parse_options(options))

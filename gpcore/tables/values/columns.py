@@ -21,7 +21,7 @@ from gpcore.tables.cells import (
 from gpcore.tables.options import Options
 from gpcore.tables.table import Assumption, Column, Kind, counted, quoted
 from gpcore.tables.values.dates import dates_from_numbers, parse_dates, zone_note
-from gpcore.tables.values.kinds import DATE_NAME, are_compact_dates, likely_kind
+from gpcore.tables.values.kinds import are_compact_dates, likely_kind, may_stand_for_dates
 from gpcore.tables.values.missing_notes import marks_text
 from gpcore.tables.values.numbers import flags, parse_numbers, unit_signs
 
@@ -80,7 +80,7 @@ def _read_numbers(name: str, cells: pa.Array, sample: pa.Array, options: Options
 def _digit_notes(name: str, sample: pa.Array, options: Options) -> list[Assumption]:
     """Doubts about digits that may be dates or identifiers."""
     notes = []
-    if name not in options.column_types and (DATE_NAME.search(name) or are_compact_dates(sample)):
+    if name not in options.column_types and may_stand_for_dates(name, sample):
         text = f"{quoted([name])} was read as numbers, which may stand for dates."
         notes.append(options.offer(text, True, name, "date"))
     if count(identifiers := matches(sample, r"0\d{2,}|\d{17,}|9\d{15}")):

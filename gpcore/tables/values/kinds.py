@@ -10,9 +10,10 @@ from gpcore.tables.table import Kind
 from gpcore.tables.values.numbers import parse_numbers
 from gpcore.tables.values.spellings import is_date
 
-DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|datetime|timestamp|yyyymmdd)(?![a-z])")
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|datetime|timestamp|yyyymmdd)(?![a-z])")
 _MONTH_NAME = re.compile(r"(?i)(?<![a-z])(month|monat|mois|mes|period|yyyymm)s?(?![a-z])")
 _YEAR, _MONTH, _DAY = r"(1[6-9]|2[01])\d\d", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
+_DAY_NUMBER = r"[2-5]\d{4}([.,]\d+)?"  # As a spreadsheet counts the years 1954 to 2064.
 # Dates that are numbers too: 202401, 20240131, 202401310930, 2024.01 and 01.2024.
 _COMPACT_DATE = (
     rf"{_YEAR}{_MONTH}({_DAY}([0-2]\d([0-5]\d){{0,2}})?)?|{_YEAR}\.{_MONTH}|{_MONTH}\.{_YEAR}"
@@ -24,7 +25,7 @@ def likely_kind(name: str, sample: pa.Array, decimal: str) -> Kind:
         return "number"
     if not count(matches(sample, r".*(\pN|∞|(?i:inf)).*")):
         return "text"
-    if (DATE_NAME.search(name) or _MONTH_NAME.search(name)) and are_compact_dates(sample):
+    if (_DATE_NAME.search(name) or _MONTH_NAME.search(name)) and are_compact_dates(sample):
         return "date"
     if _are_seasons(sample):
         return "text"
@@ -38,6 +39,14 @@ def likely_kind(name: str, sample: pa.Array, decimal: str) -> Kind:
 
 def are_compact_dates(sample: pa.Array) -> bool:
     return count(matches(sample, _COMPACT_DATE)) > 0.9 * len(sample)
+
+
+def may_stand_for_dates(name: str, sample: pa.Array) -> bool:
+    """Whether a column of numbers is named like dates, or has their digits."""
+    if _DATE_NAME.search(name) or are_compact_dates(sample):
+        return True
+    is_named = re.fullmatch("(?i)day|week", name) or _MONTH_NAME.search(name)
+    return bool(is_named) and count(matches(sample, _DAY_NUMBER)) == len(sample)
 
 
 def _are_seasons(sample: pa.Array) -> bool:

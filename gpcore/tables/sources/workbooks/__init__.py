@@ -8,7 +8,6 @@ from gpcore.tables.limits import MAX_UNPACKED_BYTES, check_limit
 from gpcore.tables.sources.files import load
 from gpcore.tables.sources.workbooks.ods import Ods
 from gpcore.tables.sources.workbooks.workbook import AS_CSV, Workbook, damage_reported
-from gpcore.tables.sources.workbooks.xls import Xls
 from gpcore.tables.sources.workbooks.xlsx import Xlsx, part_name
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -21,6 +20,8 @@ def is_workbook(data: bytes) -> bool:
 def open_workbook(data: bytes) -> Workbook:
     with damage_reported():
         if data.startswith(_OLD_OFFICE):
+            from gpcore.tables.sources.workbooks.xls import Xls  # Few files need xlrd.
+
             return Xls(data)
         parts = _unpack(zipfile.ZipFile(io.BytesIO(data)))
         if "workbook.xml" in parts:

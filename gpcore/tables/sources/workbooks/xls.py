@@ -7,6 +7,7 @@ import io
 from typing import Any
 
 import xlrd
+from xlrd.compdoc import CompDoc
 
 from gpcore.tables.sources.workbooks.workbook import (
     Sheet,
@@ -22,7 +23,7 @@ _LAST_DAY = 2_958_465  # 31 December 9999
 class Xls:
     def __init__(self, data: bytes) -> None:
         self._book = book = xlrd.open_workbook(
-            file_contents=data,
+            file_contents=_records(data),
             logfile=io.StringIO(),
             formatting_info=True,
             on_demand=True,
@@ -57,3 +58,19 @@ class Xls:
             return float(cell.value)
         moment = xlrd.xldate_as_datetime(cell.value, self._book.datemode)
         return moment if cell.value % 1 else moment.date()
+
+
+class _SectorChain(dict[int, int]):
+    """Gives each sector's successor only once: xlrd would follow a circle of them for ever."""
+
+    def __getitem__(self, sector: int) -> int:
+        return self.pop(sector)
+
+
+def _records(data: bytes) -> bytes:
+    """The workbook's stream, out of the container that holds it."""
+    container = CompDoc(data, logfile=io.StringIO())
+    container.SSAT = _SectorChain(enumerate(container.SSAT))
+    if stream := container.get_named_stream("Workbook") or container.get_named_stream("Book"):
+        return stream
+    raise ValueError("it holds no sheets")

@@ -79,6 +79,20 @@ with gp.progress.watch(lambda task, fraction: print(task, flush=True)):
         gp.fit(frame, list("abc"), "y")
 """
 
+# The signal arrives while LLVM calls back into Python, where an exception is only printed.
+INTERRUPTED_COMPILER_SCRIPT = """
+import signal
+from numba.core.codegen import CPUCodeLibrary
+from gpcore.solvers.compiling import compiled
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+CPUCodeLibrary._object_compiled_hook = lambda *_: signal.raise_signal(signal.SIGINT)
+try:
+    compiled()(lambda x: 2 * x)(21)
+except KeyboardInterrupt:
+    print("stopped", signal.getsignal(signal.SIGINT) is signal.default_int_handler)
+"""
+
 
 def run(script, folder):
     (path := folder / "script.py").write_text(script)
@@ -112,6 +126,10 @@ def test_ctrl_c_ends_a_search():
             process.kill()
     assert process.returncode == -signal.SIGINT
     assert errors.splitlines()[-1] == "KeyboardInterrupt"
+
+
+def test_ctrl_c_is_not_lost_while_compiling(tmp_path):
+    assert run(INTERRUPTED_COMPILER_SCRIPT, tmp_path) == ["stopped True"]
 
 
 @pytest.fixture

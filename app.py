@@ -4,4 +4,4 @@ import streamlit as st
 
 from gpcore.ui import server
 
-app = st.App(server.SHELL, routes=server.routes(), on_script_error=server.apologise)
+app = st.App(server.SHELL, **server.options())

@@ -5,11 +5,13 @@ from gpcore.analysis.answers import questions
 from gpcore.analysis.answers.suggest import suggest
 from gpcore.analysis.checks import check
 from gpcore.analysis.data.encoding import NoiseProfile
+from gpcore.analysis.data.guess import guess
 from gpcore.analysis.data.warp import Warp
 from gpcore.analysis.fitted.describe import describe, relevance
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.horizon import forecast
 from gpcore.analysis.fitted.predictions import predict_rows
+from gpcore.analysis.search.analyse import analyse
 from gpcore.analysis.search.fitting import fit
 from gpcore.analysis.storage.saving import load
 from gpcore.errors import InputError
@@ -72,11 +74,13 @@ __all__ = [
     "StudentT",
     "Warp",
     "WeightSpace",
+    "analyse",
     "check",
     "describe",
     "features",
     "fit",
     "forecast",
+    "guess",
     "likelihood_grid",
     "load",
     "predict_rows",

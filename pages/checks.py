@@ -1,21 +1,37 @@
 """Can I trust the fit, and what would mend it?"""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from gpcore.analysis.checks import check
 from gpcore.analysis.checks.findings import without_rows
+from gpcore.analysis.data.dataset import OUTLIERS, STRAYS
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import held_out_scores
 from gpcore.analysis.wording import plain
 from gpcore.figures.checks import forecast_figure, held_out_figure
 from gpcore.tables.table import counted
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.component import chart
+from gpcore.ui.sections.rows import put_back
 from gpcore.ui.text import literal
 
 workspace = state.workspace()
 fit = workspace.fit
+
+
+def repair_button(label: str, mend: Callable[[Fit], Fit], **look: Any) -> None:
+    def repair() -> None:
+        if workspace.fit.dataset is fit.dataset:  # It may name rows by their positions.
+            before = held_out_scores(fit)
+            workspace.edit(label, mend)
+            workspace.scratch("repair", workspace.fit).update(label=label, before=before)
+
+    widgets.action(label, repair, gives_way=True, **look)
+
 
 widgets.heading(
     "Checks",
@@ -37,9 +53,7 @@ with picture:
 
 with side:
     scores = workspace.memo("held out", fit, lambda: held_out_scores(fit))
-    repair = (
-        workspace.repairs[-1] if workspace.repairs and workspace.repairs[-1].after is fit else None
-    )
+    repair = workspace.scratch("repair", fit)
     with st.container(horizontal=True):
         st.metric("Error", plain(scores.rmse), help="Root mean square, in the target's units.")
         st.metric(
@@ -51,28 +65,19 @@ with side:
             "95% holds", f"{scores.coverage:.0%}", help="Rows inside their band for a new reading."
         )
     if repair:
-        earlier = repair.before
-        before = workspace.memo("before repair", earlier, lambda: held_out_scores(earlier))
+        before = repair["before"]
         with st.container(border=True):
             st.markdown(
-                f"**Done: {repair.label.lower()}.** The log density went from "
+                f"**Done: {repair['label'].lower()}.** The log density went from "
                 f"{before.log_density:.3f} to {scores.log_density:.3f}, and the error from "
                 f"{plain(before.rmse)} to {plain(scores.rmse)}."
             )
-            widgets.action("Undo", workspace.undo_repair, icon=":material/undo:")
     for number, finding in enumerate(checks.findings):
         with st.container(border=True):
             title = f":orange[:material/warning:] **{literal(finding.title)}**"
             st.markdown(f"{title}  \n{literal(finding.text)}")
             if finding.repair and (label := finding.repair_label):
-                widgets.action(
-                    label,
-                    workspace.repair,
-                    label,
-                    finding.repair,
-                    type="primary",
-                    key=f"repair {number}",
-                )
+                repair_button(label, finding.repair, type="primary", key=f"repair {number}")
     if len(fit.outliers):
         with st.container(border=True):
             st.markdown(
@@ -80,7 +85,13 @@ with side:
                 "They do not pull the curve, so there is nothing to repair."
             )
             leave_out = partial(without_rows, positions=fit.outliers)
-            widgets.action("Leave out all the same", workspace.repair, "Leave out", leave_out)
+            repair_button("Leave out all the same", leave_out)
+    for reason in (each for each in (OUTLIERS, STRAYS) if each in fit.dataset.left_out):
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f"{counted(len(fit.dataset.left_out[reason]), 'row')} left out as {reason}."
+            )
+            widgets.action("Put back", put_back, reason, key=f"put back {reason}")
     if not checks.findings:
         st.success("The checks found no fault.", icon=":material/check_circle:")
 

@@ -3,29 +3,29 @@
 import streamlit as st
 
 from gpcore.figures.cloud import scatter_figure
-from gpcore.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES, Table
+from gpcore.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 from gpcore.ui import columns, controls, state, widgets
 from gpcore.ui.component import chart
 from gpcore.ui.fit_view import points_along
+from gpcore.ui.library import Attempt
 from gpcore.ui.paths import SITE
 from gpcore.ui.sections import kind_of_reading, reading, rows
 from gpcore.ui.text import literal
-from gpcore.ui.workspace import Source
 
 PREVIEW_ROWS = 200
 
-workspace = state.workspace()
-rejected = workspace.rejected
+library = state.library()
+workspace, rejected = library.workspace, library.rejected
 
 
-def preview(source: Source, table: Table | None) -> None:
-    reading.sheet_picker(source, table)
-    if table is not None:
-        reading.assumptions(source, table)
+def preview(attempt: Attempt) -> None:
+    reading.sheet_picker(attempt)
+    if (table := attempt.table) is not None:
+        reading.assumptions(attempt, table)
     if rejected:
-        reading.overrides(source, table)
-    elif source.content:
-        widgets.sections({"Read it differently": lambda: reading.overrides(source, table)})
+        reading.overrides(attempt)
+    elif attempt.content:
+        widgets.sections({"Read it differently": lambda: reading.overrides(attempt)})
     if table is not None:
         first, summary = st.columns(2, gap="medium")
         head = table.frame.head(PREVIEW_ROWS)
@@ -70,21 +70,19 @@ def paste() -> None:
         st.form_submit_button(
             "Use these",
             on_click=lambda: state.later(
-                workspace.open, Source("pasted.txt", st.session_state["pasted"].encode())
+                library.upload, "pasted.txt", st.session_state["pasted"].encode()
             ),
         )
 
 
 if rejected:
-    widgets.heading(
-        "Data", f"**{literal(rejected.source.name)}** could not be used as it was read."
-    )
+    widgets.heading("Data", f"**{literal(rejected.name)}** could not be used as it was read.")
     if not state.actions().message:
-        st.warning(literal(rejected.reason))
-    preview(rejected.source, rejected.table)
+        st.warning(literal(rejected.fault))
+    preview(rejected)
     with st.container(horizontal=True):
         back = f"Go back to {literal(workspace.source.name)}"
-        widgets.action(back, setattr, workspace, "rejected", None)
+        widgets.action(back, setattr, library, "rejected", None)
         paste()
 else:
     count, width = workspace.table.frame.shape
@@ -95,10 +93,8 @@ else:
     )
     choose_columns()
     widgets.sections({kind_of_reading.TITLE: kind_of_reading.kind_of_reading})
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("How it was read", anchor=False)
-        reading.undo()
-    preview(workspace.source, workspace.table)
+    st.subheader("How it was read", anchor=False)
+    preview(library.reading)
     widgets.sections({"Filter the rows": rows.row_filter, "Rows left out": rows.left_out_rows})
 st.caption(
     f"A file may hold {MAX_BYTES / 1e6:,.0f} MB, {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns; "

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from gpcore.analysis.fitted.parameters import adjustable, form_of, label_of
-from gpcore.analysis.views.landscape import local_optima
+from gpcore.analysis.views.landscape import local_optima, with_unit_variance
 from gpcore.errors import InputError
 from gpcore.figures.likelihood import map_figure
 from gpcore.kernels import Role
@@ -35,9 +35,9 @@ with map_side:
         variance_place = st.container(width="content")
 if grid == "Fine":
     with st.expander("Axes and ranges"):
-        axes = likelihood_map.choose_axes()
+        axes, backdrop = likelihood_map.choose_axes(), fit
 else:
-    axes = likelihood_map.textbook_axes()
+    axes, backdrop = likelihood_map.textbook_axes(), fit.with_model(with_unit_variance(fit.model))
 with variance_place:
     is_held = fit.is_iterative or likelihood_map.varies_variance(axes)
     mode = widgets.segments(
@@ -45,7 +45,7 @@ with variance_place:
     )
     optimize_variance = mode != "Held" and not is_held
 
-passes = likelihood_map.next_pass(axes, optimize_variance)
+passes = likelihood_map.next_pass(backdrop, axes, optimize_variance)
 surface = passes.surface
 # An approximation makes new choices in each cell, which roughens the map.
 optima = local_optima(
@@ -58,7 +58,9 @@ varied = [each for name in axes for each in fit.model.parameters if each.name ==
 
 
 def choose_cell(at: dict) -> None:
-    workspace.use(fit.with_model(likelihood_map.cell_model(surface, at["x"], at["y"])))
+    model = likelihood_map.cell_model(surface, at["x"], at["y"])
+    if workspace.fit.dataset is fit.dataset:
+        workspace.edit("Cell of the map", lambda _: fit.with_model(model))
 
 
 with fit_side:

@@ -7,6 +7,7 @@ from gpcore.analysis.fitted.parameters import adjustable
 from gpcore.analysis.views.curve import curve_table
 from gpcore.tables import to_csv
 from gpcore.ui import controls, state, widgets
+from gpcore.ui.downloads import download
 from gpcore.ui.fit_view import MOST_SLICES, FitView, held_controls
 from gpcore.ui.live import sliders
 from gpcore.ui.sections import kind_of_reading
@@ -55,25 +56,18 @@ with side:
     with st.container(height=335 if is_long else "content", border=is_long):
         sliders("model", specs, controls.move_parameter, view.live(fit, inducing_traces))
     with st.container(horizontal=True):
-        widgets.action(
+        controls.fit_button(
             "Fit",
-            lambda: workspace.use(fit.optimized()),
-            type="primary",
             width="stretch",
             help="Find the settings of this kernel that the data support best.",
         )
-        widgets.action("Reset", lambda: workspace.use(workspace.home), width="stretch")
+        widgets.action("Reset", workspace.reset, width="stretch")
 
 with picture, st.container(horizontal=True, vertical_alignment="center"):
     averaged = f" Averaged over {len(fit.plausible)} plausible models." if fit.plausible else ""
     widgets.caption(" ".join([*reading_sentences(fit), *fit.notes, f"{fit.method}.{averaged}"]))
-    st.download_button(
-        "Curve as CSV",
-        lambda: to_csv(curve_table(fit, list(view.paths.values()))),
-        "curve.csv",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    paths = list(view.paths.values())
+    download("Curve as CSV", lambda: to_csv(curve_table(fit, paths)), "curve.csv")
 
 sections = {"Why this prediction?": why_this_prediction, "Inducing points": inducing_controls}
 sections = {kind_of_reading.TITLE: kind_of_reading.kind_of_reading} | sections

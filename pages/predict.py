@@ -19,7 +19,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         step=1.0,
         format="%g",
         width=160,
-        **widgets.setting("open.level", percent),
+        **widgets.setting("open.level", percent, is_typed=True),
     )
 
 widgets.tabs(
@@ -27,7 +27,7 @@ widgets.tabs(
     {
         "Predictions": lambda: predictions(percent / 100),
         "Ask": lambda: ask(percent / 100),
-        "Measure next": measure_next,
+        "Measure next": lambda: measure_next(percent / 100),
         "Take it away": take_away,
     },
 )

@@ -20,7 +20,7 @@ canvas, scales_row, rest_row = st.container(), st.container(), st.container()
 with rest_row, st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     with st.container(width=190):
         controls.kernel_picker()
-    rest = st.container()
+    rest = st.container(key="prior-others")
     position = controls.along_picker("prior along")
     count = widgets.whole_number("Draws", "prior draws", 5, 1, 12, width=130)
     seed = int(widgets.stored_number("prior seed", 0))

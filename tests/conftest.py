@@ -1,4 +1,5 @@
 import os
+import uuid
 from pathlib import Path
 
 import pandas as pd
@@ -22,3 +23,11 @@ def auto(auto_frame):
     """Horsepower and mpg, standardised."""
     columns = auto_frame[["horsepower", "mpg"]]
     return tuple(((columns - columns.mean()) / columns.std()).to_numpy().T)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Where this test's analyses are kept."""
+    folder = tmp_path_factory.getbasetemp() / f"home-{uuid.uuid4().hex}"
+    monkeypatch.setenv("GPCORE_HOME", str(folder))
+    return folder

@@ -53,3 +53,22 @@ def chance_text(probability: float) -> str:
 
 def capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
+
+
+def telling_digits(frame: pd.DataFrame) -> dict[Any, int]:
+    """For each column of floats, the significant digits that tell its values apart.
+
+    Values that were typed keep all their digits. Computed ones get enough to show both the steps
+    down their column, and the distance to the nearest other value in their row, such as a limit.
+    """
+    floats = frame.select_dtypes("floating").replace([np.inf, -np.inf], np.nan)
+    digits = {}
+    for name, column in floats.items():
+        if all(float(f"{value:.10g}") == value for value in column.dropna()):
+            digits[name] = 10
+            continue
+        across = floats.sub(column, axis=0).abs().replace(0, np.nan).min(axis=1).median()
+        down = (column.max() - column.min()) / len(column) or np.nan
+        gap = np.fmin(np.fmin(across, down), size := column.abs().max())
+        digits[name] = int(np.clip(np.ceil(np.log10(size / gap)) + 2, 4, 15))
+    return digits

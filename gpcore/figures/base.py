@@ -152,7 +152,7 @@ def figure(alt: str, *panels: Panel, height: int = 420, columns: int = 3, gap: f
             ("images", panel.images),
         ):
             layout[kind] += [_referred(item, suffix) for item in items]
-    has_legend = any(trace.get("showlegend") for trace in data)
+    has_legend = any(each.get("showlegend") for each in (*data, *layout["shapes"]))
     if len(panels) > 1:
         gaps = {"xgap": gap or 0.09 + 0.045 * columns, "ygap": min(95 / height, 0.45)}
         layout["grid"] = {"rows": rows, "columns": columns, "pattern": "independent"} | gaps

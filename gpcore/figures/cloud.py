@@ -93,7 +93,7 @@ def data_cloud(
         (shown & is_outlier & ~is_off_chart, "Outliers", RED, "x-thin-open"),
         (shown & is_off_chart, "Outliers far off the chart", RED, "diamond-x-open"),
     )
-    marks = [(x[rows], y[rows], *look) for rows, *look in groups if rows.any()]
+    marks: list[tuple] = [(x[rows], y[rows], *look) for rows, *look in groups if rows.any()]
     if strays := dataset.strays:
         place = scale.numbers(strays.frame[scale.name]), strays.rates
         marks.append((*place, "Wild readings, off the chart", RED, "diamond-x-open"))

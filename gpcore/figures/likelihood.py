@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gpcore.analysis.wording import plain
 from gpcore.arrays import Array
 from gpcore.figures import base
 from gpcore.figures.base import Figure, Panel, Trace
@@ -62,7 +63,7 @@ def map_figure(
     x, y = across[[i for i, _ in optima]], up[[j for _, j in optima]]
     heat = _heat(surface)
     traces = [heat]
-    if len(weighted):
+    if len(weighted) and not with_numbers:
         sizes = 4 + 22 * np.sqrt(weighted[:, 2])
         dots = base.markers(
             weighted[:, 0],
@@ -73,31 +74,47 @@ def map_figure(
             line=_OUTLINE,
         )
         traces.append(base.hovering(dots, "weight %{customdata[0]:.1%}", weighted[:, 2]))
-    # Under numbers, marks are open frames that leave them readable.
-    best = {"symbol": "square-open", "size": 46, "line": {"width": 3}} if with_numbers else {}
-    star = {"symbol": "star", "size": 14, "line": _OUTLINE} | best
-    traces.append(base.markers(x[:1], y[:1], "Best cell", base.RED, **star))
-    if len(x) > 1:
-        traces.append(
-            base.markers(
-                x[1:], y[1:], "Other optima", base.ORANGE, symbol="diamond", size=10, line=_OUTLINE
-            )
-        )
-    ring = {"symbol": "circle-open", "size": 20, "line": {"width": 3}}
-    traces.append(base.markers(current[:1], current[1:], "Current", base.PINK, **ring))
-    axes = [
-        base.axis(
-            base.shortened(title), type="log", range=list(np.log10(edges[[0, -1]])), showgrid=False
-        )
-        | _ticks(values, with_numbers)
-        for title, edges, values in zip(titles, (heat["x"], heat["y"]), (across, up), strict=True)
-    ]
+    panel = Panel(traces, *_axes(surface, titles, with_numbers))
     if with_numbers:
         heat["text"] = [[f"{score:.2f}" for score in row] for row in surface.scores.T]
-        heat |= {"texttemplate": "%{text}", "textfont": {"color": "#111"}, "colorscale": _PALE}
-    return base.figure(
-        "A heatmap of the log marginal likelihood.", Panel(traces, axes[0], axes[1]), height=430
+        heat |= {"texttemplate": "%{text}", "textfont": {"color": "#111"}}
+        brief = [[plain(score, 4) for score in row] for row in surface.scores.T]
+        font = {"color": "#111", "size": 66 / max(len(text) for row in brief for text in row)}
+        heat |= {"colorscale": _PALE, "showscale": False}
+        heat["meta"] = {"narrow": {"text": brief, "textfont": font}}
+        panel.shapes = [
+            *_frame(surface, (x[0], y[0]), "Best cell", {"color": base.RED, "width": 3}),
+            *_frame(surface, current, "Current", {"color": "#111", "width": 2, "dash": "dot"}),
+        ]
+    else:
+        star = {"symbol": "star", "size": 14, "line": _OUTLINE}
+        traces.append(base.markers(x[:1], y[:1], "Best cell", base.RED, **star))
+        if len(x) > 1:
+            diamond = {"symbol": "diamond", "size": 10, "line": _OUTLINE}
+            traces.append(base.markers(x[1:], y[1:], "Other optima", base.ORANGE, **diamond))
+        ring = {"symbol": "circle-open", "size": 20, "line": {"width": 3}}
+        traces.append(base.markers(current[:1], current[1:], "Current", base.PINK, **ring))
+    return base.figure("A heatmap of the log marginal likelihood.", panel, height=430)
+
+
+def _frame(surface: Surface, at: Sequence[float], name: str, line: dict) -> list[dict]:
+    """The border of the cell whose setting is `at`, if there is one. It hides no number."""
+    shape: dict = {"type": "rect", "name": name, "showlegend": True, "line": line}
+    for letter, axis, value in zip("xy", (surface.first, surface.second), at, strict=True):
+        if not len(cell := np.flatnonzero(np.isclose(axis.values, value))):
+            return []
+        shape[f"{letter}0"], shape[f"{letter}1"] = _edges(axis.values)[cell[0] : cell[0] + 2]
+    return [shape]
+
+
+def _axes(surface: Surface, titles: Sequence[str], every_cell: bool) -> tuple[dict, dict]:
+    across, up = (
+        base.axis(base.shortened(title), type="log", showgrid=False)
+        | {"range": list(np.log10(_edges(axis.values)[[0, -1]]))}
+        | _ticks(axis.values, every_cell)
+        for title, axis in zip(titles, (surface.first, surface.second), strict=True)
     )
+    return across, up
 
 
 def _ticks(values: Array, every_cell: bool) -> dict:

@@ -10,9 +10,9 @@ import pandas as pd
 from gpcore.analysis.answers.questions import Answer
 from gpcore.analysis.checks import check
 from gpcore.analysis.fitted.describe import describe
-from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import parameter_table
 from gpcore.analysis.search import held_out_scores
+from gpcore.analysis.storage.saving import Analysis
 from gpcore.analysis.wording import plain
 from gpcore.figures.answers import answer_figure, fit_panel
 from gpcore.figures.base import Figure, figure, to_json
@@ -64,10 +64,13 @@ class _Body:
             )
 
 
-def report(fit: Fit, name: str, notes: list[str], answers: list[tuple[str, Answer]]) -> str:
-    """`notes` say how the file `name` was read. Each answer comes with the input to draw it on."""
-    dataset, body = fit.dataset, _Body()
-    body.section("The data", [f"{name}: {dataset.row_counts}", *notes])
+def report(analysis: Analysis, answers: list[tuple[str, Answer]]) -> str:
+    """Each answer comes with the input to draw it on."""
+    fit, source, dataset, body = analysis.fit, analysis.source, analysis.fit.dataset, _Body()
+    filters = [f"Filter on {name}: {each}." for name, each in analysis.recipe.filters.items()]
+    body.section(
+        "The data", [f"{source.name}: {analysis.row_counts}", *filters, *source.table.notes]
+    )
 
     held = ["Each chart holds the other inputs at typical values."] * (len(dataset.x) > 1)
     body.section("The model", [*describe(fit), *fit.notes, f"{fit.method}.", *held])

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator
+from weakref import WeakSet
 
 from gpcore import progress
 from gpcore.analysis.data.dataset import Dataset
@@ -12,6 +13,15 @@ from gpcore.errors import InputError
 
 # Visitors' searches take turns, a candidate at a time, which bounds the server's memory.
 _turns = threading.Semaphore(2)
+_searches: WeakSet["Search"] = WeakSet()
+
+
+def stop_all() -> None:
+    """And wait for them: a thread that is inside BLAS when Python exits can crash it."""
+    for each in (searches := list(_searches)):
+        each.stop()
+    for each in searches:
+        each.wait(10)
 
 
 class _Stopped(Exception):
@@ -26,6 +36,7 @@ class Search:
         self.fraction = 0.0
         self.error = ""
         self._stop, self._done = threading.Event(), threading.Event()
+        _searches.add(self)
         threading.Thread(target=self._run, args=(dataset, given), daemon=True).start()
 
     @property

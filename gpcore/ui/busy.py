@@ -65,6 +65,7 @@ def await_first_fit() -> bool:
             search.wait(0.05)
     goes_on = bool(search and search.is_running)
     workspace.follow_search()
+    state.library().keep()
     return goes_on
 
 

@@ -1,16 +1,18 @@
 """Controls of the current model, shared by the pages."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
 from gpcore.analysis.fitted import editing
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import label_of, own_unit, plain_title, usual_range
+from gpcore.errors import InputError
 from gpcore.kernels import Parameter, Role, kernel_menu
 from gpcore.ui import state
 from gpcore.ui.live import Note, Slider
-from gpcore.ui.widgets import bound, choice
+from gpcore.ui.widgets import action, bound, choice
 
 
 def kernel_picker() -> None:
@@ -19,14 +21,22 @@ def kernel_picker() -> None:
 
     def change(title: str) -> None:
         if title in menu:
-            workspace.use(editing.with_kernel(workspace.fit, menu[title]))
+            workspace.edit("Kernel", lambda fit: editing.with_kernel(fit, menu[title]))
 
     st.selectbox("Kernel", list(menu | {current: None}), **bound("kernel", current, change))
 
 
 def move_parameter(name: str, value: float) -> None:
     workspace = state.workspace()
-    workspace.use(editing.with_values(workspace.fit, {name: value}))
+    labels = {each.name: each.label for each in workspace.fit.model.parameters}
+    if name not in labels:
+        raise InputError("The model has changed, and no longer has that setting.")
+    workspace.edit(labels[name], lambda fit: editing.with_values(fit, {name: value}))
+
+
+def fit_button(label: str, **look: Any) -> None:
+    edit = state.workspace().edit
+    action(label, edit, "Fit", Fit.optimized, gives_way=True, type="primary", **look)
 
 
 def opening_value(parameter: Parameter) -> float:

@@ -1,7 +1,12 @@
 """The example data sets, and how each one opens."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.recipe import Recipe
+from gpcore.analysis.data.roles import Roles
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.kernels import RBF
 from gpcore.model.gp import GP
 from gpcore.ui.paths import SITE
@@ -16,6 +21,10 @@ class Example:
     model: GP | None = None  # by default, the search chooses
 
     @property
+    def recipe(self) -> Recipe:
+        return Recipe(Roles((self.x,), self.y))
+
+    @property
     def content(self) -> bytes:
         return (SITE / "data" / self.file).read_bytes()
 
@@ -27,6 +36,16 @@ EXAMPLES = {
     "nile": Example("Flow of the Nile", "nile.csv", "year", "volume"),
     "sunspots": Example("Sunspots", "sunspots_yearly.csv", "year", "sunspots"),
 }
+FIRST_EXAMPLE = "auto"
+
+
+def textbook_fit(key: str, recipe: Recipe, dataset: Dataset) -> Fit | None:
+    """The example's own model, if it has one and the recipe is as it opens but for outliers."""
+    example = EXAMPLES.get(key)
+    if example and example.model and replace(recipe, outliers=()) == example.recipe:
+        return Fit(Encoding(dataset), example.model)
+    return None
+
 
 # The coarse grid of the textbook exercise on the Auto data.
 TEXTBOOK_LENGTH_SCALES = (0.1, 0.2, 0.3, 0.5, 0.8, 1.2, 2.0)

@@ -14,11 +14,12 @@ from gpcore.analysis.fitted.parameters import form_of
 from gpcore.analysis.fitted.slices import anchor
 from gpcore.analysis.views.curve import Curve, Path, draws_along, path_along
 from gpcore.arrays import Array
+from gpcore.errors import InputError
 from gpcore.figures import curves
 from gpcore.figures.base import Figure, Panel, Trace
 from gpcore.figures.cloud import MOST_MARKERS, Cloud, data_cloud
 from gpcore.ui import state
-from gpcore.ui.component import chart
+from gpcore.ui.component import chart, zoom_of
 from gpcore.ui.live import Live, Slider, sliders
 from gpcore.ui.values import column_value, stored_column_value
 from gpcore.ui.widgets import remember
@@ -105,7 +106,11 @@ class FitView:
         scales = fit.encoding.inputs
         if positions is None:
             positions = range(min(len(scales), MOST_SLICES))
-        window = _window(key, beyond) if len(scales) == 1 else {}
+        # A zoom redraws the chart only if there is more to see.
+        has_detail = len(scales) == 1 and (
+            len(fit.dataset) > MOST_MARKERS or path_along(fit, 0, point, beyond).is_coarse
+        )
+        window = _window(key, beyond) if has_detail else {}
         fewest, most = (300, 3000) if len(positions) == 1 else (50, 200)
         paths = {
             i: path_along(fit, i, point, beyond, window.get("x"), fewest, most) for i in positions
@@ -143,26 +148,19 @@ class FitView:
         )
 
     def show(self, figure: Figure) -> None:
-        paths = list(self.paths.values())
-        handlers: dict[str, Any] = {"click": lambda at: hold(paths[at["panel"]].scale, at["x"])}
-        needs_detail = paths[0].is_coarse or any(each.images for each in self.clouds.values())
-        if len(self.held) == 1 and (needs_detail or _window(self.key, self.beyond)):
-            handlers["zoomed"] = lambda ranges: _set_window(self.key, self.beyond, ranges)
-        zoom = state.workspace().scratch(f"zoom {self.key}", self.beyond).get("ranges")
-        chart(self.key, figure, view=(self.beyond, list(self.paths)), zoom=zoom, **handlers)
+        scales = [path.scale for path in self.paths.values()]
+        view = self.beyond, list(self.paths)
+        chart(self.key, figure, view, click=lambda at: hold(scales[at["panel"]], at["x"]))
 
 
 def _window(key: str, beyond: bool) -> dict[str, tuple[float, float]]:
-    """The part of a chart that is zoomed in on, in numbers, if it is redrawn in more detail."""
-    workspace = state.workspace()
-    ranges = workspace.scratch(f"zoom {key}", beyond).get("ranges", {})
-    scales = {"x": workspace.fit.encoding.inputs[0], "y": workspace.fit.encoding.target}
-    return {
-        name: tuple(sorted(scale.numbers(ranges[f"{name}axis"]).tolist()))
-        for name, scale in scales.items()
-        if f"{name}axis" in ranges and scale.kind != "text"
-    }
-
-
-def _set_window(key: str, beyond: bool, ranges: dict) -> None:
-    state.workspace().scratch(f"zoom {key}", beyond)["ranges"] = ranges
+    """The part of a chart of one input that is zoomed in on, in numbers."""
+    encoding, ranges = state.workspace().fit.encoding, zoom_of(key, (beyond, [0]))
+    try:
+        return {
+            name: tuple(sorted(scale.numbers(ranges[f"{name}axis"]).tolist()))
+            for name, scale in {"x": encoding.inputs[0], "y": encoding.target}.items()
+            if f"{name}axis" in ranges and scale.kind != "text"
+        }
+    except InputError:
+        return {}

@@ -3,11 +3,13 @@
 import argparse
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from gpcore.ui.paths import SITE
 
-OPENING_FILE = "GPCORE_FILE"  # the environment variable that tells the dashboard what to open
+# The environment variables through which the dashboard learns its options.
+OPENING_FILE, NO_STORE = "GPCORE_FILE", "GPCORE_NO_STORE"
 
 
 def main() -> None:
@@ -18,6 +20,7 @@ def main() -> None:
         "--host", help="this machine's name or address, to let other machines in (no login!)"
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--no-store", action="store_true", help="keep no analysis on disk")
     arguments = parser.parse_args()
 
     flags = ["--server.headless=true"] if arguments.no_browser else []
@@ -30,15 +33,19 @@ def main() -> None:
         flags += [f"--server.address={arguments.host}", f"--server.allowedHosts={allowed}"]
         # With an address to show, Streamlit does not ask the internet for one.
         flags.append(f"--browser.serverAddress={'localhost' if allowed == '*' else allowed}")
+    if arguments.no_store:
+        os.environ[NO_STORE] = "1"
     if arguments.file:
         if not arguments.file.is_file():
             parser.error(f"there is no file {arguments.file}")
         os.environ[OPENING_FILE] = str(arguments.file.resolve())
 
-    from streamlit.web import cli  # Slow to import, and --help does not need it.
+    import click  # These are slow to import, and --help does not need them.
+    from streamlit.web import cli
 
     sys.argv = ["streamlit", "run", str(SITE / "app.py"), *flags]
-    cli.main()
+    with suppress(click.Abort):  # Ctrl-C is the usual way to stop, and no failure.
+        cli.main(standalone_mode=False)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,16 @@
 """The frame round every page. Streamlit runs this script on each interaction."""
 
-import gc
 from contextlib import ExitStack
 from functools import cache
 
 import streamlit as st
 
 from gpcore.errors import InputError
-from gpcore.ui import busy, sharing, state
+from gpcore.ui import busy, component, downloads, links, state
 from gpcore.ui.live import send_sweeps
-from gpcore.ui.notices import notices
+from gpcore.ui.notices import keeping_notices, notices
 from gpcore.ui.paths import SITE, UI
-from gpcore.ui.sidebar import sidebar
+from gpcore.ui.sidebar import sidebar, undo_and_redo
 from gpcore.ui.text import literal
 
 PAGES = {
@@ -33,37 +32,36 @@ PAGES = {
 }
 
 
-@st.cache_resource
-def _freeze_imports() -> None:
-    """Streamlit collects garbage after every run; this spares it all that the imports made."""
-    gc.freeze()
-
-
 def _page(name: str, title: str, icon: str) -> st.Page:
     path = SITE / "pages" / f"{name}.py"
     return st.Page(path, title=title, icon=f":material/{icon}:", default=name == "posterior")
 
 
-_freeze_imports()
 st.set_page_config(layout="wide", page_icon="〰️", initial_sidebar_state=260)
 st.html(UI / "web" / "style.css")
 pages = {group: [_page(*page) for page in members] for group, members in PAGES.items()}
 page = st.navigation(pages, expanded=True)
 if st.session_state.get("page") != page.title:
     st.session_state["page"], state.actions().message = page.title, ""
-sharing.restore_on_arrival()
+links.restore_on_arrival()
+library = state.library()
 st.session_state["sweeps"], is_searching = {}, False
 
 with busy.progress_shown(), ExitStack() as afterwards:
     above, body = st.container(key="notices"), st.container()
+    floating = st.container(key="floating")
     draw_sidebar = cache(sidebar)
     # The browser draws in the order of arrival, so the sidebar waits unless it has news.
     afterwards.callback(draw_sidebar)
+    afterwards.callback(library.keep)
     try:
-        state.actions().run()
-        if st.session_state.get("sidebar for") != (version := state.workspace().data_version):
+        state.actions().run(first=library.catch_up)
+        library.keep()
+        if st.session_state.get("sidebar for") != (version := library.workspace.data_version):
             st.session_state["sidebar for"] = version
             draw_sidebar()
+            with floating:  # A reload need not wait for the first fit to find this analysis.
+                component.address("early", links.query(library.workspace))
         is_searching = busy.await_first_fit()
         with above:
             notices()
@@ -75,8 +73,11 @@ with busy.progress_shown(), ExitStack() as afterwards:
         body.info("Stopped before the page was complete.")
         body.button("Continue")
 
-sharing.write_link()
-with st.container(key="floating"):
+with st.container(key="fixed"):
+    undo_and_redo()
+    component.address(page.title, links.query(library.workspace), downloads.tokens_to_fetch())
     busy.search_status(is_searching)
+with above:
+    keeping_notices()
 if not is_searching:  # They would be outdated by the next fit, and would slow the search.
     send_sweeps()

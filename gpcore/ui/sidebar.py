@@ -1,55 +1,77 @@
-"""The data picker, which every page has."""
+"""The picker of analyses, and the way to a new one. Every page has them."""
 
 import streamlit as st
 
 from gpcore.ui import columns, state
 from gpcore.ui.examples import EXAMPLES
-from gpcore.ui.sharing import open_file
-from gpcore.ui.widgets import bound, caption
+from gpcore.ui.text import literal
+from gpcore.ui.widgets import action, bound, caption, uploader
 
 
 def sidebar() -> None:
-    workspace = state.workspace()
-    source = workspace.source
-    own = (workspace.own and workspace.own.source) if source.example else source
-    titles = {key: example.title for key, example in EXAMPLES.items()}
-    if own:
-        titles[f"file {own.name}"] = own.name
-
-    def choose(key: str) -> None:
-        if key in EXAMPLES:
-            workspace.open_example(key)
-        elif workspace.own:
-            workspace.install(*workspace.own)
-
+    library = state.library()
+    workspace, names = library.workspace, library.names()
     with st.sidebar:
-        current = source.example or f"file {source.name}"
-        st.selectbox(
-            "Data",
-            titles,
-            format_func=lambda key: titles.get(key, ""),
-            **bound("example", current, choose),
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="picker"):
+            st.selectbox(
+                "Data",
+                names,
+                format_func=lambda key: names.get(key, ""),
+                **bound("analysis", workspace.key, library.open),
+            )
+            with st.popover(":material/more_vert:", help="Rename or delete", key="manage"):
+                _manage(names)
+        uploader(
+            "Your own file: a table, or a saved analysis",
+            library.upload,
+            label_visibility="collapsed",
         )
-        _uploader()
-        caption(workspace.fit.dataset.row_counts)
+        caption(workspace.analysis.row_counts)
         columns.input_picker("sidebar")
         columns.target_picker("sidebar")
         columns.more_inputs_picker("sidebar")
 
 
-def _uploader() -> None:
-    """It empties after each file: the picker above names the current one."""
-    uploads = st.session_state.setdefault("uploads", 0)
-    key = f"upload {uploads}"
+def _manage(names: dict[str, str]) -> None:
+    """Any analysis can be deleted from here, even one that cannot be opened."""
+    library = state.library()
+    key = library.workspace.key
+    if key in EXAMPLES:
+        action("Start this example afresh", library.delete, key, icon=":material/restart_alt:")
+    else:
+        st.text_input(
+            "Name",
+            max_chars=100,
+            width=280,
+            **bound("name", names[key], library.rename, is_typed=True),
+        )
+    if own := {each: name for each, name in names.items() if each not in EXAMPLES}:
+        chosen = st.selectbox(
+            "Delete an analysis",
+            own,
+            index=None,
+            format_func=lambda each: own.get(each, ""),
+            placeholder="Choose one",
+            width=280,
+            key=f"delete among {list(own)}",
+        )
+        if chosen in own:
+            st.caption(f"{literal(own[chosen])} and its answers will be gone for good.")
+            action("Delete", library.delete, chosen, type="primary", icon=":material/delete:")
 
-    def receive() -> None:
-        if file := st.session_state[key]:
-            st.session_state["uploads"] += 1
-            state.later(open_file, file.name, file.getvalue())
 
-    st.file_uploader(
-        "Your own file: CSV, text, Excel or a saved analysis",
-        key=key,
-        on_change=receive,
-        label_visibility="collapsed",
-    )
+def undo_and_redo() -> None:
+    library = state.library()
+    with st.container(key="history", horizontal=True, gap="small"):
+        for name, steps in ("Undo", -1), ("Redo", 1):
+            label = library.label_of_move(steps)
+            action(
+                name,
+                library.move,
+                steps,
+                key=name,
+                type="tertiary",
+                icon=f":material/{name.lower()}:",
+                help=literal(f"{name}: {label}") if label else f"Nothing to {name.lower()}",
+                disabled=not label,
+            )

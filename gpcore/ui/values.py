@@ -21,9 +21,8 @@ _LIMITS = {"number": (-1e100, 1e100), "date": (-5.9e10, 2.2e11)}
 def column_input(
     label: str, scale: Scale, key: str, number: float, on_change: Callable[[float], object]
 ) -> None:
-    def change(value: Any) -> None:
-        if value is not None:
-            on_change(float(scale.numbers([value])[0]))
+    def change(value: Any) -> object:
+        return None if value is None else on_change(float(scale.numbers([value])[0]))
 
     label, key, (value,) = literal(label), f"{scale.kind} {key}", scale.values(np.array([number]))
     if scale.kind == "text":
@@ -32,12 +31,20 @@ def column_input(
         moment = pd.Timestamp(value).floor("min").to_pydatetime()
         limits: dict[str, Any] = {"min_value": _FIRST_DATE, "max_value": _LAST_DATE}
         st.datetime_input(
-            label, format="YYYY-MM-DD", width=200, **limits, **bound(key, moment, change)
+            label,
+            format="YYYY-MM-DD",
+            width=200,
+            **limits,
+            **bound(key, moment, change, is_typed=True),
         )
     else:
         step = 10 ** np.floor(np.log10((scale.high - scale.low) / 20 or 1))
         st.number_input(
-            label, step=float(step), format="%.10g", width=160, **bound(key, float(value), change)
+            label,
+            step=float(step),
+            format="%.10g",
+            width=160,
+            **bound(key, float(value), change, is_typed=True),
         )
 
 

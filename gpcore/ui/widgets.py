@@ -10,16 +10,32 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from gpcore.ui import state
+from gpcore.analysis.wording import telling_digits
+from gpcore.ui import sessions, state
 from gpcore.ui.text import literal
 
 Option = TypeVar("Option")
 
+_MOMENTS = {
+    "D": "YYYY-MM-DD",
+    "min": "YYYY-MM-DD HH:mm",
+    "s": "YYYY-MM-DD HH:mm:ss",
+    "ms": "YYYY-MM-DD HH:mm:ss.SSS",
+}
+
 
 def bound(
-    name: str, value: object, on_change: Callable[[Any], object], at_once: bool = False
+    name: str,
+    value: object,
+    on_change: Callable[[Any], object],
+    at_once: bool = False,
+    is_typed: bool = False,
 ) -> dict[str, Any]:
-    """Arguments that make a Streamlit widget show `value`, and call `on_change` with a new one."""
+    """Arguments that make a Streamlit widget show `value`, and call `on_change` with a new one.
+
+    A field that `is_typed` into gets `value` only as its default, lest a late run wipe out what is
+    being typed.
+    """
     session = st.session_state
     widget = session.setdefault(f"widget {name}", {"generation": 0, "value": value})
     # A value set from here gets a new widget. The old one's value may still be on its way from
@@ -28,7 +44,8 @@ def bound(
         widget = {"generation": widget["generation"] + 1, "value": value}
         session[f"widget {name}"] = widget
     key = f"{name} {widget['generation']}"
-    session[key] = value  # On every run: the browser may show this widget only later.
+    if not is_typed:
+        session[key] = value  # On every run: the browser may show this widget only later.
 
     def changed() -> None:
         if session[key] == widget["value"]:  # After a run that was cut short, Streamlit may err.
@@ -37,23 +54,43 @@ def bound(
         if at_once:
             on_change(session[key])
         else:
-            state.later(on_change, session[key])
+            state.later(on_change, session[key], topic=name)
 
-    return {"key": key, "on_change": changed}
+    return {"key": key, "on_change": changed} | ({"value": value} if is_typed else {})
 
 
-def action(label: str, work: Callable[..., object], *arguments: object, **look: Any) -> None:
-    st.button(label, on_click=state.later, args=(work, *arguments), **look)
+def action(
+    label: str,
+    work: Callable[..., object],
+    *arguments: object,
+    gives_way: bool = False,
+    **look: Any,
+) -> None:
+    """A button. With `gives_way`, any newer request ends its work once that has proved long."""
+    st.button(label, on_click=partial(state.later, work, *arguments, gives_way=gives_way), **look)
+
+
+def uploader(label: str, receive: Callable[[str, bytes], object], **look: Any) -> None:
+    """`receive` gets a file's name and content. The field then empties, ready for another."""
+    session, counter = st.session_state, f"uploads to {label}"
+    key = f"{counter} {session.setdefault(counter, 0)}"
+
+    def changed() -> None:
+        if file := session[key]:
+            session[counter] += 1
+            state.later(receive, file.name, sessions.taken(file))
+
+    st.file_uploader(label, key=key, on_change=changed, **look)
 
 
 def remember(name: str, value: object) -> None:
     state.workspace().view[name] = value
 
 
-def setting(name: str, value: object) -> dict[str, Any]:
+def setting(name: str, value: object, is_typed: bool = False) -> dict[str, Any]:
     """As `bound`, for a setting of the view."""
     # At once, so as not to displace an action that is still running.
-    return bound(f"view {name}", value, partial(remember, name), at_once=True)
+    return bound(f"view {name}", value, partial(remember, name), at_once=True, is_typed=is_typed)
 
 
 def stored_number(name: str, default: float, low: float = 1e-12, high: float = 1e12) -> float:
@@ -91,7 +128,7 @@ def _stored_option(name: str, options: Sequence[Option], default: Option | None)
 
 def whole_number(label: str, name: str, default: int, low: int, high: int, **look: Any) -> int:
     value = int(stored_number(name, default, low, high))
-    st.number_input(label, low, high, **setting(name, value), **look)
+    st.number_input(label, low, high, **setting(name, value, is_typed=True), **look)
     return value
 
 
@@ -129,11 +166,17 @@ def caption(text: str) -> None:
 
 
 def table(frame: pd.DataFrame, alt: str, tallest: int, **look: Any) -> None:
-    """No taller than its rows, and with whole days shown without a time."""
-    days = {
-        name: st.column_config.DateColumn(format="YYYY-MM-DD")
-        for name, column in frame.items()
-        if column.dtype.kind == "M" and column.dt.normalize().equals(column)
+    """No taller than its rows, and with the digits that tell its values apart."""
+    formats: dict[str, Any] = {
+        name: st.column_config.NumberColumn(format=f"%.{digits}g")
+        for name, digits in telling_digits(frame).items()
     }
-    look.setdefault("column_config", days)
-    st.dataframe(frame, height=min(tallest, 38 + 33 * len(frame)), alt=alt, **look)
+    for name, column in frame.items():
+        if column.dtype.kind == "M":
+            whole = (
+                form for unit, form in _MOMENTS.items() if column.dt.floor(unit).equals(column)
+            )
+            formats[name] = st.column_config.DatetimeColumn(format=next(whole, _MOMENTS["ms"]))
+    formats |= look.pop("column_config", {})
+    height = min(tallest, 38 + 33 * len(frame))
+    st.dataframe(frame, height=height, alt=alt, column_config=formats, **look)

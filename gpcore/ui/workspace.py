@@ -1,82 +1,60 @@
-"""One visitor's data, model and settings. A change that fails leaves everything as it was."""
+"""The open analysis. Each change is a step of its history; one that fails changes nothing."""
 
+import itertools
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar
 
-from gpcore.analysis.data.encoding import Encoding
-from gpcore.analysis.data.guess import guess_selection
-from gpcore.analysis.data.selection import Selection
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.recipe import Recipe
+from gpcore.analysis.data.source import Source
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import Given
 from gpcore.analysis.search.openings import untuned
-from gpcore.analysis.search.strays import with_strays_set_aside
-from gpcore.errors import InputError
-from gpcore.tables import Table, column_kind, read_table
+from gpcore.analysis.search.strays import with_strays_found
+from gpcore.analysis.storage.document import Document, Step
+from gpcore.analysis.storage.saving import Analysis
+from gpcore.tables import Table
 from gpcore.ui.background import Search
-from gpcore.ui.examples import EXAMPLES
+from gpcore.ui.examples import textbook_fit
 
 Result = TypeVar("Result")
 
-_MOST_UNDONE = 5
-
-
-@dataclass(frozen=True, eq=False)
-class Source:
-    """A file, and how it was read."""
-
-    name: str
-    content: bytes | None  # absent from an analysis that was saved by a program
-    options: dict[str, Any] = field(default_factory=dict)  # the overrides alone
-    example: str | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Rejected:
-    """The last file that could not be used, kept so that its reading can be corrected."""
-
-    source: Source
-    table: Table | None
-    reason: str
-
-
-@dataclass(frozen=True, eq=False)
-class Repair:
-    label: str
-    before: Fit
-    after: Fit
-
-
-class Work(NamedTuple):
-    """What `Workspace.install` needs to bring a state back."""
-
-    source: Source
-    table: Table
-    selection: Selection
-    fit: Fit | None
+_versions = itertools.count(1)
 
 
 class Workspace:
+    _document: Document
     source: Source
-    table: Table
-    selection: Selection
     fit: Fit
-    home: Fit  # what "Reset" returns to
+    home: Fit  # what Reset returns to, as far as that is known
 
-    def __init__(self) -> None:
-        self.view: dict[str, Any] = {}  # the pages' settings, as plain data
-        self.data_version = 0
+    def __init__(self, key: str, document: Document, source: Source) -> None:
+        self.key = key
+        self.view: dict[str, Any] = dict(document.view)  # the pages' settings, as plain data
+        self.data_version = 0  # new whenever the rows or the columns are
         self.search: Search | None = None
-        self.rejected: Rejected | None = None
-        self.repairs: list[Repair] = []
-        self.own: Work | None = None  # set aside for an example
-        self.before_override: Work | None = None
-        self._placeholder: Fit | None = None
         self._memo: dict[str, tuple[object, Any]] = {}
-        self.open_example("auto")
+        self.show(document, source)
 
     def __del__(self) -> None:
         self.stop_search()
+
+    @property
+    def document(self) -> Document:
+        return replace(self._document, view=dict(self.view))
+
+    @property
+    def recipe(self) -> Recipe:
+        return self._document.step.recipe
+
+    @property
+    def table(self) -> Table:
+        return self.source.table
+
+    @property
+    def analysis(self) -> Analysis:
+        return Analysis(self.source, self.recipe, self.fit, dict(self.view))
 
     def memo(self, slot: str, key: object, build: Callable[[], Result]) -> Result:
         """`build()`, remembered until `key` or the data changes. One value is kept a slot."""
@@ -89,96 +67,103 @@ class Workspace:
         """A dictionary that lasts as a `memo` does, and is neither saved nor linked."""
         return self.memo(slot, key, dict)
 
-    def open_example(self, key: str) -> None:
-        example = EXAMPLES[key]
-        table, selection = read_table(example.content), Selection((example.x,), example.y)
-        encoding = Encoding(selection.dataset(table.frame))
-        fit = Fit(encoding, example.model) if example.model else None
-        if self.data_version and not self.source.example:
-            self.own = self.work
-        self.install(Source(example.file, example.content, example=key), table, selection, fit)
+    # A change is a function of the present state, which may be newer than the page that asked.
 
-    def open(self, source: Source, selection: Selection | None = None) -> str:
-        """Read a file and fit it: on `selection` as far as that still applies, else on a guess."""
-        table = None
-        try:
-            table = read_table(source.content or b"", **source.options)
-            if [column_kind(column) for _, column in table.frame.items()] == ["number"]:
-                table = read_table(source.content or b"", **source.options | {"row_numbers": True})
-            kept = selection and selection.carried_over(self.table.frame, table.frame)
-            self.install(source, table, chosen := kept or guess_selection(table.frame))
-        except InputError as error:
-            self.rejected = Rejected(source, table, str(error))
-            raise InputError(f"{source.name} was not opened. {error}") from None
-        if not kept:
-            guess = f"A first guess: {chosen.y} against {chosen.x[0]}. The sidebar changes that."
-            has_doubts = any(each.ambiguous for each in table.assumptions)
-            return guess + " Check how the file was read: some of it is in doubt." * has_doubts
-        return "" if kept == selection else "A filter no longer fits its column, and was removed."
+    def edit(self, label: str, change: Callable[[Fit], Fit]) -> None:
+        """Change the model. A repair may leave rows out too, which then stay out."""
+        fit, step = change(self.fit), self._document.step
+        if fit.dataset is self.fit.dataset:
+            step = replace(step, label=label, fit=fit.to_record())
+        else:
+            recipe = self.recipe.with_rows_of(fit.dataset, self.table.frame)
+            step = replace(new_step(self.key, label, recipe, fit.dataset), fit=fit.to_record())
+        if replace(self._document.step, label=label) != step:
+            self.show(self._document.then(step), self.source, fit.dataset, fit)
 
-    def reread(self, source: Source, changes: dict[str, Any]) -> str:
-        options = {k: v for k, v in (source.options | changes).items() if v is not None}
-        before = self.work if source is self.source else None
-        remark = self.open(
-            replace(source, options=options, example=None), before and before.selection
-        )
-        self.before_override = before
-        return remark
+    def revise(self, label: str, change: Callable[[Recipe], Recipe]) -> str:
+        """Change the recipe, and search afresh. Tells what else that has changed."""
+        before, recipe = self.fit.dataset, change(self.recipe)
+        if recipe != self.recipe:
+            self.start_over(label, recipe, self.source)
+        return _side_effects(before, self.fit.dataset, recipe)
 
-    @property
-    def work(self) -> Work:
-        return Work(self.source, self.table, self.selection, None if self.is_unfitted else self.fit)
+    def start_over(self, label: str, recipe: Recipe, source: Source) -> None:
+        recipe, dataset = with_strays_found(recipe, source.table.frame)
+        self.show(self._document.then(new_step(self.key, label, recipe, dataset)), source, dataset)
 
-    def select(self, selection: Selection) -> None:
-        self.install(self.source, self.table, selection)
+    def take_step(self, step: Step) -> None:
+        self.show(self._document.then(step), self._source_for(step))
 
-    def install(
-        self, source: Source, table: Table, selection: Selection, fit: Fit | None = None
-    ) -> None:
-        """Make this the current data. Without a fit, the search for one starts."""
-        given = Given.of(selection)
-        start = fit or untuned(with_strays_set_aside(selection.dataset(table.frame), given), given)
+    def search_again(self, mean: str) -> None:
         self.stop_search()
-        self.search = None if fit else Search(start.dataset, given)
-        # Settings that name columns, or are in their units, go with the data.
-        is_same_table = self.data_version > 0 and table is self.table
-        lasting = ("learn.", "open.") + ("table.",) * is_same_table
-        self.before_override = self.before_override if is_same_table else None
-        self.view = {name: value for name, value in self.view.items() if name.startswith(lasting)}
-        self.source, self.table, self.selection = source, table, selection
-        self._placeholder = None if fit else start
-        self.fit = self.home = start
-        self.rejected, self.repairs, self._memo = None, [], {}
-        self.data_version += 1
+        self.search = None
+        self.take_step(Step("Search", replace(self.recipe, mean=mean)))
+
+    def reset(self) -> None:
+        if (step := self._document.step).fit != step.home:
+            self.take_step(replace(step, label="Reset", fit=step.home))
+
+    def move(self, steps: int) -> None:
+        """Back through the history, or forward."""
+        if self.label_of_move(steps):
+            document = replace(self._document, position=self._document.position + steps)
+            self.show(document, self._source_for(document.step))
+
+    def label_of_move(self, steps: int) -> str:
+        """The change that a move of −1 would undo, or that one of 1 would redo, if there is one."""
+        position = self._document.position + (steps > 0)
+        is_possible = 0 < position < len(self._document.steps)
+        return self._document.steps[position].label if is_possible else ""
+
+    def rename(self, name: str) -> None:
+        self._document = replace(self._document, name=name)
+
+    def _source_for(self, step: Step) -> Source:
+        source, reading = self.source, step.recipe.reading
+        if reading == self.recipe.reading or source.content is None:
+            return source
+        return Source.read(source.name, source.content, reading)
+
+    def show(
+        self,
+        document: Document,
+        source: Source,
+        dataset: Dataset | None = None,
+        fit: Fit | None = None,
+    ) -> None:
+        """Make the current step of `document` live. Its `dataset` and `fit` may be at hand."""
+        step = document.step
+        is_same_data = self.data_version and source is self.source and step.recipe == self.recipe
+        dataset = dataset or (
+            self.fit.dataset if is_same_data else step.recipe.dataset(source.table.frame)
+        )
+        given = Given.of(step.recipe, dataset)
+        if step.fit:
+            fit = fit or Fit.from_record(step.fit, dataset)
+            fit.posteriors  # noqa: B018  Whatever can fail does so before anything changes.
+        else:
+            fit = untuned(dataset, given)
+        home = Fit.from_record(step.home, dataset) if step.home else fit
+
+        if not self.data_version or dataset is not self.fit.dataset:
+            self.stop_search()
+            self.search, self._memo, self.data_version = None, {}, next(_versions)
+        if not step.fit and not (
+            self.search and self.search.is_followed and self.search.is_running
+        ):
+            self.stop_search()
+            self.search = Search(dataset, given)
+        self._document, self.source, self.fit, self.home = document, source, fit, home
 
     @property
     def is_unfitted(self) -> bool:
         """Whether the search ended before its first fit."""
-        return self.fit is self._placeholder
-
-    def use(self, fit: Fit) -> None:
-        """Make `fit` current, if it can be computed."""
-        fit.posteriors  # noqa: B018
-        self.fit = fit
-
-    def repair(self, label: str, mend: Callable[[Fit], Fit]) -> None:
-        before = self.fit
-        self.use(mend(before))
-        self.repairs = [*self.repairs[-_MOST_UNDONE + 1 :], Repair(label, before, self.fit)]
-
-    def undo_repair(self) -> None:
-        self.use(self.repairs[-1].before)
-        self.repairs = self.repairs[:-1]
-
-    def search_again(self, mean: str) -> None:
-        self.stop_search()
-        self.search, self.home = Search(self.fit.dataset, Given.of(self.selection, mean)), self.fit
+        return not self._document.step.fit and not (self.search and self.search.best)
 
     def survey_models(self) -> Search:
         """The search; if there is none yet, one that compares models and leaves the fit alone."""
-        self.search = self.search or Search(
-            self.fit.dataset, Given.of(self.selection), is_followed=False
-        )
+        dataset = self.fit.dataset
+        self.search = self.search or Search(dataset, Given.of(self.recipe, dataset), False)
         return self.search
 
     def stop_search(self) -> None:
@@ -188,11 +173,43 @@ class Workspace:
     @property
     def has_news(self) -> bool:
         """Whether the search has a better fit than the one last taken from it."""
-        return bool(self.search and self.search.best and self.search.best is not self.home)
+        best = self.search and self.search.best
+        return bool(best and not self._document.step.home and best is not self.home)
 
     def follow_search(self) -> None:
         """Take the search's best fit, unless the user has made a model of their own."""
-        if self.search and (best := self.search.best):
-            if self.fit is self.home:
-                self.fit = best
-            self.home = best
+        step, is_over = self._document.step, self.search and not self.search.is_running
+        if self.search and (best := self.search.best) and not step.home:
+            self.fit, self.home = self.fit if step.fit else best, best
+            if is_over:
+                self._document = self._document.with_found(best.to_record())
+
+
+def new_step(key: str, label: str, recipe: Recipe, dataset: Dataset) -> Step:
+    """It waits for the search, unless it is the textbook's own example."""
+    record = (fit := textbook_fit(key, recipe, dataset)) and fit.to_record()
+    return Step(label, recipe, record or None, record or None)
+
+
+def _side_effects(before: Dataset, after: Dataset, recipe: Recipe) -> str:
+    sentences = [
+        f"With one value, “{name}” has no part until the filter is widened."
+        for name in recipe.roles.x
+        if name not in after.x and name in before.x
+    ]
+    if (before.x, before.y) != (after.x, after.y):
+        for role, meaning in _MEANINGS.items():
+            old, new = (each.roles.companions.get(role) for each in (before, after))
+            if new and new != old:
+                sentences.append(f"“{new}” now gives the {meaning}.")
+            elif old and not new:
+                sentences.append(f"“{old}” no longer gives the {meaning}.")
+    return " ".join(sentences)
+
+
+_MEANINGS = {
+    "y_error": "error bars",
+    "exposure": "exposure",
+    "trials": "trials",
+    "censored": "marks of limits",
+}

@@ -1,17 +1,21 @@
 """What the Explore pages ask of a fit."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 import gpcore as gp
-from gpcore.analysis.data.guess import guess_selection
-from gpcore.analysis.data.selection import Selection
+from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.roles import Roles
 from gpcore.analysis.fitted import editing
 from gpcore.analysis.fitted.horizon import horizon
 from gpcore.analysis.views.curve import Curve, curve_table, path_along, term_along
 from gpcore.analysis.views.landscape import backdrop, local_optima
+from gpcore.analysis.wording import telling_digits
+from gpcore.kernels import kernel_menu
 
 U, V = np.meshgrid(np.linspace(0, 1, 50), np.linspace(0, 1, 50), indexing="ij")
 
@@ -89,8 +93,8 @@ def test_first_guesses_at_the_columns():
             "batch": [1, 2] * 25,
         }
     )
-    assert guess_selection(frame) == Selection(("dose",), "effect", "effect_err")
-    assert guess_selection(frame.assign(day=pd.date_range("2020", periods=50))).x == ("day",)
+    assert gp.guess(frame) == Roles(("dose",), "effect", "effect_err")
+    assert gp.guess(frame.assign(day=pd.date_range("2020", periods=50))).x == ("day",)
 
 
 @pytest.mark.parametrize(
@@ -103,23 +107,37 @@ def test_first_guesses_at_the_columns():
     ],
 )
 def test_a_series_is_guessed_by_its_first_measurement(text, x, y):
-    assert guess_selection(gp.read_table(text.encode()).frame) == Selection((x,), y)
-
-
-def test_filtered_and_missing_rows_are_counted_apart():
-    frame = pd.DataFrame({"x": range(6), "y": [1, np.nan, 3, 5, 2, 0], "site": list("aaaabb")})
-    dataset = Selection(("x",), "y", filters={"site": ["a"]}).dataset(frame)
-    assert dataset.frame.index.tolist() == [0, 2, 3]
-    assert [rows.tolist() for rows in dataset.left_out.values()] == [[4, 5], [1]]
-
-
-def test_an_input_that_is_filtered_to_one_value_is_dropped():
-    selection = Selection(("x", "site"), "y")
-    assert selection.with_filter("site", ["a"]).x == ("x",)
-    assert selection.with_filter("site", ["a", "b"]).x == ("x", "site")
+    assert gp.guess(gp.read_table(text.encode()).frame) == Roles((x,), y)
 
 
 def test_a_horizon_follows_the_calendar():
     frame = pd.DataFrame({"t": pd.date_range("2020-01-01", periods=13, freq="MS"), "y": range(13)})
     rows = horizon(gp.Fit.of(frame, "t", "y", gp.GP(gp.RBF(), 0.1)), 3)
     assert rows["t"].tolist() == list(pd.date_range("2021-02-01", periods=3, freq="MS"))
+
+
+def test_what_is_fixed_stays_fixed_as_the_kernel_is_built(fit):
+    held = replace(fit, fixed=frozenset({"length_scale", "noise_variance"}))
+    built = editing.with_factor(
+        editing.with_factor(held, gp.RBF(), [0], None), gp.Periodic(), [0], 0
+    )
+    assert built.fixed == {"0.0.length_scale", "noise_variance"}
+    assert editing.without_factor(built, 0, 0).fixed == {"noise_variance"}
+
+
+@pytest.mark.parametrize("kernel", kernel_menu().values(), ids=kernel_menu())
+def test_a_sketch_becomes_the_fit_that_the_pad_drew(kernel):
+    frame, at = pd.DataFrame({"x": [0.5, 1, 3, 4.5], "y": [2, 3, 1.5, 3.5]}), np.linspace(-5, 5, 9)
+    drawn = gp.GP(kernel, 0.05).condition(frame.x, frame.y).predict(at)
+    found = editing.as_drawn(Dataset.of(frame, "x", "y"), gp.GP(kernel, 0.05)).predict({"x": at})
+    assert_allclose(found[["mean", "std"]].T, [drawn.mean, drawn.std], atol=1e-8)
+
+
+def test_a_table_shows_the_digits_that_tell_its_values_apart():
+    mean = 1.0002 + np.arange(3) / 3e9
+    frame = pd.DataFrame({"typed": [52.520008, 0.00017, np.nan], "mean": mean, "low": mean - 1e-5})
+    frame["far"] = [100 / 3, 200 / 3, np.inf]
+    digits = telling_digits(frame)
+    shown = pd.DataFrame({n: [f"{each:.{digits[n]}g}" for each in frame[n]] for n in frame})
+    assert shown["typed"][:2].tolist() == ["52.520008", "0.00017"] and shown["far"][0] == "33.33"
+    assert shown["mean"].is_unique and (shown["mean"] != shown["low"]).all()

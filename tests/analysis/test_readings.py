@@ -12,10 +12,11 @@ from scipy.special import expit
 import gpcore as gp
 from benchmarks import kinds
 from gpcore.analysis.data.dataset import Dataset
-from gpcore.analysis.data.guess import guess_selection
+from gpcore.analysis.data.recipe import Recipe
+from gpcore.analysis.data.source import Source
 from gpcore.analysis.fitted.predictions import as_rates
-from gpcore.analysis.search import Given
 from gpcore.analysis.search.strays import with_strays_set_aside
+from gpcore.analysis.storage.saving import Analysis
 from gpcore.analysis.storage.script import script
 from gpcore.figures.cloud import data_cloud
 from gpcore.tables import to_csv
@@ -89,7 +90,12 @@ def test_the_saved_file_and_the_script_give_the_same_fit(kind, tmp_path):
     upload, fit = fitted(kind)
     fit.save(tmp_path / "fit.gp")
     (path := tmp_path / "rows.csv").write_bytes(to_csv(upload.frame))
-    exec(script(fit, path, {}, gp.read_table(path).frame), names := {})
+    exec(
+        script(
+            Analysis(Source.read(str(path), path.read_bytes(), {}), Recipe(fit.dataset.roles), fit)
+        ),
+        names := {},
+    )
     rows = upload.frame[::20]
     for other in gp.load(tmp_path / "fit.gp"), names["fit"]:
         assert_allclose(other.predict(rows), fit.predict(rows), rtol=1e-9)
@@ -136,7 +142,7 @@ def test_which_is_yes_can_be_chosen_and_capitals_do_not_matter(trials):
     frame, at = trials.assign(y=words), {"load": [10, 90]}
     yes, no = (gp.fit(frame, "load", "y", gp.Linear(), yes=each) for each in (None, "No"))
     assert_allclose(yes.predict(at)["mean"] + no.predict(at)["mean"], 1, atol=0.01)
-    assert guess_selection(frame).y == guess_selection(trials.astype(int)).y == "y"
+    assert gp.guess(frame).y == gp.guess(trials.astype(int)).y == "y"
 
 
 def test_limits_from_a_file_count_as_limits():
@@ -145,7 +151,7 @@ def test_limits_from_a_file_count_as_limits():
     conc = np.exp(-month / 20 + rng.normal(0, 0.3, 90))
     lines = (f"{m},{'<0.05' if c < 0.05 else f'{c:.3f}'}\n" for m, c in enumerate(conc))
     frame = gp.read_table(f"month,conc\n{''.join(lines)}".encode()).frame
-    chosen = guess_selection(frame)
+    chosen = gp.guess(frame)
     fit = gp.fit(frame, chosen.x, chosen.y)
     assert len(fit.dataset) == 90
     assert fit.predict({"month": [85]})["mean"][0] == pytest.approx(np.exp(-85 / 20), rel=0.35)
@@ -170,7 +176,7 @@ def test_amounts_with_a_detection_limit_stay_positive():
 def test_trials_and_exposure_are_guessed_from_name_and_values(name, sizes, role, is_last):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"dose": rng.random(30), name: sizes, "dead": rng.integers(0, 30, 30)})
-    chosen = guess_selection(frame[["dose", "dead", name]] if is_last else frame)
+    chosen = gp.guess(frame[["dose", "dead", name]] if is_last else frame)
     assert (chosen.x, chosen.y) == (("dose",), "dead")
     assert (chosen.trials, chosen.exposure) == tuple(
         name if role == each else None for each in ("trials", "exposure")
@@ -253,10 +259,11 @@ def test_a_peak_of_counts_and_a_heavy_tail_are_not_wild():
     peak = rng.poisson(2 + 3000 * np.exp(-((x - 90) ** 2) / 1.5))
     claims = (rng.random((40, 200)) < 0.4) * rng.pareto(1.2, (40, 200))
 
-    def strays(y, **given):
+    def strays(y):
         dataset = Dataset.of(pd.DataFrame({"x": x, "y": y}), "x", "y")
-        return len(dataset) - len(with_strays_set_aside(dataset, Given(**given)))
+        return len(dataset) - len(with_strays_set_aside(dataset))
 
     assert strays(peak) == 0 and sum(strays(y) > 0 for y in claims) <= 2
     assert strays(np.where(x == 5, 9999, x % 2)) == 1
-    assert strays(np.where(x == 5, 9999, x % 2), likelihood="poisson") == 0
+    frame = pd.DataFrame({"x": x, "y": np.where(x == 5, 9999, x % 2)})
+    assert len(gp.fit(frame, "x", "y", gp.RBF(), likelihood="gaussian").dataset) == 200

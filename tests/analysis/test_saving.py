@@ -12,11 +12,14 @@ import pandas as pd
 import pytest
 
 import gpcore as gp
+from gpcore.analysis.data.filters import Filter
+from gpcore.analysis.data.recipe import Recipe
+from gpcore.analysis.data.source import Source
 from gpcore.analysis.files import parquet
-from gpcore.analysis.storage.saving import Analysis, open_analysis, to_bytes
+from gpcore.analysis.storage.saving import Analysis, open_analysis
 from gpcore.analysis.storage.script import script
 from gpcore.solvers import SOLVERS, Compressed
-from gpcore.tables import to_csv
+from gpcore.tables import Table, to_csv
 
 SAVED = Path(__file__).parent / "saved"
 LOT = 'lot \'"""); raise SystemExit #\\'
@@ -61,10 +64,17 @@ def data():
 
 @pytest.fixture(scope="module")
 def analysis(data):
-    table = gp.read_table(data)
-    kept = table.frame.query("site != 'east' and day >= '2024-02-01'")
-    fit = full_fit(kept.drop(index=kept.index[[10, 20]]))
-    return Analysis(fit, table.frame, {"name": "Trial", "options": table.options}, data)
+    source = Source.read("Trial", data, {})
+    filters = {"site": Filter("except", ("east",)), "day": Filter("between", ("2024-02-01", None))}
+    recipe = Recipe(full_fit(source.table.frame).dataset.roles, {"decimal": "."}, filters)
+    recipe = replace(
+        recipe, outliers=tuple(recipe.dataset(source.table.frame).frame.index[[10, 20]].tolist())
+    )
+    return Analysis(source, recipe, full_fit(recipe.dataset(source.table.frame).frame), {"a": 1})
+
+
+def bare(fit, data):
+    return Analysis(Source.read("", data, {}), Recipe(fit.dataset.roles), fit)
 
 
 def assert_same(fit, other, rows):
@@ -83,13 +93,15 @@ def rewritten(data, **changes):
 
 
 def test_an_analysis_comes_back_whole(analysis):
-    opened = open_analysis(to_bytes(analysis))
-    pd.testing.assert_frame_equal(opened.frame, analysis.frame)
+    opened = open_analysis(analysis.to_bytes())
+    pd.testing.assert_frame_equal(opened.source.table.frame, analysis.source.table.frame)
     pd.testing.assert_frame_equal(opened.fit.dataset.frame, analysis.fit.dataset.frame)
-    assert (opened.settings, opened.source) == (analysis.settings, analysis.source)
+    assert (opened.recipe, opened.view) == (analysis.recipe, analysis.view)
+    assert opened.source.content == analysis.source.content
+    assert opened.source.table.assumptions == analysis.source.table.assumptions
     for name in ("model", "solver", "fixed", "plausible", "notes"):
         assert getattr(opened.fit, name) == getattr(analysis.fit, name)
-    assert_same(analysis.fit, opened.fit, analysis.frame)
+    assert_same(analysis.fit, opened.fit, analysis.source.table.frame)
 
 
 @pytest.mark.parametrize(
@@ -114,12 +126,13 @@ def test_any_frame_that_can_be_fitted_can_be_saved(tmp_path, index):
 def test_version_1_opens_for_good():
     opened = open_analysis(SAVED / "version-1.gp")
     expected = pd.read_csv(SAVED / "version-1.csv")
-    rows, same = opened.frame[:10], ["observed_lower", "observed_upper", "log_density"]
+    rows, same = opened.source.table.frame[:10], ["observed_lower", "observed_upper", "log_density"]
     found = opened.fit.predict(rows).assign(log_density=opened.fit.log_density(rows))
     np.testing.assert_allclose(found[same], expected[same], rtol=1e-9)
     # Its target is logged, and what version 1 called the curve was the median of y.
     assert (found["lower"] > expected["lower"]).equals(expected["lower"].notna())
-    assert opened.settings["name"] == "Trial" and b"dose" in opened.source
+    assert opened.source.name == "Trial" and b"dose" in opened.source.content
+    assert opened.recipe.dataset(opened.source.table.frame).frame.equals(opened.fit.dataset.frame)
     assert list(opened.fit.dataset.left_out) == ["no value for “dose”"]
 
 
@@ -132,7 +145,7 @@ def test_version_2_opens_for_good():
 
 
 def test_damage_is_reported_or_harmless(analysis):
-    data = to_bytes(analysis)
+    data = analysis.to_bytes()
     for bad in (
         b"",
         b"x,y\n1,2\n",
@@ -145,13 +158,13 @@ def test_damage_is_reported_or_harmless(analysis):
     for position in range(0, len(data), 97):
         flipped = data[:position] + bytes([data[position] ^ 0x55]) + data[position + 1 :]
         try:
-            assert open_analysis(flipped).frame.equals(analysis.frame)
+            assert open_analysis(flipped).source.table.frame.equals(analysis.source.table.frame)
         except gp.InputError:
             continue
 
 
 def test_newer_oversized_and_absent_files_say_so(analysis, monkeypatch, tmp_path):
-    data = to_bytes(analysis)
+    data = analysis.to_bytes()
     with pytest.raises(gp.InputError, match=r"version 3.*Upgrade"):
         gp.load(rewritten(data, version=3))
     with pytest.raises(gp.InputError, match="limit is 20,000,000"):
@@ -166,9 +179,11 @@ def test_newer_oversized_and_absent_files_say_so(analysis, monkeypatch, tmp_path
 
 def test_what_cannot_be_saved_is_refused(analysis):
     with pytest.raises(gp.InputError, match="not in this table"):
-        to_bytes(replace(analysis, frame=analysis.frame[:60]))
+        replace(
+            analysis, source=Source("", None, Table(analysis.source.table.frame[:60]))
+        ).to_bytes()
     with pytest.raises(gp.InputError, match="JSON"):
-        to_bytes(replace(analysis, settings={"view": {1, 2}}))
+        replace(analysis, view={"a": {1, 2}}).to_bytes()
 
 
 def test_a_failed_save_leaves_the_earlier_file(analysis, tmp_path, monkeypatch):
@@ -182,19 +197,18 @@ def test_a_failed_save_leaves_the_earlier_file(analysis, tmp_path, monkeypatch):
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"earlier"]
 
 
-def run_script(fit, data, folder):
-    (path := folder / "it's data.csv").write_bytes(data)
-    table = gp.read_table(path)
-    source, names = script(fit, path, table.options, table.frame), {}
-    exec(source, names)
-    return source, names["fit"]
+def run_script(analysis, folder):
+    (path := folder / "it's data.csv").write_bytes(analysis.source.content)
+    code = script(replace(analysis, source=replace(analysis.source, name=str(path))))
+    exec(code, names := {})
+    return code, names["fit"]
 
 
-def test_the_script_keeps_the_same_rows_and_predicts_the_same(analysis, data, tmp_path):
-    source, rebuilt = run_script(analysis.fit, data, tmp_path)
+def test_the_script_keeps_the_same_rows_and_predicts_the_same(analysis, tmp_path):
+    source, rebuilt = run_script(analysis, tmp_path)
     assert rebuilt.dataset.frame.equals(analysis.fit.dataset.frame)
-    assert_same(analysis.fit, rebuilt, analysis.frame)
-    assert "frame['site'].isin(['north', 'south'])" in source
+    assert_same(analysis.fit, rebuilt, analysis.source.table.frame)
+    assert "~frame['site'].isin(['east'])" in source
     assert [line for line in source.splitlines() if "import" in line] == ["import gpcore as gp"]
 
 
@@ -202,8 +216,8 @@ def test_the_script_keeps_the_same_rows_and_predicts_the_same(analysis, data, tm
 def test_every_solver_is_kept(data, tmp_path, solver):
     frame = gp.read_table(data).frame
     fit = gp.Fit.of(frame, "dose", "yield", gp.GP(gp.Matern(1.5), 0.3), solver=solver)
-    assert gp.load(to_bytes(Analysis(fit, frame))).solver == fit.solver
-    assert run_script(fit, data, tmp_path)[1].solver == fit.solver
+    assert gp.load(bare(fit, data).to_bytes()).solver == fit.solver
+    assert run_script(bare(fit, data), tmp_path)[1].solver == fit.solver
 
 
 def test_the_script_puts_its_steps_first_and_wraps_its_numbers(tmp_path):
@@ -213,7 +227,7 @@ def test_the_script_puts_its_steps_first_and_wraps_its_numbers(tmp_path):
     frame = gp.read_table(data).frame
     fit = gp.fit(frame, "x", "y")
     assert fit.plausible and fit.encoding.noise_profile
-    source, rebuilt = run_script(fit, data, tmp_path)
+    source, rebuilt = run_script(bare(fit, data), tmp_path)
     np.testing.assert_allclose(rebuilt.predict(frame), fit.predict(frame), rtol=0, atol=1e-9)
     lines = [line for line in source.splitlines() if str(tmp_path) not in line]
     assert max(map(len, lines)) <= 100

@@ -18,9 +18,14 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def address(browser):
+def server(browser):
     with served(streamlit_run()) as server:
-        yield server.address
+        yield server
+
+
+@pytest.fixture(scope="package")
+def address(server):
+    return server.address
 
 
 @pytest.fixture
@@ -33,9 +38,10 @@ def visit(browser, address):
         return visits[-1]
 
     yield visit
+    exceptions = [each.page.get_by_test_id("stException").count() for each in visits]
     for each in visits:
-        exceptions = each.page.get_by_test_id("stException").count()
         each.context.close()
-        assert not exceptions
+    assert not any(exceptions)
+    for each in visits:
         assert not each.errors
         assert all(url.startswith((address, "blob:", "data:")) for url in each.requests)

@@ -5,11 +5,12 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 
@@ -32,37 +33,83 @@ def streamlit_run(script=ROOT / "app.py"):
     ]
 
 
+class Server:
+    """A dashboard whose `command` lacks only the port's number. It keeps analyses in `home`."""
+
+    def __init__(self, command, folder, home):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        self.address, self.home = f"http://localhost:{port}", Path(home)
+        self._start = partial(
+            subprocess.Popen,
+            [*command, str(port)],
+            cwd=folder,
+            env=os.environ | {"GPCORE_HOME": str(home)},
+            stdout=subprocess.DEVNULL,
+        )
+
+    def start(self):
+        self.process = self._start()
+        self.pid = self.process.pid
+        for _ in range(300):
+            with suppress(OSError):
+                return urllib.request.urlopen(f"{self.address}/_stcore/health").close()
+            time.sleep(0.2)
+        raise TimeoutError("The server did not start.")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
 @contextmanager
 def served(command, folder=ROOT):
-    """The address and pid of a server whose `command` lacks only the port's number."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    server = subprocess.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL)
-    try:
-        for _ in range(300):
-            try:
-                urllib.request.urlopen(f"http://localhost:{port}/_stcore/health").close()
-                break
-            except OSError:
-                time.sleep(0.2)
-        yield SimpleNamespace(address=f"http://localhost:{port}", pid=server.pid)
-    finally:
-        server.kill()
-        server.wait()
+    with tempfile.TemporaryDirectory() as home:
+        (server := Server(command, folder, home)).start()
+        try:
+            yield server
+        finally:
+            server.kill()
+
+
+# Holds back each of the server's messages by window.delay milliseconds.
+SLOW_LINE = """
+const listen = WebSocket.prototype.addEventListener;
+WebSocket.prototype.addEventListener = function (type, listener, ...rest) {
+    const late = (sent) => window.delay ? setTimeout(listener, window.delay, sent) : listener(sent);
+    listen.call(this, type, type === "message" ? late : listener, ...rest);
+};
+"""
 
 
 class Dashboard:
-    def __init__(self, browser, address, **look):
-        self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | look)
+    def __init__(self, browser, address, context=None, **look):
+        """With another's `context`, it is a second tab of that browser."""
+        look = {"viewport": {"width": 1366, "height": 768}} | look
+        self.context = context or browser.new_context(**look)
         self.page = self.context.new_page()
+        self.page.add_init_script(SLOW_LINE)
         self.page.set_default_timeout(90_000)
         self.errors, self.requests = [], []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
+        self.open(address)
+
+    def open(self, address):
         self.page.goto(address)
         self.page.wait_for_function("window.Plotly")
         self.settle()
+
+    def reload(self):
+        self.open(self.page.url)
+
+    def delay_replies(self, milliseconds):
+        self.page.evaluate(f"window.delay = {milliseconds}")
+
+    def type_into(self, label, text):
+        """Without leaving the field, and so without telling Python."""
+        self.page.get_by_label(label, exact=True).first.fill(str(text))
 
     def settle(self):
         """Wait until the script, and any search, has been at rest for a moment."""
@@ -72,7 +119,7 @@ class Dashboard:
                 const isBusy = !document.querySelector('[data-test-script-state=notRunning]')
                     || document.querySelector('.st-key-searching, [data-testid=stSkeleton]');
                 if (isBusy) window.restingSince = performance.now();
-                return performance.now() - window.restingSince > 500;
+                return performance.now() - window.restingSince > 500 + (window.delay ?? 0);
             }""",
             polling=30,
         )

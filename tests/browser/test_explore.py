@@ -43,10 +43,14 @@ def test_sliders_take_keys_and_typed_values_and_the_link_restores_the_view(visit
     app.type_value("noise_variance", "0,4")
     app.press("Band of new readings")
     assert "-342.73" in app.text
+    app.drag(app.pixel("posterior", 70, 40), app.pixel("posterior", 150, 15))
+    app.release()
 
     pupil = visit(app.page.url)
     assert "-342.73" in pupil.text
     assert len(pupil.trace("posterior", "New reading, ±2 SD"))
+    zoom = pupil.chart("posterior").evaluate("plot => plot.layout.xaxis.range")
+    assert zoom == pytest.approx([70, 150], abs=1)
     pupil.press("Reset")
     assert "-343.56" in pupil.text
 
@@ -59,6 +63,15 @@ def test_the_fit_follows_the_pointer_over_the_map_and_a_click_makes_it_current(v
     app.settle()
     assert_allclose(app.trace("beside", "Mean"), expected_mean(auto_frame, x, 4.0, 1.0), atol=0.5)
 
+    app.click_at("map", 0.3, 0.1)
+    app.page.wait_for_timeout(1000)  # For any sweep that the click calls for.
+    app.page.mouse.move(*app.pixel("map", 4.0, 1.0), steps=3)
+    app.settle()
+    assert_allclose(app.trace("beside", "Mean"), expected_mean(auto_frame, x, 4.0, 1.0), atol=0.5)
+
+    app.go("Posterior")
+    app.press("Fit")
+    app.go("Marginal likelihood")
     app.press("7 × 5, with numbers")
     assert "scoring -342.73" in app.text
     app.click_at("map", 0.8, 0.4)
@@ -126,3 +139,33 @@ def test_widgets_show_the_workspace_after_other_pages_and_inside_popovers(visit)
     app.go("Prior")
     app.go("Posterior")
     assert app.page.get_by_role("combobox", name="Kernel").input_value() == "Matérn 3/2"
+
+
+def test_back_takes_one_press(visit):
+    app = visit()
+    app.type_value("length_scale", 0.8)
+    app.go("Prior")
+    app.press("New draws")
+    app.page.go_back()
+    app.page.get_by_role("heading", name="Posterior", exact=True).wait_for()
+    app.settle()
+    assert app.slider_value("length_scale") == 0.8
+
+
+def test_on_a_phone_a_swipe_scrolls_and_the_controls_fit(visit, address):
+    phone = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
+    app = visit(f"{address}/prior", **phone)
+    for slider in app.page.locator(".gp-slider").all():
+        box = slider.bounding_box()
+        assert box["x"] >= 0 and box["x"] + box["width"] <= 375
+
+    app.open(address)
+    before, ends = app.pixel("posterior", 150, 15), "plot => plot.layout.xaxis.range"
+    zoom, top = app.chart("posterior").evaluate(ends), app.chart("posterior").bounding_box()["y"]
+    touch = app.context.new_cdp_session(app.page)
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 12, "touchEnd"]):
+        points = [{"x": before[0], "y": before[1] - 12 * step}] * (kind != "touchEnd")
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    app.settle()
+    assert app.chart("posterior").bounding_box()["y"] < top - 80
+    assert app.chart("posterior").evaluate(ends) == zoom

@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ def test_from_upload_to_downloads_and_back(visit, browser, tmp_path):
     app = visit(timezone_id="Pacific/Auckland")
     app.upload("river.csv", series())
     assert "59 rows. 1 left out" in app.text
-    assert app.page.url.endswith("?data=own")
+    assert re.fullmatch(r"data=[0-9a-f]{12}", app.page.url.partition("?")[2])
     assert app.trace("posterior", "Data", "x")[0].startswith("2024-01-01T00:00")
     mean = app.trace("posterior", "Mean")
     assert 10.8 < mean.max() < 11.2

@@ -1,7 +1,10 @@
+from functools import partial
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from gpcore.ui import live
+from gpcore.ui import live, state
+from gpcore.ui.actions import Action
 from gpcore.ui.paths import SITE
 from gpcore.ui.server import SHELL
 
@@ -15,8 +18,23 @@ class App:
         self.run()
 
     @property
+    def library(self):
+        return self.test.session_state["library"]
+
+    @property
     def workspace(self):
-        return self.test.session_state["workspace"]
+        return self.library.workspace
+
+    @property
+    def text(self):
+        kinds = "markdown", "caption", "warning", "error"
+        texts = (each.value for kind in kinds for each in getattr(self.test, kind))
+        return " ".join(texts).replace("\\", "").replace("\u2060", "")
+
+    def do(self, work, *arguments):
+        """As a widget would."""
+        self.test.session_state["actions"].add(Action(partial(work, *arguments)))
+        self.run()
 
     @property
     def errors(self):
@@ -24,10 +42,12 @@ class App:
 
     def run(self):
         self.test.run()
+        self.remarks = [each.value.replace("\\", "") for each in self.test.toast]
         if (search := self.workspace.search) and search.is_running:
             search.wait(120)
             self.test.run()
         assert not self.test.exception
+        self.library.shelf.wait(120)
 
     def go(self, page):
         self.test.switch_page(str(SITE / "pages" / f"{page}.py"))
@@ -38,7 +58,8 @@ class App:
         self.run()
 
     def choose(self, label, option):
-        next(each for each in self.test.selectbox if each.label == label).set_value(option)
+        fields = *self.test.selectbox, *self.test.multiselect, *self.test.number_input
+        next(each for each in fields if each.label == label).set_value(option)
         self.run()
 
     def press(self, label):
@@ -50,4 +71,5 @@ class App:
 def open_app(monkeypatch):
     monkeypatch.setattr(live, "_PAGE_BUDGET", 0.0)  # Only a browser uses sweeps.
     monkeypatch.setattr(live, "_HEAD_START", 0.0)
+    monkeypatch.setattr(state, "visitor", lambda: "secret")  # Only a browser has cookies.
     return App

@@ -1,4 +1,4 @@
-"""A seeded walk over pages, widgets and data sets raises no exception."""
+"""A seeded walk over pages, widgets and data sets raises no exception, and loses nothing."""
 
 import random
 from functools import partial
@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gpcore.analysis.checks.findings import without_rows
+from gpcore.analysis.data.filters import Filter
+from gpcore.tables import column_kind
 from gpcore.ui.controls import move_parameter
 from gpcore.ui.paths import SITE
 
@@ -28,6 +31,7 @@ def table(rng, rows):
         "yield": np.exp(np.sin(x) + rng.normal(0, 0.2, rows)),
         "yield error": rng.uniform(0.05, 0.2, rows),
     }
+    frame["yield"][-1] = np.nan
     return pd.DataFrame(frame).to_csv(index=False).encode()
 
 
@@ -53,12 +57,42 @@ def touch_a_widget(app, pick):
             widget.increment()
 
 
+def change_rows(workspace, pick):
+    column = workspace.table.frame[pick.choice(list(workspace.table.frame))]
+    value = column.dropna().iloc[pick.randrange(column.count())]
+    if pick.random() < 0.3:
+        workspace.edit("Leave out", partial(without_rows, positions=np.array([0])))
+    elif column_kind(column) == "text":
+        wanted = Filter(pick.choice(["only", "except"]), (value,))
+        workspace.revise("Filter", lambda old: old.with_filter(column.name, wanted))
+    else:
+        end = float(value) if column_kind(column) == "number" else str(value)
+        workspace.revise(
+            "Filter", lambda old: old.with_filter(column.name, Filter("between", (end, None)))
+        )
+
+
+def assert_every_row_is_accounted_for(workspace):
+    dataset = workspace.fit.dataset
+    rows = dataset.frame.index.append(list(dataset.left_out.values()))
+    assert rows.sort_values().equals(workspace.table.frame.index)
+    assert dataset.frame.equals(workspace.recipe.dataset(workspace.table.frame).frame)
+
+
+def assert_same_analysis(reloaded, workspace):
+    assert reloaded.key == workspace.key and reloaded.search is None
+    assert reloaded.document == workspace.document
+    assert reloaded.table.frame.equals(workspace.table.frame)
+    rows = workspace.fit.dataset.frame.head()
+    np.testing.assert_allclose(reloaded.fit.predict(rows), workspace.fit.predict(rows), rtol=1e-6)
+
+
 def walk(app, seed, steps):
     pick, rng = random.Random(seed), np.random.default_rng(seed)
     for _ in range(steps):
         roll = pick.random()
         if roll < 0.04:
-            app.upload(table(rng, pick.choice([3, 12, 45])))
+            app.upload(table(rng, pick.choice([4, 12, 45])))
         elif roll < 0.3:
             view = app.workspace.view
             view.update({name: pick.choice(titles) for name, titles in TABS.items()})
@@ -67,13 +101,22 @@ def walk(app, seed, steps):
         elif roll < 0.36:
             name = pick.choice(app.workspace.fit.model.parameters).name
             value = 10 ** pick.uniform(-4, 4)
-            app.test.session_state["actions"].add(partial(move_parameter, name, value))
+            app.do(move_parameter, name, value)
         elif roll < 0.41:
-            picker = pick.choice(app.test.sidebar.selectbox[1:])
+            picker = pick.choice([each for each in app.test.sidebar.selectbox if "(" in each.label])
             picker.select_index(pick.randrange(len(picker.options)))
+        elif roll < 0.44:
+            app.choose("Data", pick.choice([key for key in app.library.names() if key != "co2"]))
+        elif roll < 0.5:
+            app.do(app.library.move, pick.choice([-1, -1, 1]))
+        elif roll < 0.56:
+            app.do(change_rows, app.workspace, pick)
         else:
             touch_a_widget(app, pick)
         app.run()
+        assert_every_row_is_accounted_for(app.workspace)
+        if pick.random() < 0.2:
+            assert_same_analysis(type(app)().workspace, app.workspace)
 
 
 @pytest.mark.parametrize("seed", range(3))

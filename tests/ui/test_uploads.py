@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -32,9 +30,9 @@ def test_a_rejected_file_can_be_read_differently(open_app):
     app.workspace.view["open.Read it differently"] = True
     app.go("data")
     app.choose("Separator", ";")
-    assert app.workspace.rejected
+    assert app.library.rejected
     app.choose("Separator", ",")
-    assert not app.workspace.rejected
+    assert not app.library.rejected
     assert not app.errors
 
 
@@ -66,27 +64,13 @@ def test_a_repair_shows_its_gain_and_can_be_undone(open_app):
     assert app.workspace.fit.encoding.noise_profile
     assert any("log density went from" in each.value for each in app.test.markdown)
     app.press("Undo")
-    assert app.workspace.fit is before
+    assert app.workspace.fit.to_record() == before.to_record()
 
 
 def test_a_damaged_link_opens_the_example_and_says_so(open_app):
     app = open_app(data="nile", view="eJzLSM3JyVcozy_KSQEAGgsEXQ==")
-    assert app.workspace.source.example == "nile"
+    assert app.workspace.key == "nile"
     assert "link is incomplete" in app.errors[0]
-
-
-def test_own_data_waits_in_the_picker_and_keeps_its_filter_when_read_again(open_app):
-    app = open_app()
-    app.upload(LINE)
-    workspace = app.workspace
-    workspace.select(replace(workspace.selection, filters={"x": [5, 14]}))
-    workspace.reread(workspace.source, {"encoding": "cp1252"})
-    app.run()
-    fit = workspace.fit
-    assert len(fit.dataset) == 10
-    app.choose("Data", "nile")
-    app.choose("Data", "file table.csv")
-    assert workspace.fit is fit
 
 
 def test_one_column_is_fitted_against_its_row_numbers(open_app):
@@ -98,24 +82,10 @@ def test_one_column_is_fitted_against_its_row_numbers(open_app):
     }
 
 
-def test_an_override_can_be_undone_with_the_work_that_it_displaced(open_app):
-    app = open_app()
-    app.upload(b"x,y,z\n" + b"".join(b"%d,%d,%d\n" % (i, i * i % 7, i % 5) for i in range(20)))
-    workspace = app.workspace
-    workspace.select(workspace.selection.with_target("y").with_filter("y", [1, 4]))
-    app.go("data")
-    selection, fit = workspace.selection, workspace.fit
-    workspace.reread(workspace.source, {"column_types": {"y": "text"}})
-    app.run()
-    assert workspace.selection != selection
-    app.press("Undo the last override")
-    assert workspace.selection == selection and workspace.fit is fit
-
-
 def test_a_doubt_interrupts_only_while_its_column_is_in_use(open_app):
     app = open_app()
     rows = (b"%d,%d,%d\n" % (2 * i, i % 7 if i % 9 else -999, i * i % 11) for i in range(20))
     app.upload(b"x,coded,y\n" + b"".join(rows))
-    assert app.workspace.selection.y == "y" and not app.test.warning
+    assert app.workspace.recipe.roles.y == "y" and not app.test.warning
     app.choose("Target (y)", "coded")
     assert "-999" in app.test.warning[0].value.replace("\\", "")

@@ -21,12 +21,17 @@ _TASK = "Choosing where to measure"
 
 
 def suggest(
-    fit: Fit, goal: Goal = "maximise", count: int = 1, bounds: Bounds | None = None, seed: int = 0
+    fit: Fit,
+    goal: Goal = "maximise",
+    count: int = 1,
+    bounds: Bounds | None = None,
+    seed: int = 0,
+    level: float = 0.95,
 ) -> pd.DataFrame:
     """`count` new inputs within `bounds`, the most useful first, with what the fit predicts there.
 
     To maximise or minimise is to seek the greatest expected improvement; to learn is to shrink
-    the curve's variance most, over the whole region.
+    the curve's variance most, over the whole region. `level` is that of the predictions' limits.
     """
     if goal not in get_args(Goal):
         raise InputError(f"goal must be one of {get_args(Goal)}, not {goal!r}.")
@@ -38,7 +43,7 @@ def suggest(
             x = _to_learn(fit, region, count, rng)
         else:
             x = _to_improve(fit, region, 1 if goal == "maximise" else -1, count, rng)
-    return predict_rows(fit, region.rows(x))
+    return predict_rows(fit, region.rows(x), level)
 
 
 def log_expected_improvement(gain: Array, std: Array) -> Array:

@@ -27,7 +27,6 @@ from gpcore.arrays import Indices
 from gpcore.kernels import Constant
 from gpcore.tables.table import counted
 
-OUTLIERS = "outliers"  # their reason in `Dataset.left_out`
 _MOST_CYCLIC_INPUTS = 5
 
 
@@ -179,7 +178,7 @@ def without_rows(fit: Fit, positions: Indices) -> Fit:
 
     If it found no signal, they may have hidden one, so the search runs again.
     """
-    dataset = fit.dataset.without(positions, OUTLIERS)
+    dataset = fit.dataset.without_outliers(positions)
     if isinstance(fit.model.kernel, Constant):
         return winner(search(dataset, Given(solver=fit.solver)))
     return _optimised(replace(fit, encoding=replace(fit.encoding, dataset=dataset)))

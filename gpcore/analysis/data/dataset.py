@@ -24,7 +24,7 @@ from gpcore.tables import column_kind, limit_column
 
 MOST_INPUTS = 100
 MOST_CATEGORIES = 1000
-STRAYS = "wild readings"  # their reason in `Dataset.left_out`
+OUTLIERS, STRAYS = "outliers", "wild readings"  # reasons in `Dataset.left_out`
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +46,7 @@ class Dataset:
         **others: Any,
     ) -> "Dataset":
         """`others` are further `Roles`. Limits that the reader has marked need no `censored`."""
-        if not isinstance(frame, pd.DataFrame):
-            raise InputError("The data must be a DataFrame, such as read_table(path).frame.")
+        require_frame(frame)
         inputs: Any = tuple(x) if pd.api.types.is_list_like(x) else (x,)
         roles = Roles(inputs, y, y_error, **others)
         marks = limit_column(y)
@@ -78,18 +77,20 @@ class Dataset:
             return dataset
         return replace(dataset, flagged_side=side_of_flags(frame[roles.censored], dataset.values))
 
-    def without(self, positions: Indices, reason: str) -> "Dataset":
-        """With those rows left out as well."""
+    def _without(self, positions: Indices, reason: str) -> "Dataset":
         is_dropped = np.isin(np.arange(len(self)), positions)
         earlier = self.left_out.get(reason, self.frame.index[:0])
         left_out = self.left_out | {reason: earlier.append(self.frame.index[is_dropped])}
         kept = Dataset.with_roles(self.frame[~is_dropped], self.roles)
         return replace(kept, left_out=left_out, strays=self.strays)
 
+    def without_outliers(self, positions: Indices) -> "Dataset":
+        return self._without(positions, OUTLIERS)
+
     def with_strays(self, positions: Indices) -> "Dataset":
         """With those rows left out as wild readings, and kept at hand to be shown."""
         strays = replace(self, frame=self.frame.iloc[positions], left_out={})
-        return replace(self.without(positions, STRAYS), strays=strays)
+        return replace(self._without(positions, STRAYS), strays=strays)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -137,12 +138,6 @@ class Dataset:
         return (
             limit_sides(frame[name], self.flagged_side) if name is not None and name in frame else 0
         )
-
-    @property
-    def row_counts(self) -> str:
-        """How many rows are used, and how many are not, and why."""
-        left_out = (f" {len(rows):,} left out: {why}." for why, rows in self.left_out.items())
-        return f"{len(self):,} rows.{''.join(left_out)}"
 
     def rows_text(self, rows: Indices) -> str:
         """The first few of `rows`, such as "y = 50 at x = 3.2"."""
@@ -237,6 +232,11 @@ def varies(column: pd.Series) -> bool:
         return high - low > 1e-15 * max(abs(low), abs(high), 1e-135)
     values = column.dropna()
     return len(values) > 0 and bool((values != values.iloc[0]).any())
+
+
+def require_frame(frame: object) -> None:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError("The data must be a DataFrame, such as read_table(path).frame.")
 
 
 def require_columns(frame: pd.DataFrame, names: Sequence[str]) -> None:

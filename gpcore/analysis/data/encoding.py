@@ -55,18 +55,24 @@ class Encoding:
     warps: Mapping[str, Warp] = field(default_factory=dict)  # by column: inputs and the target
     noise_profile: NoiseProfile | None = None
     family: type[Likelihood] = Gaussian  # the kind of likelihood that the target is scaled for
+    is_centred: bool = True  # False leaves each column its own zero
 
     @cached_property
     def inputs(self) -> tuple[Scale, ...]:
         frame = self.dataset.frame
-        return tuple(Scale.of(frame[n], self.warps.get(n, Warp())) for n in self.dataset.x)
+        scales = (Scale.of(frame[n], self.warps.get(n, Warp())) for n in self.dataset.x)
+        return tuple(map(self._placed, scales))
 
     @cached_property
     def target(self) -> Scale:
         """From y to the reading that the likelihood sees."""
         if self.noise_profile and not issubclass(self.family, ScaleMixture):
             raise InputError(f"Among {self.family.words}, there is no noise that could vary.")
-        return target_scale(self.dataset, self.family, self.warps.get(self.dataset.y, Warp()))
+        warp = self.warps.get(self.dataset.y, Warp())
+        return self._placed(target_scale(self.dataset, self.family, warp))
+
+    def _placed(self, scale: Scale) -> Scale:
+        return scale if self.is_centred else replace(scale, centre=0.0)
 
     @cached_property
     def latent(self) -> Scale:

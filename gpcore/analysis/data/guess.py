@@ -1,17 +1,18 @@
 """A first guess at which columns of a table to fit."""
 
 import re
+from collections.abc import Mapping, Sequence
 from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gpcore.analysis.data.dataset import varies
+from gpcore.analysis.data.dataset import require_columns, require_frame, varies
 from gpcore.analysis.data.outcomes import is_yes_or_no
-from gpcore.analysis.data.selection import Selection
+from gpcore.analysis.data.roles import Roles
 from gpcore.errors import InputError
-from gpcore.tables import column_kind, limit_column
+from gpcore.tables import column_kind, date_part_columns, limit_column
 
 _ERROR_NAME = re.compile(
     r"(?<![a-z])err|error|err$|sigma|uncert|±|(\b|_)(sd|std|se|sem)(\b|_)", re.IGNORECASE
@@ -22,61 +23,82 @@ _SIZE_NAMES = {
         r"(?i)exposure|(person|patient|p)[-._ ]?(years|days|time)|.*at[._ ]risk"
     ),
 }
-_CLOCK_NAME = re.compile(r".* \((hours|minutes)\)")
+_CLOCK_NAME = re.compile(r"(.*) \((hours|minutes)\)")
 
 
-def guess_selection(frame: pd.DataFrame) -> Selection:
-    """In a series, the first measured column against time. Otherwise the last, against the column
-    that tracks it best. A last column of yes or no is the target, unless it looks like a flag.
+def guess(frame: pd.DataFrame, x: str | Sequence[str] | None = None, y: str | None = None) -> Roles:
+    """The likely roles of the columns of `frame`, given any inputs `x` or target `y` that is known.
+
+    In a series, it is the first measured column against time. Otherwise it is the last, against the
+    column that tracks it best. A last column of yes or no is the target, unless it is like a flag.
     """
+    require_frame(frame)
+    inputs: Any = () if x is None else tuple(x) if pd.api.types.is_list_like(x) else (x,)
+    require_columns(
+        frame, [*frame.columns[frame.columns.duplicated()], *inputs, *([] if y is None else [y])]
+    )
     if len(frame) < 2:
         raise InputError(
             f"The table has {'one row' if len(frame) else 'no rows'}; a fit needs two or more."
         )
     marks = {limit_column(name) for name in frame}
     kinds = {name: column_kind(column) for name, column in frame.items() if name not in marks}
-    numbers = [name for name, kind in kinds.items() if kind == "number"]
-    last = list(kinds)[-1]
-    if not numbers and not is_yes_or_no(frame[last]):
-        raise InputError(
-            "No column holds numbers. If one should, set the separator, the decimal mark or "
-            "its type on the Data page."
-        )
     if len(kinds) < 2:
         raise InputError(
             "The table has one column; a fit needs an input and a target. If it has more, "
             "set the separator on the Data page."
         )
     sample = frame.iloc[:: 1 + len(frame) // 5000]
+    numbers = [name for name, kind in kinds.items() if kind == "number"]
     # A column of times is text, and the reader adds it again as a number.
-    clocks = [n for n in numbers if _CLOCK_NAME.fullmatch(n) and n.rsplit(" ", 1)[0] in kinds]
+    clocks = [n for n in numbers if (m := _CLOCK_NAME.fullmatch(str(n))) and m[1] in kinds]
     axes = clocks + [name for name in numbers[:1] if _is_time_axis(sample[name])]
-    is_series = bool(axes) or "date" in kinds.values()
     errors = {name: after for name, after in pairwise(numbers) if _is_error_bar(frame[after])}
+    if y is None:
+        parts = date_part_columns(sample) if "date" in kinds.values() else []
+        free = {name: kind for name, kind in kinds.items() if name not in (*inputs, *parts)}
+        is_series = bool(axes) or "date" in kinds.values()
+        y = _target(frame, sample, free, axes, errors, is_series)
+    others = [name for name in kinds if name != y and name not in inputs]
+    size = _size_role(frame, y, others) if inputs or len(others) > 1 else {}
+    if not inputs:
+        target = sample[y] if y in numbers else sample[y].astype("category").cat.codes
+        others = [name for name in others if name not in size.values()]
+        inputs = (max(others, key=lambda name: _input_rank(sample[name], target, name in axes)),)
+    return Roles(inputs, y, None if size or errors.get(y) in inputs else errors.get(y), **size)
+
+
+def _target(
+    frame: pd.DataFrame,
+    sample: pd.DataFrame,
+    kinds: Mapping[str, str],
+    axes: list[str],
+    errors: Mapping[str, str],
+    is_series: bool,
+) -> str:
+    """Among the columns in `kinds`. `errors` gives the error bars of those that have them."""
+    numbers = [name for name, kind in kinds.items() if kind == "number"]
+    measured = [name for name in list(kinds)[:-1] if name in numbers and name not in axes]
+    for last in list(kinds)[-1:]:
+        # Beside several measurements, a closing 0 or 1 is as likely a flag. So is any, in a series.
+        most = 0 if is_series else 1 if last in numbers else len(kinds)
+        if len(measured) <= most and is_yes_or_no(sample[last]):
+            return last
+    if not numbers:
+        raise InputError(
+            "No column holds numbers to fit. If one should, set the separator, the decimal mark or "
+            "its type on the Data page."
+        )
     # Fewer distinct values than this suggest a setting, a group or a part of a date.
     variety = 5 if len(numbers) == 2 else 40 if is_series else 20
 
-    def target_rank(name: str) -> tuple:
-        is_axis = name in clocks or _is_time_axis(sample[name])
+    def rank(name: str) -> tuple:
+        is_axis = name in axes or _is_time_axis(sample[name])
         return *_measurement_rank(frame[name], sample[name], is_axis, variety), name in errors
 
-    measured = [name for name in numbers if name != last and name not in axes]
-    # Beside several measurements, a closing 0 or 1 is as likely a flag. So is any, in a series.
-    most = 0 if is_series else 1 if last in numbers else len(kinds)
-    if len(measured) <= most and is_yes_or_no(sample[last]):
-        y, target = last, sample[last].astype("category").cat.codes
-    else:
-        first, *runners_up = sorted(
-            numbers if is_series else reversed(numbers), key=target_rank, reverse=True
-        )
-        is_size = len(kinds) > 2 and runners_up and _size_role(frame, runners_up[0], [first])
-        y = runners_up[0] if is_size else first
-        target = sample[y]
-    others = [name for name in kinds if name != y]
-    size = _size_role(frame, y, others) if len(others) > 1 else {}
-    others = [name for name in others if name not in size.values()]
-    x = max(others, key=lambda name: _input_rank(sample[name], target, name in axes))
-    return Selection((x,), y, errors.get(y) if errors.get(y) != x and not size else None, **size)
+    first, *runners_up = sorted(numbers if is_series else reversed(numbers), key=rank, reverse=True)
+    is_size = frame.shape[1] > 2 and runners_up and _size_role(frame, runners_up[0], [first])
+    return runners_up[0] if is_size else first
 
 
 def _size_role(frame: pd.DataFrame, y: str, others: list[str]) -> dict[str, Any]:
@@ -100,7 +122,8 @@ def _is_time_axis(column: pd.Series) -> bool:
 
 
 def _is_error_bar(column: pd.Series) -> bool:
-    return bool(_ERROR_NAME.search(str(column.name))) and bool((column > 0).all())
+    is_named = bool(_ERROR_NAME.search(str(column.name)))
+    return is_named and bool((column > 0).mean() >= 0.8 and not (column <= 0).any())
 
 
 def _is_grid(column: pd.Series) -> bool:

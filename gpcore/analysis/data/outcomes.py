@@ -59,6 +59,14 @@ def are_limit_marks(column: pd.Series) -> bool:
     return column_kind(column) == "text" and all(_plain(each) in _SIDES for each in marks)
 
 
+def may_mark_limits(column: pd.Series) -> bool:
+    """Whether each cell is a side, a plain flag or blank."""
+    try:
+        return column.nunique() <= 3 and bool(limit_sides(column, ABOVE).any())
+    except InputError:
+        return False
+
+
 def limit_sides(marks: pd.Series, flagged_side: int) -> Array:
     """BELOW, ABOVE or 0 for each mark. A plain flag, such as 1 or "yes", is on `flagged_side`."""
     sides = {mark: _side(mark, flagged_side, marks.name) for mark in marks.dropna().unique()}

@@ -1,6 +1,7 @@
 """What each chosen column is for."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,11 @@ class Roles:
         return self.trials if self.exposure is None else self.exposure
 
     @property
+    def companions(self) -> dict[str, Any]:
+        """The columns that say more about a reading, by role."""
+        roles = "y_error", "exposure", "trials", "censored"
+        return {role: name for role in roles if (name := getattr(self, role)) is not None}
+
+    @property
     def extras(self) -> list[str]:
-        """The columns that say more about a reading."""
-        return [name for name in (self.y_error, self.size, self.censored) if name is not None]
+        return list(self.companions.values())

@@ -18,7 +18,7 @@ def ordinary_range(values: Array) -> tuple[float, float]:
     low, high = (end.accumulate(outwards)[-most - 1 :] for end in (np.minimum, np.maximum))
     ranges = high - low
     for at in np.flatnonzero(ranges[1:] > (1 + _GAP) * ranges[:-1]):
-        if _has_scatter(outwards[: len(values) - most + at], wild=most - at):
+        if _has_scatter(outwards[: len(values) - most + at], wild=int(most - at)):
             return float(low[at]), float(high[at])
     return whole
 

@@ -2,10 +2,7 @@
 
 import io
 import json
-import os
-import uuid
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,8 +11,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
+from gpcore.analysis.files.atomic import write_atomically
+from gpcore.analysis.files.damage import damage_reported
 from gpcore.analysis.files.migrations import VERSION, migrated
 from gpcore.analysis.files.parquet import MAX_UNPACKED_BYTES, from_parquet, to_parquet
 from gpcore.analysis.files.records import Record
@@ -24,11 +22,9 @@ from gpcore.tables.limits import check_limit
 
 FORMAT = "gpcore analysis"
 MAX_JSON_BYTES = 20_000_000
-
-# What zipfile, json, Arrow and the constructors raise on contents that are not as documented.
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, pa.ArrowException),
-    *(LookupError, TypeError, ValueError, AttributeError, ArithmeticError),
+_DAMAGED = (
+    "This file is damaged, or is not an analysis saved by gpcore. Use another copy, or save it "
+    "again."
 )
 
 
@@ -71,21 +67,12 @@ class Archive:
 
     def write(self, path: str | Path) -> None:
         """Write the whole file or none of it: an earlier file at `path` survives any failure."""
-        data, path = self.to_bytes(), Path(path)
-        partial = path.parent / f".{uuid.uuid4().hex}.partial"
         try:
-            with partial.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
+            write_atomically(Path(path), self.to_bytes())
         except OSError as error:
             raise InputError(
                 f"Cannot write “{path}”: {error.strerror}. Choose another path."
             ) from None
-        finally:
-            if partial.exists():
-                partial.unlink()
 
 
 @contextmanager
@@ -95,23 +82,15 @@ def opened(source: str | Path | bytes) -> Iterator[Archive]:
         file = io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")  # noqa: SIM115
     except (OSError, TypeError) as error:
         raise InputError(f"Cannot open the analysis: {error}. Give its path or bytes.") from None
-    try:
-        with file, zipfile.ZipFile(file) as archive:
-            yield _read(archive)
-    except InputError as error:
-        raise InputError(f"This analysis cannot be opened. {error}") from None
-    except _DAMAGE as error:
-        raise InputError(
-            "This file is damaged, or is not an analysis saved by gpcore. Use another copy, or "
-            "save it again."
-        ) from error
+    with damage_reported(_DAMAGED), file, zipfile.ZipFile(file) as archive:
+        yield _read(archive)
 
 
 def _read(archive: zipfile.ZipFile) -> Archive:
     manifest = json.loads(_member(archive, "analysis.json", MAX_JSON_BYTES))
     if manifest["format"] != FORMAT or manifest["version"] < 1:
         raise ValueError("Another format.")
-    fit = migrated(manifest.get("fit"), manifest["version"])
+    fit, settings = migrated(manifest.get("fit"), manifest.get("settings"), manifest["version"])
     frame = from_parquet(_member(archive, "table.parquet")).set_axis(manifest["columns"], axis=1)
     labels = from_parquet(_member(archive, "rows.parquet")).index
     left_out = {}
@@ -123,7 +102,7 @@ def _read(archive: zipfile.ZipFile) -> Archive:
         frame,
         _rows(frame, labels),
         dict(reversed(left_out.items())),
-        dict(manifest["settings"]),
+        dict(settings),
         _member(archive, "source") if "source" in archive.namelist() else None,
     )
 

@@ -1,4 +1,4 @@
-"""The parts of a fit as plain data, under the names that docs/file-format.md fixes."""
+"""The parts of an analysis as plain data, under the names that docs/file-format.md fixes."""
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
@@ -8,6 +8,8 @@ import pandas as pd
 
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.encoding import Encoding, NoiseProfile
+from gpcore.analysis.data.filters import Filter
+from gpcore.analysis.data.recipe import Recipe
 from gpcore.analysis.data.roles import Roles
 from gpcore.analysis.data.warp import Warp
 from gpcore.arrays import as_column, as_inputs, as_numbers
@@ -16,6 +18,7 @@ from gpcore.kernels import kernel_from_dict
 from gpcore.likelihoods import likelihood_from_dict
 from gpcore.model.gp import GP
 from gpcore.solvers import SOLVERS, Solver, as_solver
+from gpcore.tables import Assumption, Table
 
 Record = Mapping[str, Any]
 
@@ -26,7 +29,8 @@ def encoding_record(encoding: Encoding) -> dict[str, Any]:
     """All of an encoding but its rows."""
     dataset, profile = encoding.dataset, encoding.noise_profile
     return {
-        **{role: getattr(dataset.roles, role) for role in ("x", *_ROLES)},
+        **_roles_record(dataset.roles),
+        "centred": encoding.is_centred,
         "transforms": [
             {
                 "column": name,
@@ -41,15 +45,66 @@ def encoding_record(encoding: Encoding) -> dict[str, Any]:
     }
 
 
-def encoding_from(record: Record, rows: pd.DataFrame, left_out: Mapping[str, pd.Index]) -> Encoding:
-    dataset = Dataset.with_roles(rows, Roles(tuple(record["x"]), **{r: record[r] for r in _ROLES}))
+def _roles_record(roles: Roles) -> dict[str, Any]:
+    return {role: getattr(roles, role) for role in ("x", *_ROLES)}
+
+
+def _roles_from(record: Record) -> Roles:
+    return Roles(tuple(record["x"]), **{role: record[role] for role in _ROLES})
+
+
+def dataset_from(record: Record, rows: pd.DataFrame, left_out: Mapping[str, pd.Index]) -> Dataset:
+    return replace(Dataset.with_roles(rows, _roles_from(record)), left_out=dict(left_out))
+
+
+def encoding_from(record: Record, dataset: Dataset) -> Encoding:
+    if (tuple(record["x"]), record["y"]) != (dataset.x, dataset.y):
+        raise InputError("The model is for other columns.")
     profile = record["noise_profile"]
     return Encoding(
-        replace(dataset, left_out=dict(left_out)),
+        dataset,
         {each["column"]: _warp(each) for each in record["transforms"]},
         profile and _profile(profile, len(record["x"])),
         type(likelihood_from_dict(record["model"]["likelihood"])),
+        bool(record.get("centred", True)),
     )
+
+
+def recipe_record(recipe: Recipe) -> dict[str, Any]:
+    filters = {name: vars(each) for name, each in recipe.filters.items()}
+    return vars(recipe) | {"roles": _roles_record(recipe.roles), "filters": filters}
+
+
+def recipe_from(record: Record) -> Recipe:
+    """What `record` does not say is as in a new recipe."""
+    filters = record.get("filters", {}).items()
+    return Recipe(
+        _roles_from(record["roles"]),
+        dict(record.get("reading", {})),
+        {name: Filter(each["test"], tuple(each["values"])) for name, each in filters},
+        tuple(record.get("outliers", ())),
+        tuple(record.get("strays", ())),
+        bool(record.get("keeps_strays")),
+        record.get("mean", "constant"),
+        record.get("likelihood"),
+        dict(record.get("transforms", {})),
+    )
+
+
+def table_record(table: Table) -> dict[str, Any]:
+    """All of a table but its frame."""
+    record = {
+        each.name: getattr(table, each.name) for each in fields(table) if each.name != "frame"
+    }
+    return record | {"assumptions": [vars(each) for each in table.assumptions]}
+
+
+def table_from(record: Record, frame: pd.DataFrame) -> Table:
+    blank = Table(frame)
+    names = table_record(blank).keys() & record.keys()
+    found = {name: type(getattr(blank, name))(record[name]) for name in names}
+    found["assumptions"] = [Assumption(**each) for each in record.get("assumptions", [])]
+    return replace(blank, **found)
 
 
 def solver_record(solver: Any) -> Record:

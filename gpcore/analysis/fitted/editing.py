@@ -2,11 +2,13 @@
 
 from functools import reduce
 from operator import add, mul
+from typing import Any
 
+from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import adjustable, input_of
-from gpcore.kernels import BasicKernel, Kernel, Parameter, Role
+from gpcore.kernels import BasicKernel, Kernel, Linear, Parameter, Role
 from gpcore.model.gp import GP
 
 
@@ -14,18 +16,20 @@ def with_values(fit: Fit, values: dict[str, float]) -> Fit:
     return fit.with_model(fit.model.with_parameters(values))
 
 
-def standardised(encoding: Encoding, model: GP) -> GP:
-    """A model of one input, from the columns' own units into standardised ones."""
+def as_drawn(dataset: Dataset, model: GP) -> Fit:
+    """The fit that a `model` of one input makes in the columns' own units, with a mean of zero."""
+    encoding, kernel = Encoding(dataset, is_centred=False), model.kernel
     x_sd, y_variance = encoding.inputs[0].sd, encoding.target.sd**2
+    degree = 1 if isinstance(kernel, Linear) else getattr(kernel, "degree", 0)
     divisors = {
         Role.LENGTH: x_sd,
         Role.PERIOD: x_sd,
-        Role.VARIANCE: y_variance,
+        Role.VARIANCE: y_variance / x_sd ** (2 * degree),
         Role.NOISE: y_variance,
+        Role.SHAPE: x_sd**2 if degree else 1,  # a polynomial's offset
     }
-    return model.with_parameters(
-        {p.name: p.value / divisors.get(p.role, 1) for p in model.parameters}
-    )
+    values = {each.name: each.value / divisors[each.role] for each in model.parameters}
+    return Fit(encoding, model.with_parameters(values))
 
 
 def with_kernel(fit: Fit, kernel: BasicKernel) -> Fit:
@@ -63,6 +67,18 @@ def _as_lists(kernel: Kernel) -> list[list[Kernel]]:
 
 
 def _rebuilt(fit: Fit, terms: list[list[Kernel]]) -> Fit:
-    """Parameters are named by position, so none stays fixed when the form changes."""
-    kernel = reduce(add, (reduce(mul, factors) for factors in terms))
-    return Fit(fit.encoding, fit.model.with_kernel(kernel), fit.solver)
+    """Parameters are named by position, so those that are fixed are followed to their new names."""
+    model = fit.model.with_kernel(reduce(add, (reduce(mul, factors) for factors in terms)))
+    fixed = {owner for name, owner in _owners(fit.model).items() if name in fit.fixed}
+    names = frozenset(name for name, owner in _owners(model).items() if owner in fixed)
+    return Fit(fit.encoding, model, fit.solver, names)
+
+
+def _owners(model: GP) -> dict[str, tuple[int, str]]:
+    """For each parameter, the factor or the likelihood that has it, and its name there."""
+    owners: list[Any] = [
+        *(f for term in model.kernel.terms for f in term.factors),
+        model.likelihood,
+    ]
+    own = [(id(owner), each.name) for owner in owners for each in owner.parameters]
+    return {each.name: place for each, place in zip(model.parameters, own, strict=True)}

@@ -17,7 +17,7 @@ from gpcore.analysis.files import records
 from gpcore.analysis.files.archive import Archive
 from gpcore.analysis.fitted.belief import CurveBelief, ReadingBelief, Response, log_jacobian
 from gpcore.analysis.fitted.components import Component, Cycle, component
-from gpcore.arrays import Array, Indices, as_numbers
+from gpcore.arrays import Array, Indices, as_numbers, require_draws
 from gpcore.errors import InputError
 from gpcore.likelihoods import Predictive, Readings, ScaleMixture
 from gpcore.model.gp import GP
@@ -58,17 +58,24 @@ class Fit:
         noise_profile: NoiseProfile | None = None,
         plausible: Sequence[tuple[float, GP]] = (),
         solver: Solver | str | None = None,
+        centred: bool = True,
         **roles: str | None,
     ) -> "Fit":
         """Exactly this model, which sees standardised columns. Nothing is optimised.
 
-        `roles` are `exposure`, `trials`, `censored` and `yes`, as for `gpcore.fit`.
+        Args:
+            warps: the transforms, by column.
+            noise_profile: how the noise varies with x.
+            plausible: models with weights that sum to 1, over which predictions then average.
+            centred: False leaves each column its own zero, and only divides it by its sd.
+            roles: `exposure`, `trials`, `censored` and `yes`. These and the rest are as for `fit`.
         """
         encoding = Encoding(
             Dataset.of(frame, x, y, y_error, **roles),
             dict(warps or {}),
             noise_profile,
             type(model.likelihood),
+            centred,
         )
         return cls(encoding, model, as_solver(solver), plausible=tuple(plausible))
 
@@ -90,12 +97,10 @@ class Fit:
         }
 
     @classmethod
-    def from_record(
-        cls, record: records.Record, rows: pd.DataFrame, left_out: Mapping[str, pd.Index]
-    ) -> "Fit":
+    def from_record(cls, record: records.Record, dataset: Dataset) -> "Fit":
         """The inverse of `to_record`."""
         return cls(
-            records.encoding_from(record, rows, left_out),
+            records.encoding_from(record, dataset),
             records.model_from(record["model"]),
             records.solver_from(record["solver"]),
             frozenset(map(str, record["fixed"])),
@@ -276,6 +281,7 @@ class Fit:
 
     def sample_at(self, x: Array, count: int, seed: int = 0) -> Array:
         """Joint draws of the curve at encoded inputs, shape (count, n), in the target's units."""
+        require_draws(count, len(x))
         shares = np.diff(np.rint(count * self.weights.cumsum()).astype(int), prepend=0)
         draws = [
             posterior.sample_latent(x, share, seed + 7919 * position)

@@ -58,7 +58,9 @@ def fit(
     """
     roles = {"exposure": exposure, "trials": trials, "censored": censored, "yes": yes}
     given = Given(mean, solver, likelihood, transforms or {})
-    dataset = with_strays_set_aside(Dataset.of(frame, x, y, y_error, **roles), given)
+    dataset = Dataset.of(frame, x, y, y_error, **roles)
+    if likelihood is None and y not in given.warps(dataset):
+        dataset = with_strays_set_aside(dataset)
     if kernel is None:
         if fixed:
             raise InputError("fixed names parameters of a kernel. Give kernel= as well.")

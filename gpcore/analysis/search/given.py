@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.recipe import Recipe
 from gpcore.analysis.data.scale import Scale
-from gpcore.analysis.data.selection import Selection
 from gpcore.analysis.data.warp import Warp, named_warp
 from gpcore.errors import InputError
 from gpcore.likelihoods import Likelihood, likelihood_kinds
@@ -22,10 +22,10 @@ class Given:
     transforms: Mapping[str, Any] = field(default_factory=dict)  # by column: a name or a `Warp`
 
     @classmethod
-    def of(cls, selection: Selection, mean: str = "constant") -> "Given":
-        chosen = *selection.x, selection.y
-        transforms = {name: each for name, each in selection.transforms.items() if name in chosen}
-        return cls(mean, None, selection.likelihood, transforms)
+    def of(cls, recipe: Recipe, dataset: Dataset) -> "Given":
+        used = *dataset.x, dataset.y
+        transforms = {name: each for name, each in recipe.transforms.items() if name in used}
+        return cls(recipe.mean, None, recipe.likelihood, transforms)
 
     def starting_likelihood(self) -> Likelihood | None:
         if self.likelihood is None or isinstance(self.likelihood, Likelihood):

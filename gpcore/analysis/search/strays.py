@@ -1,14 +1,17 @@
 """Wild readings among counts, outcomes, shares and amounts, which have no robust likelihood."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 from scipy.spatial import KDTree
 
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.recipe import Recipe
 from gpcore.analysis.data.warp import target_warps
 from gpcore.analysis.data.wild import ordinary_range
 from gpcore.analysis.search.families import likely_families
-from gpcore.analysis.search.given import Given
 from gpcore.arrays import Array, Indices
 from gpcore.errors import InputError
 from gpcore.likelihoods import Gaussian
@@ -17,13 +20,12 @@ _TAIL_ROWS = 20
 _SIGNIFICANCE = 0.02
 
 
-def with_strays_set_aside(dataset: Dataset, given: Given) -> Dataset:
+def with_strays_set_aside(dataset: Dataset) -> Dataset:
     """`dataset` without lone readings, such as 9999, that its kind of reading cannot explain.
 
-    Plain measurements keep theirs, for a robust likelihood. So does a target whose kind is given.
+    Plain measurements keep theirs, for a robust likelihood.
     """
-    is_given = given.likelihood is not None or dataset.y in given.warps(dataset)
-    if is_given or not len(rows := _wild_rows(dataset)):
+    if not len(rows := _wild_rows(dataset)):
         return dataset
     try:
         rest = dataset.with_strays(rows)
@@ -31,6 +33,14 @@ def with_strays_set_aside(dataset: Dataset, given: Given) -> Dataset:
         return dataset
     is_measured = likely_families(rest) == [Gaussian] and not target_warps(rest.values)
     return dataset if is_measured or _have_company(dataset, rows) else rest
+
+
+def with_strays_found(recipe: Recipe, frame: pd.DataFrame) -> tuple[Recipe, Dataset]:
+    """`recipe` with the wild readings among its present rows, and its data set."""
+    dataset = replace(recipe, strays=()).dataset(frame)
+    dataset = dataset if recipe.keeps_strays else with_strays_set_aside(dataset)
+    labels = dataset.strays.frame.index.tolist() if dataset.strays else ()
+    return replace(recipe, strays=tuple(labels)), dataset
 
 
 def _wild_rows(dataset: Dataset) -> Indices:

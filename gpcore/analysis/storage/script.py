@@ -2,18 +2,17 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from gpcore.analysis.data.recipe import Recipe
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import form_of
+from gpcore.analysis.storage.saving import Analysis
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel, Product, Sum
 from gpcore.solvers import as_solver
-from gpcore.tables import column_kind
 
 _OPENING = '''"""Reproduces a Gaussian process fit. Run it beside the data file."""
 
@@ -21,16 +20,15 @@ import gpcore as gp'''
 _WIDTH = 68  # of a bracket's line, which leaves room within 100 for its name and indentation
 
 
-def script(
-    fit: Fit, data_path: str | Path, read_options: Mapping[str, Any], frame: pd.DataFrame
-) -> str:
-    """`frame` is the whole table, as `read_table(data_path, **read_options)` gives it."""
-    options = {name: value for name, value in read_options.items() if value not in (None, [], {})}
-    reading = [repr(str(data_path)), *_keywords(options)]
+def script(analysis: Analysis) -> str:
+    fit, source = analysis.fit, analysis.source
+    options = {**analysis.recipe.reading, "row_numbers": source.table.options.get("row_numbers")}
+    options = {name: value for name, value in options.items() if value not in (None, [], {})}
+    reading = [repr(source.name), *_keywords(options)]
     tables: dict[str, str] = {}  # the definitions of long lists, by name
     steps = [
         f"frame = {_block('gp.read_table(', reading, ')')}.frame",
-        *_row_choice(fit, frame, tables),
+        *_row_choice(analysis.recipe, tables),
         "",
         "# These values are for standardised columns. To fit afresh, call gp.fit(frame, x, y).",
         f"kernel = {_kernel_source(fit.model.kernel)}",
@@ -117,6 +115,8 @@ def _fit_arguments(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
             f"offset={_literal(profile.offset)}",
         ]
         yield _block("noise_profile=gp.NoiseProfile(", arguments, ")")
+    if not encoding.is_centred:
+        yield "centred=False"
     if fit.plausible:
         yield _block("plausible=[", _plausible_models(fit, tables), "]")
     name, options = record["solver"]["name"], record["solver"]["options"]
@@ -140,39 +140,19 @@ def _plausible_models(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
     yield f"*((weight, model.with_values(values)) for weight, *values in {table})"
 
 
-def _row_choice(fit: Fit, frame: pd.DataFrame, tables: dict[str, str]) -> Iterator[str]:
-    """Lines that keep the fit's rows: filters where one explains many, then rows by number."""
-    is_kept = frame.index.isin(fit.dataset.frame.index)
-    # Rows with a missing value are left out without being told.
-    needed = [name for name in fit.dataset.frame if name != fit.dataset.roles.censored]
-    is_unwanted = ~is_kept & frame[needed].notna().all(axis=1).to_numpy()
-    if is_unwanted.sum() > 20:
-        filters = [each for _, column in frame.items() for each in _filter(column, is_kept)]
-        for source, passes in sorted(filters, key=lambda each: _length_per_row(each, is_unwanted)):
-            if _length_per_row((source, passes), is_unwanted) < 4:
-                yield f"frame = frame[{source}]"
-                is_unwanted &= passes
-    if is_unwanted.any():
-        rows = frame.index[is_unwanted].tolist()
+def _row_choice(recipe: Recipe, tables: dict[str, str]) -> Iterator[str]:
+    """Lines that keep the recipe's rows. Those with a missing value need none."""
+    if rows := sorted({*recipe.outliers, *recipe.strays}):
         if "\n" in (source := _literal(rows)):
             source = _named(tables, "LEFT_OUT", "The rows that the fit does not use.", rows)
         yield f"frame = frame.drop(index={source})"
-
-
-def _length_per_row(test: tuple[str, np.ndarray], is_unwanted: np.ndarray) -> float:
-    """A filter's characters for each row that it removes; a row's number takes about five."""
-    source, passes = test
-    return len(source) / (0.1 + (is_unwanted & ~passes).sum())
-
-
-def _filter(column: pd.Series, is_kept: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
-    """The tightest simple tests of this column that all kept rows pass, and which rows pass."""
-    kept, name, kind = column[is_kept], f"frame[{_literal(column.name)}]", column_kind(column)
-    if kept.isna().any() or (kind == "number" and np.isinf(kept).any()):
-        return
-    if kind != "text":
-        ends = [str(end) if kind == "date" else end for end in (kept.min(), kept.max())]
-        passes = column.between(*ends).to_numpy(bool, na_value=False)
-        yield f"{name}.between({_literal(ends[0])}, {_literal(ends[1])})", passes
-    if kind != "date" and len(values := kept.unique()) <= (200 if kind == "text" else 12):
-        yield f"{name}.isin({_literal(sorted(values.tolist()))})", column.isin(values).to_numpy()
+    for name, each in recipe.filters.items():
+        column = f"frame[{_literal(name)}]"
+        if each.test == "between":
+            ends = zip((">=", "<="), each.values, strict=True)
+            tests = [f"{column} {sign} {_literal(end)}" for sign, end in ends if end is not None]
+        else:
+            test = f"{column}.isin({_literal([text for text in each.values if text is not None])})"
+            test = f"({test} | {column}.isna())" if None in each.values else test
+            tests = [test if each.test == "only" else f"~{test}"]
+        yield from (f"frame = frame[{test}]" for test in tests)

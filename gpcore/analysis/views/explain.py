@@ -12,6 +12,7 @@ from gpcore.arrays import Array, Indices, own_rng
 from gpcore.linalg import matmul
 from gpcore.solvers import Dense
 from gpcore.solvers.dense import DenseSolution
+from gpcore.tables.table import unique_names
 
 MOST_ROWS = 2500
 _MOST_BUMPS = 100
@@ -69,7 +70,7 @@ class Explanation:
         weights = self.weights(point)
         strongest = np.argsort(-np.abs(weights), kind="stable")[:count]
         table = self.fit.dataset.frame.iloc[self.rows[strongest]].copy()
-        table.insert(0, "weight", weights[strongest], allow_duplicates=True)
+        table.insert(0, unique_names([*map(str, table), "row's weight"])[-1], weights[strongest])
         return table.set_axis(table.index + 1)
 
 

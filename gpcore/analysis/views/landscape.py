@@ -12,18 +12,21 @@ from gpcore.kernels import Role
 from gpcore.likelihoods import NOISE
 from gpcore.model.budget import Budget, sampler
 from gpcore.model.data import Data
+from gpcore.model.gp import GP
 from gpcore.model.inference import is_conjugate
 from gpcore.model.surface import Axis, Surface, likelihood_surface
 
 _TOUCHING = np.ones((3, 3))
 
 
+def with_unit_variance(model: GP) -> GP:
+    variance = next(each.value for each in model.parameters if each.role is Role.VARIANCE)
+    return model.with_kernel(model.kernel.scaled(1 / variance))
+
+
 def backdrop(fit: Fit, names: tuple[str, ...], optimize_variance: bool) -> object:
     """The model without what a map varies: models with one backdrop have the same map."""
-    model = fit.model
-    if optimize_variance:
-        variance = next(each.value for each in model.parameters if each.role is Role.VARIANCE)
-        model = model.with_kernel(model.kernel.scaled(1 / variance))
+    model = with_unit_variance(fit.model) if optimize_variance else fit.model
     rounded = {each.name: float(f"{each.value:.12g}") for each in model.parameters}
     held = {name: value for name, value in rounded.items() if name not in names}
     return form_of(model), held

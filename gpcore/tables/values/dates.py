@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gpcore.errors import InputError
 from gpcore.tables.cells import as_mask, cast_plain, count, matches
 from gpcore.tables.options import DATE_ORDERS
 from gpcore.tables.table import Assumption, Column, quoted
@@ -41,6 +42,7 @@ def parse_dates(name: str, cells: pa.Array, given_order: str | None) -> Column:
     if (values := cast_plain(cells, pa.timestamp("us"))) is not None:
         return Column(values, [])
     distinct, rows = _distinct(cells)
+    _refuse_finer_steps(name, distinct[:100])
     for pattern, plain in REWRITES:
         if count(matches(distinct[:100], pattern)):
             distinct = pc.replace_substring_regex(distinct, pattern, plain)
@@ -51,6 +53,16 @@ def parse_dates(name: str, cells: pa.Array, given_order: str | None) -> Column:
     times = parse_clocks(pc.if_else(pc.equal(clocks, ""), "0:00", clocks))
     notes = dates.notes + zone_notes(name, clocks)
     return replace(dates, values=(dates.values[day_rows] + times)[rows], notes=notes)
+
+
+def _refuse_finer_steps(name: str, moments: pa.Array) -> None:
+    """Times are kept to the microsecond, which must not make many of them one."""
+    cut = pc.replace_substring_regex(moments, r"(:\d\d[.,]\d{6})\d+", r"\1")
+    if len(cut.unique()) < len(moments) / 2:
+        raise InputError(
+            f"The times in {quoted([name])} are less than a microsecond apart. Give them as "
+            "numbers, such as nanoseconds from the start, or read the column as text."
+        )
 
 
 def parse_clocks(cells: pa.Array) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Predict page: questions about the curve."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -47,10 +47,12 @@ def ask(level: float) -> None:
             asked["at"] = {name: _plain(value) for name, value in held_values().items()}
         if kind == _LIMIT:
             middle = float(target.text((target.low + target.high) / 2).replace(",", ""))
-            asked["limit"] = column_value(f"Limit on {target.label}", target, "limit", middle)
+            asked["limit"] = column_value(
+                f"Limit on {target.label}", target, f"limit of {target.name}", middle
+            )
         st.caption("The last answer to each question goes into the report.")
     answer = workspace.memo(f"answer {kind}", (fit, asked), lambda: _answer(fit, kind, asked))
-    workspace.view[f"asked {kind}"] = asked
+    workspace.view[f"asked {kind} of {target.name}"] = asked
     with picture:
         st.success(literal(answer.sentence))
         chart(
@@ -72,12 +74,12 @@ def _answer(fit: Fit, kind: str, asked: dict[str, Any]) -> questions.Answer:
     return _ALONG_ONE[kind](fit, **asked)
 
 
-def answers_asked(fit: Fit, view: dict[str, Any]) -> list[tuple[str, questions.Answer]]:
+def answers_asked(fit: Fit, view: Mapping[str, Any]) -> list[tuple[str, questions.Answer]]:
     """The questions in `view`, answered afresh from `fit`; each with its input."""
     found = []
     for kind in (*_ALONG_ONE, *_OVER_ALL):
         # A question from a damaged link or file is left out, rather than the whole report lost.
         with suppress(InputError, LookupError, TypeError):
-            asked = view[f"asked {kind}"]
+            asked = view[f"asked {kind} of {fit.dataset.y}"]
             found.append((asked["along"], _answer(fit, kind, asked)))
     return found

@@ -1,5 +1,6 @@
 """Models page: sums and products of kernels, without code."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,8 @@ from gpcore.analysis.fitted import editing
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import in_own_units, label_of, own_unit
 from gpcore.analysis.wording import plain
-from gpcore.kernels import Kernel, Parameter, kernel_menu
+from gpcore.errors import InputError
+from gpcore.kernels import Kernel, Parameter, Role, kernel_menu
 from gpcore.ui import controls, state
 from gpcore.ui.text import literal
 from gpcore.ui.widgets import action, bound
@@ -30,8 +32,8 @@ def builder() -> None:
                     if len(terms) > 1 or len(term.factors) > 1:
                         action(
                             "Remove",
-                            _edit,
-                            editing.without_factor,
+                            _remove,
+                            fit.model.kernel,
                             t,
                             f,
                             key=f"remove {t} {f}",
@@ -45,8 +47,13 @@ def builder() -> None:
 
 
 def _edit(change: Callable[..., Fit], *arguments: object) -> None:
-    workspace = state.workspace()
-    workspace.use(change(workspace.fit, *arguments))
+    state.workspace().edit("Build the model", lambda fit: change(fit, *arguments))
+
+
+def _remove(kernel: Kernel, term: int, factor: int) -> None:
+    """A second click must not remove whatever has taken the first one's place."""
+    if state.workspace().fit.model.kernel == kernel:
+        _edit(editing.without_factor, term, factor)
 
 
 def _title(factor: Kernel) -> str:
@@ -78,11 +85,19 @@ def _field(parameter: Parameter) -> None:
             unit.per_sd,
         )
     value = float(f"{parameter.value * factor:.12g}")
+
+    def change(new: float) -> None:
+        low, high = parameter.limits or (0, math.inf)
+        if not (low <= new <= high and (new or parameter.role is Role.NOISE)):
+            allowed = f"from {low:g} to {high:g}" if parameter.limits else "above zero"
+            raise InputError(f"{label} must be {allowed}, not {new:g}.")
+        controls.move_parameter(name, new / factor)
+
     st.number_input(
         literal(label),
         format="%.6g",
         step=value / 10 or 0.01,
-        **bound(f"value {name}", value, lambda new: controls.move_parameter(name, new / factor)),
+        **bound(f"value {name}", value, change, is_typed=True),
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.checkbox("Fix", **bound(f"fixed {name}", name in fit.fixed, partial(_fix, name)))
@@ -90,9 +105,7 @@ def _field(parameter: Parameter) -> None:
 
 
 def _fix(name: str, is_fixed: bool) -> None:
-    workspace = state.workspace()
-    fit = workspace.fit
-    workspace.use(replace(fit, fixed=fit.fixed | {name} if is_fixed else fit.fixed - {name}))
+    _edit(lambda fit: replace(fit, fixed=fit.fixed | {name} if is_fixed else fit.fixed - {name}))
 
 
 def _adder(terms: int) -> None:
@@ -109,4 +122,4 @@ def _adder(terms: int) -> None:
         )
         inputs = [names.index(name) for name in chosen or names]
         action("Add", _edit, editing.with_factor, kernel, inputs, term, icon=":material/add:")
-        action("Fit all that is not fixed", _edit, Fit.optimized, type="primary")
+        controls.fit_button("Fit all that is not fixed")

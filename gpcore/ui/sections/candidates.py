@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import Candidate, winner
 from gpcore.ui import state, widgets
 
@@ -31,12 +32,22 @@ def candidates() -> None:
         )
 
 
+def _identity(fit: Fit) -> tuple:
+    return fit.model, dict(fit.encoding.warps), fit.encoding.noise_profile
+
+
+def _use(candidate: Candidate) -> None:
+    workspace = state.workspace()
+    if candidate.fit.dataset is workspace.fit.dataset:
+        workspace.edit("Model", lambda _: winner([candidate]))
+
+
 def _table(ranked: list[Candidate]) -> None:
     workspace = state.workspace()
     fit, best = workspace.fit, ranked[0].score
     table = pd.DataFrame(
         {
-            "": "●" if (each.fit.model, each.fit.encoding) == (fit.model, fit.encoding) else "",
+            "": "●" if _identity(each.fit) == _identity(fit) else "",
             "Score": each.score - best,
             "Error": each.held_out.rmse,
             "Log density": each.held_out.log_density,
@@ -65,7 +76,7 @@ def _table(ranked: list[Candidate]) -> None:
 
     def pick() -> None:
         for row, _ in st.session_state[key].selection.cells:
-            state.later(lambda chosen: workspace.use(winner([chosen])), ranked[row])
+            state.later(_use, ranked[row], topic="candidate")
 
     picking = {"key": key, "on_select": pick, "selection_mode": "single-cell"}
     widgets.table(table, "The models tried", 236, column_config=looks, hide_index=True, **picking)

@@ -18,8 +18,8 @@ _MOST_POINTS = 200
 
 
 def _use(count: float | None) -> None:
-    workspace = state.workspace()
-    workspace.use(replace(workspace.fit, solver=Inducing(int(count)) if count else Auto()))
+    solver = Inducing(int(count)) if count else Auto()
+    state.workspace().edit("Inducing points", lambda fit: replace(fit, solver=solver))
 
 
 def _chosen(fit: Fit) -> InducingSolution | None:

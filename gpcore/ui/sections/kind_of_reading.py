@@ -6,11 +6,14 @@ from typing import Any
 
 import streamlit as st
 
+from gpcore.analysis.data.outcomes import may_mark_limits
+from gpcore.analysis.data.recipe import Recipe
 from gpcore.analysis.data.target import obstacle_to
 from gpcore.analysis.data.warp import POWERS
 from gpcore.likelihoods import ScaleMixture, likelihood_kinds
 from gpcore.tables import column_kind
 from gpcore.ui import state
+from gpcore.ui.columns import choose_companion
 from gpcore.ui.text import literal
 from gpcore.ui.widgets import bound
 
@@ -31,7 +34,7 @@ def kind_of_reading() -> None:
                 "Yes is",
                 sorted(words),
                 width=180,
-                **bound("yes", words[1], lambda yes: _choose(yes=yes)),
+                **bound("yes", words[1], lambda yes: _choose_roles(yes=yes)),
             )
         else:
             _role_pickers()
@@ -40,14 +43,13 @@ def kind_of_reading() -> None:
     st.caption("The search chooses all that is left automatic, and runs again after each change.")
 
 
-def _choose(**changes: Any) -> None:
-    workspace = state.workspace()
-    workspace.select(replace(workspace.selection, **changes))
+def _choose_roles(**changes: Any) -> str:
+    return state.workspace().revise("Columns", lambda old: old.with_roles(**changes))
 
 
 def _likelihood_picker() -> None:
     workspace = state.workspace()
-    dataset, chosen = workspace.fit.dataset, workspace.selection
+    dataset, chosen = workspace.fit.dataset, workspace.recipe
 
     def possible() -> dict[str, str]:
         kinds = likelihood_kinds().items()
@@ -55,11 +57,15 @@ def _likelihood_picker() -> None:
 
     titles = {_AUTOMATIC: "Automatic"} | workspace.memo("likelihoods", dataset, possible)
 
-    def change(name: str) -> None:
-        transforms = dict(chosen.transforms)
+    def with_likelihood(name: str, recipe: Recipe) -> Recipe:
+        transforms = dict(recipe.transforms)
         if name != _AUTOMATIC and not issubclass(likelihood_kinds()[name], ScaleMixture):
-            transforms.pop(chosen.y, None)  # Its link takes the place of a transform.
-        _choose(likelihood=None if name == _AUTOMATIC else name, transforms=transforms)
+            transforms.pop(recipe.roles.y, None)  # Its link takes the place of a transform.
+        likelihood = None if name == _AUTOMATIC else name
+        return replace(recipe, likelihood=likelihood, transforms=transforms)
+
+    def change(name: str) -> str:
+        return workspace.revise("Kind of reading", partial(with_likelihood, name))
 
     st.selectbox(
         "The readings are",
@@ -80,12 +86,9 @@ def _role_pickers() -> None:
         is_amount = workspace.fit.dataset.values.min() >= 0
         numbers = [name for name in spare if column_kind(frame[name]) == "number"]
         sizes = [name for name in numbers if is_amount and frame[name].min() >= 0]
-        return sizes, [name for name in spare if frame[name].head(10_000).nunique() <= 3]
+        return sizes, [name for name in spare if may_mark_limits(frame[name].head(10_000))]
 
     sizes, marks = workspace.memo("role candidates", roles, candidates)
-
-    def set_size(role: str, name: str | None) -> None:
-        _choose(**dict.fromkeys([*_SIZES, "y_error", "likelihood"]) | {role: name})
 
     look: dict[str, Any] = {"index": None, "placeholder": "None", "width": 180}
     for role, (label, meaning) in _SIZES.items() if sizes else ():
@@ -94,7 +97,7 @@ def _role_pickers() -> None:
             sizes,
             help=meaning,
             **look,
-            **bound(role, getattr(roles, role), partial(set_size, role)),
+            **bound(role, getattr(roles, role), partial(choose_companion, role)),
         )
     if marks:
         st.selectbox(
@@ -102,19 +105,21 @@ def _role_pickers() -> None:
             marks,
             help="A column with < or > in each row whose reading lies below or above its number.",
             **look,
-            **bound("censored", roles.censored, lambda name: _choose(censored=name)),
+            **bound("censored", roles.censored, lambda name: _choose_roles(censored=name)),
         )
 
 
 def _transform_pickers() -> None:
     workspace = state.workspace()
-    encoding, chosen = workspace.fit.encoding, workspace.selection.transforms
+    encoding, chosen = workspace.fit.encoding, workspace.recipe.transforms
     scales = [each for each in encoding.inputs if each.kind == "number"]
     if issubclass(encoding.family, ScaleMixture):
         scales.insert(0, encoding.target)
 
-    def change(column: str, name: str) -> None:
-        _choose(transforms={k: v for k, v in (chosen | {column: name}).items() if v in POWERS})
+    def change(column: str, name: str) -> str:
+        wanted = {**workspace.recipe.transforms, column: name}
+        transforms = {key: each for key, each in wanted.items() if each in POWERS}
+        return workspace.revise("Transform", lambda old: replace(old, transforms=transforms))
 
     titles = {_AUTOMATIC: "Automatic"} | _TRANSFORMS
     for scale in scales:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import adjustable, label_of, main_parameter, value_text
 from gpcore.analysis.views import landscape
 from gpcore.analysis.wording import plain
@@ -105,10 +106,9 @@ def varies_variance(axes: dict[str, Array]) -> bool:
     return any(each.role is Role.VARIANCE and each.name in axes for each in parameters)
 
 
-def next_pass(axes: dict[str, Array], optimize_variance: bool) -> Passes:
-    """The map, one pass finer than on the last run. Quick maps are finished at once."""
+def next_pass(fit: Fit, axes: dict[str, Array], optimize_variance: bool) -> Passes:
+    """The map round `fit`, one pass finer than on the last run. Quick maps are finished at once."""
     workspace = state.workspace()
-    fit = workspace.fit
     ranges = [(name, len(values), values[0], values[-1]) for name, values in axes.items()]
     backdrop = landscape.backdrop(fit, tuple(axes), optimize_variance)
     key = fit.encoding, fit.solver, backdrop, ranges, optimize_variance
@@ -146,7 +146,11 @@ def remarks(passes: Passes, best: tuple[int, int], optimize_variance: bool) -> s
     fit, surface = state.workspace().fit, passes.surface
     names = surface.first.names + surface.second.names
     at_best = [p for p in surface.model_at(*best).parameters if p.name in names]
-    variances = [p for p in adjustable(fit) if p.role is Role.VARIANCE and p.name not in names]
+    variances = [
+        p
+        for p in adjustable(fit.with_model(surface.model))
+        if p.role is Role.VARIANCE and p.name not in names
+    ]
     sentences = [
         f"Best cell: {', '.join(value_text(fit, each) for each in at_best)}, "
         f"scoring {surface.scores[best]:,.2f}."

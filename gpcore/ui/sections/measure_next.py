@@ -19,7 +19,7 @@ _GOALS: dict[str, Goal] = {
 }
 
 
-def measure_next() -> None:
+def measure_next(level: float) -> None:
     workspace = state.workspace()
     fit = workspace.fit
     picture, side = st.columns([2.6, 1], gap="medium")
@@ -34,10 +34,12 @@ def measure_next() -> None:
             else "Where the expected improvement is greatest: promising, or too little known."
         )
     results = workspace.memo(
-        "suggestions", (fit, goal, count, bounds), lambda: suggest(fit, goal, count, bounds)
+        "suggestions",
+        (fit, goal, count, bounds, level),
+        lambda: suggest(fit, goal, count, bounds, level=level),
     )
     with picture:
-        results_chart("suggestions", results, "Suggestions", 0.95, None)
+        results_chart("suggestions", results, "Suggestions", level, None)
     results_table(results, "suggestions.csv", side)
 
 

@@ -6,15 +6,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from gpcore.analysis.data.new_inputs import read_inputs, typed_inputs
+from gpcore.analysis.data.new_inputs import NewInputs, read_inputs, typed_inputs
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.horizon import horizon
 from gpcore.analysis.fitted.predictions import as_rates, input_range, predict_rows
 from gpcore.figures.answers import fit_panel, marked_figure, rows_figure
-from gpcore.tables import Table, to_csv
+from gpcore.tables import to_csv
 from gpcore.ui import state, widgets
 from gpcore.ui.component import chart
 from gpcore.ui.controls import along_picker
+from gpcore.ui.downloads import download
 from gpcore.ui.fit_view import held_controls, held_numbers, held_values, points_along
 from gpcore.ui.text import literal
 from gpcore.ui.values import column_range
@@ -24,7 +25,7 @@ _ROWS_SHOWN = 500
 
 def predictions(level: float) -> None:
     fit = state.workspace().fit
-    sources: dict[str, Callable[[Scale], pd.DataFrame | None]] = {
+    sources: dict[str, Callable[[Scale], pd.DataFrame | NewInputs | None]] = {
         "A range": _range,
         "Forecast": _forecast,
         "Typed values": _typed,
@@ -36,7 +37,8 @@ def predictions(level: float) -> None:
         source = widgets.choice("Predict for", list(sources), "predict for", opening)
         is_line = source in ("A range", "Forecast")
         scale = fit.encoding.inputs[along_picker("predict along") if is_line else 0]
-        rows = sources[source](scale)
+        given = sources[source](scale)
+    rows, written = (given.values, given.written) if isinstance(given, NewInputs) else (given, None)
     if rows is None or rows.empty:
         names = ", ".join(map(literal, fit.dataset.x))
         picture.info(f"Give one row for each prediction, with a value for {names}.")
@@ -44,21 +46,30 @@ def predictions(level: float) -> None:
     if (size := fit.dataset.roles.size) and size not in rows:
         with side:
             rows = rows.assign(**{size: _size(size)})
+        written = None if written is None else written.assign(**{size: rows[size]})
     with picture:
-        key = (
-            fit,
-            level,
-            rows.shape,
-            pd.util.hash_pandas_object(rows).to_numpy().tobytes(),
-            list(rows),
+        key = fit, level, _digest(rows), written is None or _digest(written)
+        values, results = state.workspace().memo(
+            "predictions", key, lambda: _predicted(rows, written, level)
         )
-        results = state.workspace().memo("predictions", key, lambda: predict_rows(fit, rows, level))
-        results_chart("predictions", results, "Predictions", level, scale if is_line else None)
+        results_chart("predictions", values, "Predictions", level, scale if is_line else None)
     if is_line and len(fit.dataset.x) > 1:
         widgets.sections({"Held values": held_controls})
     if source != "Forecast" and (flagged := int((results.iloc[:, -1] != "").sum())):
         side.caption(f"{flagged:,} of {len(results):,} rows have a flag; see the last column.")
     results_table(results, "predictions.csv", side)
+
+
+def _digest(frame: pd.DataFrame) -> tuple:
+    return list(frame), pd.util.hash_pandas_object(frame).to_numpy().tobytes()
+
+
+def _predicted(
+    rows: pd.DataFrame, written: pd.DataFrame | None, level: float
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The results beside the rows' values, to be drawn, and beside their cells as written."""
+    results = predict_rows(state.workspace().fit, rows, level, written)
+    return pd.concat([rows, results.iloc[:, -8:]], axis=1), results
 
 
 def results_chart(
@@ -79,14 +90,8 @@ def results_chart(
 
 
 def results_table(results: pd.DataFrame, file_name: str, beside: Any) -> None:
-    beside.download_button(
-        "Download as CSV",
-        lambda: to_csv(results),
-        file_name,
-        type="primary",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    with beside:
+        download("Download as CSV", lambda: to_csv(results), file_name, type="primary")
     widgets.table(results.head(_ROWS_SHOWN), "The results", 250, hide_index=True)
     shown = f"The first {_ROWS_SHOWN} rows are shown; the download has all. " * (
         len(results) > _ROWS_SHOWN
@@ -105,7 +110,7 @@ def _size(name: str) -> float:
     if dataset.roles.trials:
         return widgets.whole_number(label, key, int(typical), 1, 10**12)
     value = float(widgets.stored_number(key, typical))
-    st.number_input(label, format="%g", **widgets.setting(key, value))
+    st.number_input(label, format="%g", **widgets.setting(key, value, is_typed=True))
     return value
 
 
@@ -124,41 +129,57 @@ def _forecast(scale: Scale) -> pd.DataFrame:
     return horizon(fit, steps, scale.name, held_values())
 
 
-def _typed(_: Scale) -> pd.DataFrame | None:
+def _typed(_: Scale) -> NewInputs | None:
     workspace = state.workspace()
     scales = workspace.fit.encoding.inputs
     example = "; ".join(
-        scale.text(number) for scale, number in zip(scales, held_numbers(), strict=True)
+        _as_typed(scale, number) for scale, number in zip(scales, held_numbers(), strict=True)
     )
-    text = str(workspace.view.get("typed", example))
-    order = "; ".join(literal(scale.name) for scale in scales)
-    st.text_area(f"One row a line: {order}", height=150, **widgets.setting("typed", text))
+    order = "; ".join(scale.name for scale in scales)
+    text = str(workspace.view.get(name := f"typed {order}", example))
+    st.text_area(
+        f"One row a line: {literal(order)}",
+        height=150,
+        **widgets.setting(name, text, is_typed=True),
+    )
     if not text.strip():
         return None
-    table = typed_inputs(workspace.fit.encoding, text)
-    _show_notes(table, only_doubts=True)
-    return table.frame
+    inputs = typed_inputs(workspace.fit.encoding, text, workspace.table)
+    _show_notes(inputs, only_doubts=True)
+    return inputs
 
 
-def _file(_: Scale) -> pd.DataFrame | None:
+def _as_typed(scale: Scale, number: float) -> str:
+    """With the decimal mark of the fitted file."""
+    text, mark = scale.text(number), state.workspace().table.options.get("decimal") or "."
+    return text.replace(",", "").replace(".", mark) if scale.kind == "number" else text
+
+
+def _file(_: Scale) -> NewInputs | None:
     workspace = state.workspace()
-    kept = workspace.scratch("new inputs")  # The uploader forgets its file on another page.
-    if (file := st.file_uploader("A file of new inputs")) and file.file_id != kept.get("id"):
-        kept.update(id=file.file_id, name=file.name, content=file.getvalue(), options={})
+    kept = workspace.scratch("new inputs")
+    widgets.uploader(
+        "A file of new inputs",
+        lambda name, content: kept.update(name=name, content=content, options={}),
+    )
     if not kept:
         return None
     widgets.caption(kept["name"])
-    table = workspace.memo(
+    inputs = workspace.memo(
         "new table",
-        (kept["id"], repr(kept["options"])),
-        lambda: read_inputs(workspace.fit.encoding, kept["content"], kept["options"]),
+        (kept["content"], repr(kept["options"])),
+        lambda: read_inputs(
+            workspace.fit.encoding, kept["content"], workspace.table, kept["options"]
+        ),
     )
-    _show_notes(table, only_doubts=False, options=kept["options"])
-    return table.frame
+    _show_notes(inputs, only_doubts=False, options=kept["options"])
+    return inputs
 
 
-def _show_notes(table: Table, only_doubts: bool, options: dict[str, Any] | None = None) -> None:
-    for position, each in enumerate(table.assumptions):
+def _show_notes(
+    inputs: NewInputs, only_doubts: bool, options: dict[str, Any] | None = None
+) -> None:
+    for position, each in enumerate(inputs.assumptions):
         if each.ambiguous:
             st.warning(literal(each.text))
         elif not only_doubts:

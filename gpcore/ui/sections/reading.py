@@ -5,14 +5,14 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from gpcore.tables import Table, column_kind
+from gpcore.tables import Table, column_kind, sheets_in
 from gpcore.tables.options import DATE_ORDERS, FORGET_COLUMNS
 from gpcore.tables.table import Kind
 from gpcore.ui import state
+from gpcore.ui.library import Attempt
 from gpcore.ui.notices import is_in_doubt, other_reading
 from gpcore.ui.text import literal
 from gpcore.ui.widgets import action, bound, choice
-from gpcore.ui.workspace import Source
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -46,7 +46,7 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
 }
 
 
-def assumptions(source: Source, table: Table) -> None:
+def assumptions(attempt: Attempt, table: Table) -> None:
     with st.container(gap="xsmall"):
         for position, assumption in enumerate(table.assumptions):
             with st.container(
@@ -58,36 +58,32 @@ def assumptions(source: Source, table: Table) -> None:
                     else ":gray[:material/check:]"
                 )
                 st.markdown(f"{icon} {literal(assumption.text)}", width="stretch")
-                other_reading(source, assumption, f"note {position}")
+                other_reading(attempt, assumption, f"note {position}")
 
 
-def undo() -> None:
-    workspace = state.workspace()
-    if before := workspace.before_override:
-        action("Undo the last override", workspace.install, *before, icon=":material/undo:")
-
-
-def _override(source: Source, option: str, value: object) -> str:
+def _override(attempt: Attempt, option: str, value: object) -> str:
     renames_columns = option in ("separator", "header_row", "encoding", "sheet")
-    forgotten = dict.fromkeys(source.options) if option == "sheet" else FORGET_COLUMNS
-    return state.workspace().reread(
-        source, (forgotten if renames_columns else {}) | {option: value}
-    )
+    forgotten = dict.fromkeys(attempt.options) if option == "sheet" else FORGET_COLUMNS
+    return state.library().read(attempt, (forgotten if renames_columns else {}) | {option: value})
 
 
-def sheet_picker(source: Source, table: Table | None) -> None:
-    if table and len(table.sheets) > 1 and source.content:
-        change = partial(_override, source, "sheet")
-        st.selectbox("Sheet", table.sheets, **bound("sheet", table.options.get("sheet"), change))
+def sheet_picker(attempt: Attempt) -> None:
+    table, content = attempt.table, attempt.content
+    sheets = table.sheets if table else sheets_in(content or b"")
+    if len(sheets) > 1 and content:
+        sheet = (table.options if table else attempt.options).get("sheet")
+        change = partial(_override, attempt, "sheet")
+        st.selectbox("Sheet", sheets, index=None, **bound("sheet", sheet, change))
 
 
-def overrides(source: Source, table: Table | None) -> None:
-    used = (table.options if table else {}) | source.options
+def overrides(attempt: Attempt) -> None:
+    table = attempt.table
+    used = {**(table.options if table else {}), **attempt.options}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for option, (label, names) in _CHOICES.items():
             value = used.get(option)
             names = names if value is None else {value: str(value)} | names
-            change = partial(_override, source, option)
+            change = partial(_override, attempt, option)
             st.selectbox(
                 label,
                 names,
@@ -102,22 +98,24 @@ def overrides(source: Source, table: Table | None) -> None:
         st.number_input(
             "Header line (0: none)",
             min_value=0,
-            value=None,
             placeholder="automatic",
             width=150,
             **bound(
-                "reading header", used.get("header_row"), partial(_override, source, "header_row")
+                "reading header",
+                used.get("header_row"),
+                partial(_override, attempt, "header_row"),
+                is_typed=True,
             ),
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if table is not None and len(table.frame.columns):
-            _type_override(source, table)
-        if source.options:
+            _type_override(attempt, table)
+        if attempt.options:
             action(
                 "Undo all overrides",
-                state.workspace().reread,
-                source,
-                dict.fromkeys(source.options),
+                state.library().read,
+                attempt,
+                dict.fromkeys(attempt.options),
             )
 
 
@@ -125,12 +123,12 @@ def _named(names: dict[Any, str], value: object) -> str:
     return names.get(value, str(value))
 
 
-def _type_override(source: Source, table: Table) -> None:
+def _type_override(attempt: Attempt, table: Table) -> None:
     name = choice("Column", list(table.frame), "open.column", width=315)
 
     def change(kind: str) -> str:
         return _override(
-            source, "column_types", source.options.get("column_types", {}) | {name: kind}
+            attempt, "column_types", attempt.options.get("column_types", {}) | {name: kind}
         )
 
     st.selectbox(

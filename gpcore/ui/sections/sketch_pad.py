@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gpcore.analysis.data.encoding import Encoding
-from gpcore.analysis.data.selection import Selection
-from gpcore.analysis.fitted.editing import standardised
-from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.data.recipe import Recipe
+from gpcore.analysis.data.roles import Roles
+from gpcore.analysis.data.source import Source
+from gpcore.analysis.fitted.editing import as_drawn
+from gpcore.analysis.storage.saving import Analysis
 from gpcore.analysis.views.lessons import sketch_belief
 from gpcore.errors import InputError
 from gpcore.figures.base import Figure
@@ -15,12 +16,11 @@ from gpcore.figures.conditioning import SKETCH_X, sketch_figure
 from gpcore.kernels import Role, kernel_menu
 from gpcore.likelihoods import NOISE
 from gpcore.model.gp import GP
-from gpcore.tables import read_table, to_csv
+from gpcore.tables import to_csv
 from gpcore.ui import state, widgets
 from gpcore.ui.component import chart
 from gpcore.ui.live import Live, Slider, sliders
 from gpcore.ui.paths import SITE
-from gpcore.ui.workspace import Source
 
 _POINTS = "learn.points"
 _MOST_POINTS = 200
@@ -45,11 +45,10 @@ def _stored_points() -> dict[str, list[float]]:
 
 def _use_as_data(points: dict[str, list[float]], model: GP) -> None:
     """With the pad's own model: a search would find little in so few points."""
-    content, selection = to_csv(pd.DataFrame(points)), Selection(("x",), "y")
-    table = read_table(content)
-    encoding = Encoding(selection.dataset(table.frame))
-    fit = Fit(encoding, standardised(encoding, model))
-    state.workspace().install(Source("sketch.csv", content), table, selection, fit)
+    source = Source.read("sketch.csv", to_csv(pd.DataFrame(points)), {})
+    recipe = Recipe(Roles(("x",), "y"), keeps_strays=True)
+    fit = as_drawn(recipe.dataset(source.table.frame), model)
+    state.library().add(Analysis(source, recipe, fit))
 
 
 def sketch_pad() -> None:
@@ -87,7 +86,7 @@ def sketch_pad() -> None:
     with buttons:
         st.markdown("Start from", width="content")
         for name, preset in _PRESETS.items():
-            st.button(name, on_click=widgets.remember, args=(_POINTS, preset))
+            widgets.action(name, widgets.remember, _POINTS, preset)
         if st.button("Use as the current data", disabled=len(points["x"]) < 2):
             state.later(_use_as_data, points, model_at({}))
             st.switch_page(SITE / "pages" / "posterior.py")

@@ -11,7 +11,7 @@ from gpcore.ui.component import chart
 from gpcore.ui.controls import along_picker
 from gpcore.ui.fit_view import held_numbers, held_point, hold
 from gpcore.ui.text import literal
-from gpcore.ui.widgets import caption, lesson
+from gpcore.ui.widgets import caption, lesson, table
 
 
 def why_this_prediction() -> None:
@@ -42,7 +42,8 @@ def why_this_prediction() -> None:
         f"is noise (sd {plain(noise_sd)}), which would stay."
     )
     words.progress(share, "The curve's share of the variance")
-    rows.dataframe(explanation.drivers(point), height=180, alt="The rows with the most weight")
+    with rows:
+        table(explanation.drivers(point), "The rows with the most weight", 180)
     lesson(
         "Each row puts a bump of the kernel's shape at its own input, and the mean is their sum. "
         "Read the other way, each prediction is a weighted sum of the rows' targets; pink rows "

@@ -1,4 +1,5 @@
 // A plotly chart that keeps its zoom, follows the theme, and reports where it is clicked.
+import { Outbox } from "./events.js";
 import { followPointer } from "./pointer.js";
 import { charts } from "./sweeps.js";
 
@@ -8,10 +9,12 @@ await new Promise((onload, onerror) => {
 });
 
 const NARROW = 560; // pixels; below this, panels are stacked
+const TOUCH = matchMedia("(pointer: coarse)").matches;
 
 class Chart {
   constructor(parent) {
     this.parent = parent;
+    this.outbox = new Outbox();
     this.plot = parent.appendChild(document.createElement("div"));
     this.plot.className = "gp-chart";
     this.plot.role = "img";
@@ -19,10 +22,10 @@ class Chart {
     this.resizing.observe(parent);
   }
 
-  update({ data, setTriggerValue }) {
-    if (data.view !== this.data?.view) this.zoom = data.zoom;
-    this.data = data;
-    this.emit = setTriggerValue;
+  update(component) {
+    this.outbox.update(component);
+    this.data = component.data;
+    this.zoom = this.outbox.unanswered("zoomed") ?? this.data.zoom;
     this.draw();
   }
 
@@ -30,17 +33,59 @@ class Chart {
     return getComputedStyle(this.parent).getPropertyValue(`--st-${name}`);
   }
 
-  async draw() {
-    this.width = this.parent.clientWidth;
-    this.queued = null;
+  draw() {
+    [this.width, this.isOutdated, this.frame] = [this.parent.clientWidth, true, null];
     document.body.classList.remove("gp-moved");
-    if (!this.width) return;
+    this.work();
+  }
+
+  // Show other values in some traces.
+  preview(frame) {
+    this.frame = frame;
+    document.body.classList.add("gp-moved");
+    this.work();
+  }
+
+  remove() {
+    this.resizing.disconnect();
+    if (charts.get(this.data.key) === this) charts.delete(this.data.key);
+    this.parent.chart = null;
+    this.isRemoved = true;
+    this.work();
+  }
+
+  // One call of plotly at a time: one that is interrupted never ends, or fails. What the screen
+  // cannot keep up with is dropped.
+  async work() {
+    if (this.isWorking) return;
+    this.isWorking = true;
+    try {
+      while (!this.isRemoved && (this.isOutdated || this.frame)) {
+        const frame = !this.isOutdated && this.frame;
+        if (frame) this.frame = null;
+        this.isOutdated = false;
+        if (!this.width) break;
+        await (frame ? this.move(frame) : this.redraw());
+        this.announce(frame ? "gp-previewed" : "gp-drawn");
+      }
+    } finally {
+      this.isWorking = false;
+      if (this.isRemoved) {
+        Plotly.purge(this.plot);
+        this.plot.remove();
+      }
+    }
+  }
+
+  async redraw() {
     const { data, layout } = JSON.parse(this.data.figure);
-    if (this.held) Object.assign(data.find((trace) => trace.uid === "sketch"), this.held);
+    const points = this.held ?? this.outbox.unanswered("sketch");
+    if (points) Object.assign(data.find((trace) => trace.uid === "sketch"), structuredClone(points));
     for (const [axis, range] of Object.entries(this.zoom)) {
       layout[axis] = { ...layout[axis], range: [...range], autorange: false };
     }
     if (this.width < NARROW) stack(layout, data);
+    if (TOUCH) layout.dragmode = false; // A swipe scrolls the page.
     layout.width = this.width;
     layout.font = { color: this.style("text-color"), family: this.style("font"), size: 13 };
     layout.paper_bgcolor = layout.plot_bgcolor = this.style("background-color");
@@ -56,8 +101,6 @@ class Chart {
       await Plotly.react(this.plot, data, layout, this.config());
     }
     if (isNew) this.listen();
-    this.awaitingReply = false;
-    this.announce("gp-drawn");
   }
 
   config() {
@@ -90,25 +133,7 @@ class Chart {
     this.zoom = zoom;
     this.backdrop = null; // Plotly has changed the axes itself.
     this.draw();
-    if (this.data.events.includes("zoomed")) this.emit("zoomed", zoom);
-  }
-
-  // Show other values in some traces, dropping the frames that the screen cannot keep up with.
-  async preview(frame) {
-    this.queued = frame;
-    document.body.classList.add("gp-moved");
-    if (this.previewing) return;
-    this.previewing = true;
-    try {
-      while (this.queued) {
-        const next = this.queued;
-        this.queued = null;
-        await this.move(next);
-        this.announce("gp-previewed");
-      }
-    } finally {
-      this.previewing = false;
-    }
+    this.outbox.send("zoomed", zoom);
   }
 
   move({ traces, data }) {
@@ -125,12 +150,6 @@ class Chart {
   announce(event) {
     this.plot.dispatchEvent(new CustomEvent(event, { bubbles: true, detail: this.data.key }));
   }
-
-  remove() {
-    this.resizing.disconnect();
-    Plotly.purge(this.plot);
-    if (charts.get(this.data.key) === this) charts.delete(this.data.key);
-  }
 }
 
 // All of a figure but the values of its lines; nothing if those values set an axis's range.
@@ -143,6 +162,7 @@ function backdropOf(data, layout) {
 
 function stack(layout, data) {
   const { rows, columns } = layout.grid ?? {};
+  data.forEach((trace) => Object.assign(trace, trace.meta?.narrow));
   if (data.filter((trace) => trace.showlegend).length > 3) layout.margin.t += 40; // The legend wraps.
   if (!(columns > 1)) return;
   layout.grid = { ...layout.grid, rows: layout.meta.panels, columns: 1, ygap: 0.36 };

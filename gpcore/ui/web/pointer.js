@@ -29,7 +29,7 @@ export function followPointer(chart) {
     if (chart.data.events.includes("sketch") && place.panel === 0) sketch(chart, down, place);
     else if (chart.data.events.includes("click")) {
       const { panel, x, y } = place;
-      const release = (up) => wandered(down, up) || chart.emit("click", { panel, x, y });
+      const release = (up) => wandered(down, up) || chart.outbox.send("click", { panel, x, y });
       window.addEventListener("pointerup", release, { once: true });
     }
   });
@@ -43,7 +43,8 @@ export function followPointer(chart) {
 // Click to add a point, drag to move one, click one to remove it.
 function sketch(chart, down, { x, y, px, py, xaxis, yaxis }) {
   const trace = chart.plot.data.findIndex((each) => each.uid === "sketch");
-  const points = { x: [...chart.plot.data[trace].x], y: [...chart.plot.data[trace].y] };
+  const latest = chart.outbox.unanswered("sketch") ?? JSON.parse(chart.data.figure).data[trace];
+  const points = { x: [...latest.x], y: [...latest.y] };
   const distances = points.x.map((x, i) => Math.hypot(xaxis.d2p(x) - px, yaxis.d2p(points.y[i]) - py));
   const nearest = Math.min(...distances);
   const picked = nearest < GRAB ? distances.indexOf(nearest) : points.x.length;
@@ -58,15 +59,14 @@ function sketch(chart, down, { x, y, px, py, xaxis, yaxis }) {
     [points.x[picked], points.y[picked]] = [place.x, place.y];
     show();
     // The curve follows as fast as Python answers: one question at a time.
-    if (!chart.awaitingReply) chart.emit("sketch", structuredClone(points));
-    chart.awaitingReply = true;
+    if (!chart.outbox.unanswered("sketch")) chart.outbox.send("sketch", points);
   };
   const release = () => {
     listening.abort();
     if (!keep) Object.values(points).forEach((values) => values.splice(picked, 1));
     chart.held = null;
     show();
-    chart.emit("sketch", points);
+    chart.outbox.send("sketch", points);
   };
   const listening = new AbortController();
   const options = { signal: listening.signal };

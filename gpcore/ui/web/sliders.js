@@ -1,4 +1,5 @@
 // Sliders that move a chart while they are dragged, and tell Python on release.
+import { Outbox } from "./events.js";
 import { charts, showFrame } from "./sweeps.js";
 
 const STEPS = 400;
@@ -50,13 +51,14 @@ class Slider {
     return this.within(Number(place.toFixed(decimals)), this.spec.limits);
   }
 
-  update(spec, emit) {
-    [this.spec, this.emit] = [spec, emit];
+  update(spec, outbox) {
+    [this.spec, this.outbox] = [spec, outbox];
     this.row.dataset.name = spec.name;
     this.row.dataset.sweep = spec.token;
     this.label.textContent = this.range.ariaLabel = spec.label;
     this.box.ariaLabel = `${spec.label}, typed`;
-    if (!this.dragging) this.show(spec.value);
+    if (this.dragging || outbox.unanswered(spec.name)) this.preview(this.value);
+    else this.show(spec.value);
   }
 
   show(value) {
@@ -80,14 +82,16 @@ class Slider {
   commit(value) {
     this.show(value);
     if (value === this.spec.value) charts.get(this.spec.chart)?.draw();
-    this.emit("move", { name: this.spec.name, value });
+    this.outbox.send("move", { name: this.spec.name, value }, this.spec.name);
   }
 }
 
-export function mountSliders({ data, parentElement, setTriggerValue }) {
+export function mountSliders(component) {
+  const { data, parentElement } = component;
   const create = () => Object.assign(document.createElement("div"), { className: "gp-sliders", sliders: [] });
   const group = parentElement.querySelector(".gp-sliders") ?? parentElement.appendChild(create());
   const { sliders } = group;
+  (group.outbox ??= new Outbox()).update(component);
   sliders.splice(data.sliders.length).forEach((slider) => slider.row.remove());
-  data.sliders.forEach((spec, i) => (sliders[i] ??= new Slider(group)).update(spec, setTriggerValue));
+  data.sliders.forEach((spec, i) => (sliders[i] ??= new Slider(group)).update(spec, group.outbox));
 }

@@ -1,0 +1,69 @@
+"""An analysis with its history, as plain data: all of it but the table."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from gpcore.analysis.data.recipe import Recipe
+from gpcore.analysis.files.migrations import VERSION, require_known
+from gpcore.analysis.files.records import Record, recipe_from, recipe_record
+
+MOST_STEPS = 50
+
+
+@dataclass(frozen=True)
+class Step:
+    """One state to which Undo can return."""
+
+    label: str  # the change that led to it
+    recipe: Recipe
+    # As `Fit.to_record` gives them. None stands for whichever fit the search finds.
+    fit: Record | None = None
+    home: Record | None = None  # what Reset returns to
+
+    def __post_init__(self) -> None:
+        for name in "fit", "home":  # So that a step equals itself once saved, without its tuples.
+            object.__setattr__(self, name, json.loads(json.dumps(getattr(self, name))))
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    columns: tuple[str, ...]  # as the file was first read; a newer file is known by them
+    steps: tuple[Step, ...]
+    position: int = 0  # of the current step
+    view: Mapping[str, Any] = field(default_factory=dict)  # the pages' settings
+
+    @property
+    def step(self) -> Step:
+        return self.steps[self.position]
+
+    def then(self, step: Step) -> "Document":
+        """With `step` as the current one, in place of those that were undone."""
+        steps = (*self.steps[: self.position + 1], step)[-MOST_STEPS:]
+        return replace(self, steps=steps, position=len(steps) - 1)
+
+    def with_found(self, fit: Record) -> "Document":
+        """With the search's result, in each step that waits for it."""
+        steps = tuple(
+            replace(step, fit=step.fit or fit, home=fit)
+            if step.home is None and step.recipe == self.step.recipe
+            else step
+            for step in self.steps
+        )
+        return replace(self, steps=steps)
+
+    def to_record(self) -> dict[str, Any]:
+        steps = [vars(step) | {"recipe": recipe_record(step.recipe)} for step in self.steps]
+        return vars(self) | {"version": VERSION, "steps": steps}
+
+    @classmethod
+    def from_record(cls, record: Record) -> "Document":
+        require_known(record["version"])
+        steps = tuple(
+            Step(str(each["label"]), recipe_from(each["recipe"]), each["fit"], each["home"])
+            for each in record["steps"]
+        )
+        position = range(len(steps))[record["position"]]
+        return cls(record["name"], tuple(record["columns"]), steps, position, dict(record["view"]))

@@ -1,0 +1,92 @@
+"""The address: which analysis is open, and for an example the whole view, to be shared."""
+
+import base64
+import hashlib
+import json
+import os
+import zlib
+from pathlib import Path
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from gpcore.analysis.files.damage import DAMAGE
+from gpcore.analysis.files.migrations import VERSION, migrated
+from gpcore.analysis.files.records import recipe_from, recipe_record
+from gpcore.analysis.storage.document import Step
+from gpcore.errors import InputError
+from gpcore.tables.sources.files import load
+from gpcore.ui import state
+from gpcore.ui.examples import EXAMPLES, FIRST_EXAMPLE
+from gpcore.ui.launch import OPENING_FILE
+from gpcore.ui.library import Library
+from gpcore.ui.workspace import Workspace, new_step
+
+_LONGEST_VIEW = 100_000  # bytes, once unpacked
+
+
+def restore_on_arrival() -> None:
+    if "library" not in st.session_state:
+        query = st.query_params
+        state.later(_arrive, state.library(), query.get("data"), query.get("view"))
+
+
+def _arrive(library: Library, key: str | None, packed: str | None) -> str:
+    """Open what the address names; or the file on the command line; or the last analysis."""
+    last = library.shelf.last_opened()
+    names = library.names()
+    if key in names:
+        library.open(key)
+        is_shared = packed and key in EXAMPLES and packed != _packed(library.workspace)
+        return _follow_link(library.workspace, packed or "") if is_shared else ""
+    if path := os.environ.get(OPENING_FILE):
+        return _open_file(library, Path(path))
+    library.open(last if last in names else FIRST_EXAMPLE)
+    if key:
+        raise InputError(
+            "The analysis at that address is not here: it was deleted, or not kept, or belongs to "
+            "another browser. To pass one on, send its saved file."
+        )
+    return ""
+
+
+def _open_file(library: Library, path: Path) -> str:
+    """While the file stays the same, so does its analysis."""
+    content = bytes(load(path))
+    key = hashlib.sha256((state.visitor() or "").encode() + content).hexdigest()[:12]
+    if key not in library.names():
+        return library.upload(path.name, content, key)
+    library.open(key)
+    return ""
+
+
+def _follow_link(workspace: Workspace, packed: str) -> str:
+    had_work = len(workspace.document.steps) > 1
+    try:
+        text = zlib.decompressobj().decompress(base64.urlsafe_b64decode(packed), _LONGEST_VIEW)
+        link = json.loads(text)
+        fit, settings = migrated(link["fit"], link, link.get("version", 1))
+        recipe, view = recipe_from(settings["recipe"]), dict(settings["view"])
+        home = new_step(workspace.key, "", recipe, workspace.fit.dataset).home
+        workspace.take_step(Step("Follow a link", recipe, fit or home, home))
+    except DAMAGE:
+        raise InputError("The link is incomplete, so its view is not shown.") from None
+    answers = {name: value for name, value in workspace.view.items() if name.startswith("asked ")}
+    workspace.view = answers | view
+    return "This is the link's view. Undo returns to your own model." * had_work
+
+
+def _packed(workspace: Workspace) -> str:
+    """Nothing for an example as it opens."""
+    step, view = workspace.document.step, workspace.view
+    if not view and step.fit == step.home and step.recipe == EXAMPLES[workspace.key].recipe:
+        return ""
+    link = {"version": VERSION, "fit": step.fit, "recipe": recipe_record(step.recipe), "view": view}
+    text = json.dumps(link, separators=(",", ":"), sort_keys=True)
+    return base64.urlsafe_b64encode(zlib.compress(text.encode())).decode()
+
+
+def query(workspace: Workspace) -> str:
+    """Of a visitor's own analysis it holds only the key, which is of no use to another browser."""
+    packed = workspace.key in EXAMPLES and _packed(workspace)
+    return urlencode({"data": workspace.key} | ({"view": packed} if packed else {}))

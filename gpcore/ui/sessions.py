@@ -1,0 +1,72 @@
+"""The end of a session. Streamlit would hold a closed tab's data until another visitor came."""
+
+import asyncio
+import ctypes
+import gc
+import sys
+import time
+from weakref import WeakValueDictionary
+
+import pyarrow as pa
+import streamlit as st
+from streamlit.runtime import Runtime
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from gpcore.ui.library import Library
+
+_TICK = 2.0  # seconds
+_GRACE = 10.0  # seconds in which a tab may reconnect. Later, its work comes back from the store.
+
+_libraries: WeakValueDictionary[str, Library] = WeakValueDictionary()  # by session
+
+
+def watched(library: Library) -> Library:
+    if context := get_script_run_ctx():
+        _libraries[context.session_id] = library
+    return library
+
+
+def taken(file: UploadedFile) -> bytes:
+    """The file's content. Streamlit would otherwise keep a copy until the session ends."""
+    context = get_script_run_ctx()
+    if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
+        files.remove_file(context.session_id, file.file_id)
+    return file.getvalue()
+
+
+async def close_idle_sessions() -> None:
+    """For as long as the server runs. Work that is not in the store waits as Streamlit would."""
+    seen: dict[str, float] = {}  # when each session was last connected
+    loaded: set[int] = set()
+    while True:
+        await asyncio.sleep(_TICK)
+        seen = _close_overdue(seen)
+        # Memory is returned a tick later, when the runs that still held it have ended.
+        versions = {each.workspace.data_version for each in list(_libraries.values())}
+        if loaded - versions:
+            asyncio.get_running_loop().call_later(_TICK, _return_memory)
+        loaded = versions
+
+
+def _close_overdue(seen: dict[str, float]) -> dict[str, float]:
+    runtime, now, still = Runtime.instance(), time.monotonic(), {}
+    longest = st.get_option("server.disconnectedSessionTTL") - 2 * _TICK
+    for session, library in list(_libraries.items()):
+        last = now if runtime.is_active_session(session) else seen.get(session, now)
+        if now - last > (longest if library.shelf.has_unkept_work else _GRACE):
+            library.workspace.stop_search()
+            runtime.close_session(session)
+            del _libraries[session]
+        else:
+            still[session] = last
+    return still
+
+
+def _return_memory() -> None:
+    """Freed memory otherwise stays with the process, for the allocators to use again."""
+    gc.collect()
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -1,0 +1,134 @@
+"""Work outlasts a reload and a restart, stays with its browser, and survives hurried input."""
+
+import io
+import signal
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from tests.browser.driver import Dashboard, served
+
+
+def trial(rows=120):
+    rng = np.random.default_rng(0)
+    day = np.arange(rows)
+    level = np.sin(day * 12 / rows) + rng.normal(0, 0.1, rows)
+    return pd.DataFrame({"day": day, "secret level": level}).to_csv(index=False).encode()
+
+
+def test_reload_second_tab_another_visitor_and_a_killed_server(visit, server):
+    app = visit()
+    app.upload("trial.csv", trial())
+    found = app.trace("posterior", "Mean")
+    app.type_value("noise_variance", 2)
+    own = app.trace("posterior", "Mean")
+    assert np.abs(own - found).max() > 0.01
+
+    app.reload()
+    assert_allclose(app.trace("posterior", "Mean"), own)
+    second = visit(context=app.context)
+    assert_allclose(second.trace("posterior", "Mean"), own)
+    assert "gpcore" not in app.page.evaluate("document.cookie")
+
+    stranger = visit(app.page.url)
+    assert "is not here" in stranger.text and "392 rows" in stranger.text
+    assert "secret" not in stranger.text and not stranger.option("Data", "trial.csv").count()
+
+    second.type_value("noise_variance", 3)
+    app.press("Posterior draws")
+    assert "changed in another tab" in app.text and app.slider_value("noise_variance") == 3
+
+    server.kill()
+    app.page.wait_for_selector("[data-test-connection-state=CONNECTED]", state="detached")
+    server.start()
+    app.page.wait_for_selector("[data-test-connection-state=CONNECTED]")
+    app.settle()
+    app.press("Undo")
+    assert_allclose(app.trace("posterior", "Mean"), own)
+    app.press("Undo")
+    assert_allclose(app.trace("posterior", "Mean"), found)
+    app.press("Redo")
+    assert app.slider_value("noise_variance") == 2
+
+
+@pytest.mark.parametrize("delay", [0, 400])
+def test_hurried_input_is_all_kept(visit, delay):
+    app = visit()
+    for _ in range(3):
+        app.slider("length_scale").locator("[type=range]").press("ArrowRight")
+        app.settle()
+    step = (app.slider_value("length_scale") / 0.5) ** (1 / 3)
+    app.press("Reset")
+
+    app.delay_replies(delay)
+    for name in ["length_scale"] * 10 + ["noise_variance"]:
+        app.slider(name).locator("[type=range]").press("ArrowRight")
+        app.page.wait_for_timeout(70)
+    app.settle()
+    app.reload()
+    assert app.slider_value("length_scale") == pytest.approx(0.5 * step**10, rel=0.04)
+    assert app.slider_value("noise_variance") > 0.25
+
+    app.go("Conditioning")
+    app.press("Sketch pad")
+    app.press("None")
+    app.delay_replies(delay)
+    places = np.linspace(-4.5, 4.5, 10)
+    for pixel in [app.pixel("sketch", x, np.sin(x)) for x in places]:
+        app.page.mouse.click(*pixel)
+        app.page.wait_for_timeout(70)
+    app.settle()
+    app.reload()
+    assert_allclose(app.trace("sketch", "Points", "x"), places, atol=0.05)
+
+
+@pytest.mark.parametrize("delay", [0, 400])
+def test_hurried_filters_and_downloads_match_what_was_typed(visit, delay):
+    app = visit()
+    app.upload("trial.csv", trial())
+    app.go("Data")
+    app.press("Filter the rows")
+    app.choose("Filter by", "day")
+    app.delay_replies(delay)
+    app.type_into("From", 10)
+    app.page.get_by_label("To", exact=True).click(click_count=3)
+    app.page.keyboard.type("109", delay=350)  # The reply to From comes in the middle.
+    app.page.keyboard.press("Enter")
+    app.settle()
+    assert "100 rows. 20 left out" in app.text
+
+    app.go("Predict")
+    app.choose("Predict for", "Forecast")
+    app.type_into("Steps ahead", 24)
+    rows = pd.read_csv(io.BytesIO(app.download("Download as CSV")))
+    assert rows["day"].tolist() == list(range(110, 134))
+
+
+def test_a_paste_from_the_clipboard_is_a_new_analysis(visit):
+    app = visit(permissions=["clipboard-read", "clipboard-write"])
+    app.upload("trial.csv", trial())
+    app.go("Data")
+    app.press("Paste other data")
+    cells = "dose\tresponse\r\n1\t2,5\r\n2\t3,5\r\n3\t3,0\r\n4\t6,5\r\n"
+    app.page.evaluate("cells => navigator.clipboard.writeText(cells)", cells)
+    app.page.get_by_label("Cells copied from a spreadsheet").press("ControlOrMeta+v")
+    app.press("Use these")
+    assert app.trace("scatter", "Data").tolist() == [2.5, 3.5, 3, 6.5]
+    app.page.keyboard.press("Escape")
+    app.choose("Data", "trial.csv")
+    assert "120 rows" in app.text
+
+
+def test_ctrl_c_during_a_search_exits_cleanly_with_the_upload_saved(browser, capfd):
+    with served([sys.executable, "-m", "gpcore.ui.launch", "--no-browser", "--port"]) as server:
+        app = Dashboard(browser, server.address)
+        file = {"name": "long.csv", "mimeType": "text/csv", "buffer": trial(60_000)}
+        app.page.locator("input[type=file]").set_input_files(file)
+        app.page.get_by_text("60,000 rows").wait_for()
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(30) == 0
+        app.context.close()
+        assert list(server.home.rglob("*.json")) and "Traceback" not in capfd.readouterr().err

@@ -1,20 +1,42 @@
 import os
+import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
+from selenium import webdriver
 
 from tests.browser.driver import CHROMIUM, QUIET, Dashboard, served, streamlit_run
 
 
+def require(program, remedy):
+    """CI must run these tests; anyone else is told why they did not run."""
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(remedy)
+
+
 @pytest.fixture(scope="package")
 def browser():
-    if CHROMIUM is None:
-        # CI must run these tests; anyone else is told why they did not run.
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "No Chromium or Chrome on the PATH. Install one, or name it in CHROMIUM."
-        )
+    require(CHROMIUM, "No Chromium or Chrome on the PATH. Install one, or name it in CHROMIUM.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    """Through Selenium, since Playwright needs its own build. It downloads into `tmp_path`."""
+    program, driver = (
+        shutil.which("firefox-esr") or shutil.which("firefox"),
+        shutil.which("geckodriver"),
+    )
+    require(program and driver, "Firefox and geckodriver are not both on the PATH.")
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    for argument in "--headless", "--width=1366", "--height=900":
+        options.add_argument(argument)
+    options.set_preference("browser.download.folderList", 2)  # the folder named next
+    options.set_preference("browser.download.dir", str(tmp_path))
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as firefox:
+        yield firefox
 
 
 @pytest.fixture(scope="package")

@@ -81,6 +81,13 @@ WebSocket.prototype.addEventListener = function (type, listener, ...rest) {
     listen.call(this, type, type === "message" ? late : listener, ...rest);
 };
 """
+# To be polled, after setting window.restingSince to the present.
+IS_AT_REST = """() => {
+    const isBusy = !document.querySelector('[data-test-script-state=notRunning]')
+        || document.querySelector('.st-key-searching, [data-testid=stSkeleton]');
+    if (isBusy) window.restingSince = performance.now();
+    return performance.now() - window.restingSince > 500 + (window.delay ?? 0);
+}"""
 
 
 class Dashboard:
@@ -114,15 +121,7 @@ class Dashboard:
     def settle(self):
         """Wait until the script, and any search, has been at rest for a moment."""
         self.page.evaluate("window.restingSince = performance.now()")
-        self.page.wait_for_function(
-            """() => {
-                const isBusy = !document.querySelector('[data-test-script-state=notRunning]')
-                    || document.querySelector('.st-key-searching, [data-testid=stSkeleton]');
-                if (isBusy) window.restingSince = performance.now();
-                return performance.now() - window.restingSince > 500 + (window.delay ?? 0);
-            }""",
-            polling=30,
-        )
+        self.page.wait_for_function(IS_AT_REST, polling=30)
 
     def go(self, title):
         self.page.get_by_test_id("stSidebarNavLink").filter(has_text=title).click()

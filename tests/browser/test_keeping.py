@@ -19,6 +19,14 @@ def trial(rows=120):
     return pd.DataFrame({"day": day, "secret level": level}).to_csv(index=False).encode()
 
 
+def restart(server, app):
+    server.kill()
+    app.page.wait_for_selector("[data-test-connection-state=CONNECTED]", state="detached")
+    server.start()
+    app.page.wait_for_selector("[data-test-connection-state=CONNECTED]")
+    app.settle()
+
+
 def test_reload_second_tab_another_visitor_and_a_killed_server(visit, server):
     app = visit()
     app.upload("trial.csv", trial())
@@ -41,17 +49,23 @@ def test_reload_second_tab_another_visitor_and_a_killed_server(visit, server):
     app.press("Posterior draws")
     assert "changed in another tab" in app.text and app.slider_value("noise_variance") == 3
 
-    server.kill()
-    app.page.wait_for_selector("[data-test-connection-state=CONNECTED]", state="detached")
-    server.start()
-    app.page.wait_for_selector("[data-test-connection-state=CONNECTED]")
-    app.settle()
+    restart(server, app)
     app.press("Undo")
     assert_allclose(app.trace("posterior", "Mean"), own)
     app.press("Undo")
     assert_allclose(app.trace("posterior", "Mean"), found)
     app.press("Redo")
     assert app.slider_value("noise_variance") == 2
+
+
+def test_a_restart_returns_to_the_open_analysis_and_not_to_the_address_first_loaded(visit, server):
+    app = visit(f"{server.address}/?data=auto")
+    app.upload("trial.csv", trial())
+    restart(server, app)
+    assert "120 rows" in app.text
+    app.go("Data")
+    app.page.go_back()
+    app.page.get_by_role("heading", name="Posterior", exact=True).wait_for()
 
 
 @pytest.mark.parametrize("delay", [0, 400])

@@ -5,10 +5,12 @@ import { Outbox } from "./events.js";
 const fetched = new Set();
 const outbox = new Outbox();
 
-// A restarted server knows no widgets until it has drawn the page, and would lose the first click.
 const app = document.querySelector("[data-test-connection-state]");
 new MutationObserver(() => {
-  if (app.dataset.testConnectionState === "CONNECTED" && outbox.deliver) outbox.send("reconnected", true);
+  // Streamlit would greet a new session with the address as it was loaded. This has it look again.
+  if (app.dataset.testConnectionState !== "CONNECTED") dispatchEvent(new PopStateEvent("popstate"));
+  // A new session knows no widgets until it has drawn the page, and would lose the first click.
+  else if (outbox.deliver) outbox.send("reconnected", true);
 }).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
 export function mountPage(component) {

@@ -87,7 +87,9 @@ def test_analyse_reads_guesses_and_fits(frame):
 
 def test_the_parts_of_a_date_are_never_the_target():
     days = pd.date_range("2020-01-01", periods=400)
-    parts = pd.DataFrame({"YEAR": days.year, "DOY": days.dayofyear, "rain": np.arange(400) % 7 / 2})
+    parts = pd.DataFrame(
+        {"YEAR": days.year, "DOY": days.day_of_year, "rain": np.arange(400) % 7 / 2}
+    )
     assert gp.guess(gp.read_table(to_csv(parts)).frame) == Roles(("date",), "rain")
 
 

@@ -9,12 +9,16 @@ from numpy.testing import assert_allclose
 import gpcore as gp
 from gpcore.analysis.answers import questions
 from gpcore.analysis.checks import check
+from gpcore.analysis.data.recipe import Recipe
+from gpcore.analysis.data.source import Source
+from gpcore.analysis.storage.saving import Analysis
 from gpcore.figures import base
 from gpcore.figures.answers import answer_figure
 from gpcore.figures.checks import held_out_figure
 from gpcore.figures.cloud import cloud
 from gpcore.figures.frames import pack_frames
 from gpcore.figures.report import report
+from gpcore.tables import to_csv
 
 
 def test_a_million_points_are_sent_in_bounded_size_with_their_outlier():
@@ -49,6 +53,8 @@ def test_names_stay_text_in_the_report():
     name = '"><script>alert(1)</script>'
     frame = pd.DataFrame({name: range(12), "y": np.sin(range(12))})
     fit = gp.Fit.of(frame, name, "y", gp.GP(gp.RBF(0.5), 0.25))
-    page = report(fit, name, [name], [(name, questions.peak(fit))])
+    source = Source.read(name, to_csv(frame), {})
+    analysis = Analysis(source, Recipe(fit.dataset.roles), fit)
+    page = report(analysis, [(name, questions.peak(fit))])
     assert "<script>alert" not in page
     assert "&lt;script&gt;alert" in page

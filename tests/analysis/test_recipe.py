@@ -97,3 +97,12 @@ def test_times_a_nanosecond_apart_are_refused_by_name():
     rows = "".join(f"2024-01-01 00:00:00.{i:09d},{i % 5}\n" for i in range(50))
     with pytest.raises(gp.InputError, match="less than a microsecond"):
         gp.analyse(f"t,y\n{rows}".encode())
+
+
+def test_labels_and_days_without_a_year_are_not_taken_for_measurements():
+    rng, days = np.random.default_rng(0), pd.date_range("2020-05-01", periods=90)
+    heat = rng.normal(size=90)
+    frame = pd.DataFrame({"heat": heat, "ozone": heat + rng.normal(size=90)})
+    expected = Roles(("heat",), "ozone")
+    assert gp.guess(frame.assign(Month=days.month, Day=days.day)) == expected
+    assert gp.guess(frame.assign(case_id=frame["ozone"].rank())) == expected

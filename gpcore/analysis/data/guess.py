@@ -23,6 +23,7 @@ _SIZE_NAMES = {
         r"(?i)exposure|(person|patient|p)[-._ ]?(years|days|time)|.*at[._ ]risk"
     ),
 }
+_LABEL_NAME = re.compile(r"(?i)row[._ ]?(names?|number)|(.*[._ ])?id|unnamed: 0")
 _CLOCK_NAME = re.compile(r"(.*) \((hours|minutes)\)")
 
 
@@ -55,10 +56,10 @@ def guess(frame: pd.DataFrame, x: str | Sequence[str] | None = None, y: str | No
     axes = clocks + [name for name in numbers[:1] if _is_time_axis(sample[name])]
     errors = {name: after for name, after in pairwise(numbers) if _is_error_bar(frame[after])}
     if y is None:
-        parts = date_part_columns(sample) if "date" in kinds.values() else []
-        free = {name: kind for name, kind in kinds.items() if name not in (*inputs, *parts)}
+        free = {name: kind for name, kind in kinds.items() if name not in inputs}
+        places = [*axes, *date_part_columns(sample), *filter(_is_label, numbers)]
         is_series = bool(axes) or "date" in kinds.values()
-        y = _target(frame, sample, free, axes, errors, is_series)
+        y = _target(frame, sample, free, places, errors, is_series)
     others = [name for name in kinds if name != y and name not in inputs]
     size = _size_role(frame, y, others) if inputs or len(others) > 1 else {}
     if not inputs:
@@ -72,13 +73,16 @@ def _target(
     frame: pd.DataFrame,
     sample: pd.DataFrame,
     kinds: Mapping[str, str],
-    axes: list[str],
+    places: list[str],
     errors: Mapping[str, str],
     is_series: bool,
 ) -> str:
-    """Among the columns in `kinds`. `errors` gives the error bars of those that have them."""
+    """Among the columns in `kinds`. Those in `places` say when or which, and measure nothing.
+
+    `errors` gives the error bars of the columns that have them.
+    """
     numbers = [name for name, kind in kinds.items() if kind == "number"]
-    measured = [name for name in list(kinds)[:-1] if name in numbers and name not in axes]
+    measured = [name for name in list(kinds)[:-1] if name in numbers and name not in places]
     for last in list(kinds)[-1:]:
         # Beside several measurements, a closing 0 or 1 is as likely a flag. So is any, in a series.
         most = 0 if is_series else 1 if last in numbers else len(kinds)
@@ -93,7 +97,7 @@ def _target(
     variety = 5 if len(numbers) == 2 else 40 if is_series else 20
 
     def rank(name: str) -> tuple:
-        is_axis = name in axes or _is_time_axis(sample[name])
+        is_axis = name in places or _is_time_axis(sample[name])
         return *_measurement_rank(frame[name], sample[name], is_axis, variety), name in errors
 
     first, *runners_up = sorted(numbers if is_series else reversed(numbers), key=rank, reverse=True)
@@ -114,6 +118,10 @@ def _size_role(frame: pd.DataFrame, y: str, others: list[str]) -> dict[str, Any]
         if is_counted and (role == "exposure" or (is_counts(size) and not (frame[y] > size).any())):
             return {role: name}
     return {}
+
+
+def _is_label(name: object) -> bool:
+    return bool(_LABEL_NAME.fullmatch(str(name)))
 
 
 def _is_time_axis(column: pd.Series) -> bool:
@@ -153,7 +161,8 @@ def _input_rank(column: pd.Series, target: pd.Series, is_axis: bool) -> tuple:
         return 5, column.nunique()
     if _is_error_bar(column) or not varies(target):
         return (2,)
-    is_row_number = column.iloc[:2].tolist() in ([0, 1], [1, 2]) and _is_grid(column)
+    is_counter = column.iloc[:2].tolist() in ([0, 1], [1, 2]) and _is_grid(column)
+    is_row_number = is_counter or _is_label(column.name)
     is_time = column.is_monotonic_increasing and column.nunique() > len(column) / 2
     if is_axis or (is_time and not is_row_number):
         return 4, is_time

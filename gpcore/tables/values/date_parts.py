@@ -35,13 +35,14 @@ _Parts = dict[str, tuple[str, np.ndarray]]  # For each part, its column's name a
 
 
 def date_part_columns(frame: pd.DataFrame) -> list[str]:
-    """The columns of `frame` that together spell a date, from the year down. Often none."""
-    return [name for name, _ in _find_parts(frame).values()]
+    """The columns of `frame` that spell a date, from the year or the month down. Often none."""
+    parts = _find_parts(frame, "year") or _find_parts(frame, "month")
+    return [name for name, _ in parts.values()]
 
 
 def add_date_column(frame: pd.DataFrame) -> list[Assumption]:
     """Append the date that the columns spell, unless the table has one that is as fine."""
-    if not (parts := _find_parts(frame)):
+    if not (parts := _find_parts(frame, "year")):
         return []
     dates = _join({part: numbers for part, (_, numbers) in parts.items()})
     own = (column.nunique() for _, column in frame.items() if column_kind(column) == "date")
@@ -56,9 +57,9 @@ def add_date_column(frame: pd.DataFrame) -> list[Assumption]:
     return [Assumption(text, ambiguous=bool(gaps))]
 
 
-def _find_parts(frame: pd.DataFrame) -> _Parts:
+def _find_parts(frame: pd.DataFrame, coarsest: str) -> _Parts:
     parts: _Parts = {}
-    wanted: tuple[str, ...] = ("year",)
+    wanted: tuple[str, ...] = (coarsest,)
     while found := next(filter(None, (_find(part, frame, parts) for part in wanted)), None):
         parts |= found
         wanted = _FINER.get(list(parts)[-1], ())

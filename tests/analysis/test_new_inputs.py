@@ -155,3 +155,11 @@ def test_predictions_lead_with_the_written_cells():
         ["+44", ""],
         ["-3,5", "soon"],
     ]
+
+
+def test_an_accent_is_the_same_however_it_is_encoded():
+    data = "site,y\nOrl\u00e9ans,1\nOrle\u0301ans,2\nParis,4\nParis,5\n"
+    assert gp.read_table(data.encode()).frame["site"].nunique() == 2
+    inputs = typed("Orle\u0301ans", data, ("site",))
+    assert inputs.values["site"].tolist() == ["Orl\u00e9ans"]
+    assert inputs.written["site"].tolist() == ["Orle\u0301ans"]

@@ -113,7 +113,8 @@ def _read_text(name: str, cells: pa.Array, options: Options) -> Column:
         )
         for marks, number in _marks(cells, text).items()
     ]
-    return Column(pd.array(text, dtype="str"), notes)
+    # A Mac may write é as two characters, which would make a second category that looks the same.
+    return Column(pd.array(pc.utf8_normalize(text, "NFC"), dtype="str"), notes)
 
 
 def _marks(before: pa.Array, after: pa.Array) -> dict[str, int]:

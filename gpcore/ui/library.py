@@ -182,9 +182,12 @@ class Library:
         old, recipe = self.workspace.table, self.workspace.recipe
         rows = [(len(each.frame), each.options.get("sheet")) for each in (old, source.table)]
         outliers = recipe.outliers if rows[0] == rows[1] else ()
-        carried, remark = _carried(
-            replace(recipe, reading=options, outliers=outliers), source.table
-        )
+        try:
+            carried, remark = _carried(
+                replace(recipe, reading=options, outliers=outliers), source.table
+            )
+        except InputError:
+            carried, remark = _guessed(source.table, options)
         self.workspace.start_over("Read differently", carried, source)
         self.rejected = None
         is_put_back = recipe.outliers and not carried.outliers
@@ -192,27 +195,12 @@ class Library:
 
     def _read_first(self, source: Source, options: Mapping[str, Any], key: str | None) -> str:
         columns, view = tuple(source.table.frame), {}
-        if earlier := self._earlier(columns):
-            recipe = replace(earlier.step.recipe, outliers=(), strays=(), keeps_strays=False)
-            with suppress(InputError):
-                if (reading := options or recipe.reading) != options:
-                    source, options = (
-                        Source.read(source.name, source.content or b"", reading),
-                        reading,
-                    )
-            recipe, remark = _carried(replace(recipe, reading=options), source.table)
-            if recipe.roles == earlier.step.recipe.roles:
-                kept = f"It has the columns of {earlier.name}, so their roles and filters are kept."
-                remark, view = f"{kept} {remark}", dict(earlier.view)
+        if (earlier := self._earlier(columns)) and (sequel := _sequel(earlier, source, options)):
+            (source, recipe, remark), view = sequel, dict(earlier.view)
         else:
             recipe, remark = _guessed(source.table, options)
-        self._start(
-            source,
-            columns,
-            Step("Open", with_strays_found(recipe, source.table.frame)[0]),
-            view,
-            key,
-        )
+        step = Step("Open", with_strays_found(recipe, source.table.frame)[0])
+        self._start(source, columns, step, view, key)
         return remark
 
     def _earlier(self, columns: tuple[str, ...]) -> Document | None:
@@ -233,14 +221,31 @@ def _example(key: str) -> Workspace:
     return Workspace(key, Document(example.title, tuple(frame), (step,)), source)
 
 
+def _sequel(
+    earlier: Document, source: Source, options: Mapping[str, Any]
+) -> tuple[Source, Recipe, str] | None:
+    """A newer file under the earlier one's recipe, if that suits it, and a word on what is kept."""
+    recipe = replace(earlier.step.recipe, outliers=(), keeps_strays=False)
+    for reading in options or recipe.reading, options:
+        with suppress(InputError):
+            read, kept = source, "roles and filters"
+            if reading != options:
+                read = Source.read(source.name, source.content or b"", reading)
+                kept = "roles, filters and way of reading"
+            carried, lost = _carried(replace(recipe, reading=reading), read.table)
+            return (
+                read,
+                carried,
+                f"It has the columns of {earlier.name}, whose {kept} are kept. {lost}",
+            )
+    return None
+
+
 def _carried(recipe: Recipe, table: Table) -> tuple[Recipe, str]:
-    """As much of `recipe` as suits `table`, and a word on what does not."""
+    """As much of `recipe` as suits `table`, and a word on what does not. Its roles must."""
     suited = replace(recipe, strays=()).suited_to(table.frame)
-    try:
-        dataset = with_strays_found(suited, table.frame)[1]
-        untuned(dataset, Given.of(suited, dataset))
-    except InputError:
-        return _guessed(table, recipe.reading)
+    dataset = with_strays_found(suited, table.frame)[1]
+    untuned(dataset, Given.of(suited, dataset))
     lost = (name for name in recipe.filters if name not in suited.filters)
     return suited, " ".join(f"The filter on “{name}” no longer fits, and is gone." for name in lost)
 

@@ -14,7 +14,8 @@ from gpcore.analysis.storage.document import Document
 from gpcore.analysis.storage.store import MOST_BYTES, Conflict, Entry, Store
 from gpcore.errors import InputError
 
-MOST_UNKEPT = 5
+# Analyses that cannot be stored stay in memory: all the small ones, and this many others.
+MOST_UNKEPT, SMALL = 5, 1_000_000  # bytes
 # No page waits for the disk. With one thread, all visitors' writes also happen in order.
 _writer = ThreadPoolExecutor(1, "store")
 
@@ -60,8 +61,10 @@ class Shelf:
         with self._lock:
             self._held.pop(key, None)
             self._held[key] = document, source
-            for old in [each for each in self._held if self.problem(each)][:-MOST_UNKEPT]:
-                self.remarks.append(f"{self._held.pop(old)[0].name} was not kept, and is closed.")
+            large = [each for each, held in self._held.items() if held[1].size > SMALL]
+            for old in list(filter(self.problem, large))[:-MOST_UNKEPT]:
+                name = self._held.pop(old)[0].name
+                self.remarks.append(f"{name} was not kept, and is closed to free its memory.")
         if key not in self._failures:
             self._submit(key)
 
@@ -73,7 +76,8 @@ class Shelf:
     def problem(self, key: str) -> str:
         """Why that analysis is not being kept, if it is not."""
         if not (held := self._held.get(key)):
-            return ""
+            is_deleted = key in self._revisions and key not in self.entries()
+            return "it was deleted in another tab" * is_deleted
         if held[1].size > MOST_BYTES:
             return f"its file is over {MOST_BYTES / 1e6:,.0f} MB"
         return self._failures.get(key, ("",))[0] if self._store else self._why_none

@@ -32,6 +32,7 @@ class Workspace:
     def __init__(self, key: str, document: Document, source: Source) -> None:
         self.key = key
         self.view: dict[str, Any] = dict(document.view)  # the pages' settings, as plain data
+        self.new_inputs: dict[str, Any] = {}  # the file to predict for, which is not saved
         self.data_version = 0  # new whenever the rows or the columns are
         self.search: Search | None = None
         self._memo: dict[str, tuple[object, Any]] = {}
@@ -63,7 +64,7 @@ class Workspace:
             memo[slot] = key, build()
         return memo[slot][1]
 
-    def scratch(self, slot: str, key: object = ()) -> dict[str, Any]:
+    def scratch(self, slot: str, key: object) -> dict[str, Any]:
         """A dictionary that lasts as a `memo` does, and is neither saved nor linked."""
         return self.memo(slot, key, dict)
 

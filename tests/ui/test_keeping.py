@@ -101,6 +101,41 @@ def test_a_newer_file_keeps_the_roles_and_filters(app):
     assert "roles and filters are kept" in " ".join(app.remarks)
 
 
+def test_a_newer_file_is_read_as_the_earlier_was_only_if_that_suits_it(app):
+    app.choose("Target (y)", "cost")
+    app.do(app.library.read, app.library.reading, {"separator": ","})
+    app.upload(trial(50), "later.csv")
+    assert "way of reading" in " ".join(app.remarks)
+    app.upload(trial(60).replace(b",", b";"), "latest.csv")
+    assert len(app.workspace.fit.dataset) == 60 and app.workspace.recipe.roles.y == "cost"
+
+
+def test_a_tab_says_that_its_analysis_was_deleted_in_another(app, open_app):
+    second = open_app()
+    second.do(second.library.delete, app.workspace.key)
+    app.run()
+    assert "deleted in another tab" in app.text
+
+
+def test_only_large_analyses_are_closed_for_want_of_a_store(open_app, monkeypatch):
+    monkeypatch.setenv(NO_STORE, "1")
+    monkeypatch.setattr(shelf, "MOST_UNKEPT", 1)
+    monkeypatch.setattr(shelf, "SMALL", len(trial(20)))
+    app = open_app()
+    for rows in 10, 30, 15, 40:
+        app.upload(trial(rows), f"{rows}.csv")
+    assert list(app.library.names().values())[:3] == ["40.csv", "15.csv", "10.csv"]
+
+
+def test_the_file_to_predict_for_outlasts_a_change_of_columns(app):
+    app.go("predict")
+    app.choose("Predict for", "A file")
+    app.test.main.file_uploader[0].set_value(("new.csv", b"dose,site\n1,A\n", "text/csv"))
+    app.run()
+    app.choose("More inputs", ["site"])
+    assert "new.csv" in app.text and len(app.test.dataframe[0].value) == 1
+
+
 def test_rename_and_delete(app, open_app, home):
     app.test.text_input[0].set_value("Dose trial")
     app.run()

@@ -157,7 +157,7 @@ def _as_typed(scale: Scale, number: float) -> str:
 
 def _file(_: Scale) -> NewInputs | None:
     workspace = state.workspace()
-    kept = workspace.scratch("new inputs")
+    kept = workspace.new_inputs
     widgets.uploader(
         "A file of new inputs",
         lambda name, content: kept.update(name=name, content=content, options={}),

@@ -44,10 +44,11 @@ def row_filter() -> None:
         if name is not None:
             editor = _texts_filter if column_kind(frame[name]) == "text" else _range_filter
             editor(frame[name], filters.get(name))
-    for position, (name, each) in enumerate(filters.items()):
-        remove = partial(_set_filter, name, lambda _: None)
-        label = literal(f"{name}: {each}"[:120])
-        action(label, remove, icon=":material/close:", key=f"unfilter {position}")
+    with st.container(horizontal=True):
+        for position, (name, each) in enumerate(filters.items()):
+            remove = partial(_set_filter, name, lambda _: None)
+            label = literal(f"{name}: {each}"[:120])
+            action(label, remove, icon=":material/close:", key=f"unfilter {position}")
 
 
 def _texts_filter(column: pd.Series, current: Filter | None) -> None:

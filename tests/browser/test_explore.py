@@ -169,3 +169,6 @@ def test_on_a_phone_a_swipe_scrolls_and_the_controls_fit(visit, address):
     app.settle()
     assert app.chart("posterior").bounding_box()["y"] < top - 80
     assert app.chart("posterior").evaluate(ends) == zoom
+
+    app.page.get_by_test_id("stExpandSidebarButton").click()
+    app.page.get_by_test_id("stSidebarCollapseButton").click(timeout=10_000)  # Undo lies under it.

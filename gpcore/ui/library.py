@@ -117,7 +117,7 @@ class Library:
 
     def move(self, steps: int) -> None:
         """Undo (−1) or redo (1). Before an analysis's first step lies the one that it displaced."""
-        key = self.workspace.key
+        key, self.rejected = self.workspace.key, None
         if self.workspace.label_of_move(steps):
             self.workspace.move(steps)
         elif other := self._hops.get((key, steps)):

@@ -23,6 +23,7 @@ from gpcore.ui.library import Library
 from gpcore.ui.workspace import Workspace, new_step
 
 _LONGEST_VIEW = 100_000  # bytes, once unpacked
+_OWN_WORK = "asked ", "typed ", "learn.points"  # The settings that a link does not clear.
 
 
 def restore_on_arrival() -> None:
@@ -71,8 +72,8 @@ def _follow_link(workspace: Workspace, packed: str) -> str:
         workspace.take_step(Step("Follow a link", recipe, fit or home, home))
     except DAMAGE:
         raise InputError("The link is incomplete, so its view is not shown.") from None
-    answers = {name: value for name, value in workspace.view.items() if name.startswith("asked ")}
-    workspace.view = answers | view
+    own = {name: value for name, value in workspace.view.items() if name.startswith(_OWN_WORK)}
+    workspace.view = own | view
     return "This is the link's view. Undo returns to your own model." * had_work
 
 

@@ -28,12 +28,14 @@ def column_input(
     if scale.kind == "text":
         st.selectbox(label, scale.categories, width=200, **bound(key, value, change))
     elif scale.kind == "date":
-        moment = pd.Timestamp(value).floor("min").to_pydatetime()
+        step = 1 if scale.high - scale.low < 86400 else 60  # Within a day, seconds are shown.
+        moment = pd.Timestamp(value).floor(f"{step}s").to_pydatetime()
         limits: dict[str, Any] = {"min_value": _FIRST_DATE, "max_value": _LAST_DATE}
         st.datetime_input(
             label,
             format="YYYY-MM-DD",
-            width=200,
+            step=step,
+            width=220,
             **limits,
             **bound(key, moment, change, is_typed=True),
         )

@@ -288,6 +288,33 @@ def test_reset_after_a_shared_link_finds_the_examples_own_model(open_app, monkey
     assert pupil.workspace.fit.model == found
 
 
+def test_a_link_leaves_the_points_on_the_sketch_pad(open_app):
+    (app := open_app()).do(move_parameter, "noise_variance", 0.01)
+    link = link_of(app)
+    app.workspace.view["learn.points"] = points = {"x": [1.0], "y": [2.0]}
+    app.run()
+    assert open_app(**link).workspace.view["learn.points"] == points
+
+
+def test_undo_leaves_a_reading_that_failed(app):
+    app.choose("Target (y)", "cost")
+    on_data_page(app, "Read it differently")
+    app.choose("Separator", ";")
+    app.press("Undo")
+    assert "could not be used" not in app.text
+
+
+def test_times_within_a_day_are_filtered_to_the_second(open_app):
+    (app := open_app()).upload(trial(dose=pd.date_range("2024-03-01", periods=40, freq="s")))
+    on_data_page(app, "Filter the rows")
+    app.choose("Filter by", "dose")
+    end = app.test.datetime_input[1]
+    assert end.value.second == 39
+    end.set_value(end.value.replace(second=29))
+    app.run()
+    assert len(app.workspace.fit.dataset) == 30
+
+
 def test_a_file_and_a_link_from_the_first_release_open_whole(open_app):
     expected = json.loads((SAVED / "dashboard-1.json").read_text())
     from_link = open_app(**expected["link"])

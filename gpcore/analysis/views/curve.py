@@ -64,7 +64,8 @@ def path_along(
     if count == most or not scale.warp.is_linear:
         # Even steps would pass over a dense cluster, so add points where the rows are.
         z = fit.encoding.x[:, position]
-        rows = scale.restore(np.quantile(z[:: 1 + len(z) // 20_000], np.linspace(0, 1, fewest)))
+        quantiles = np.quantile(z[:: 1 + len(z) // 20_000], np.linspace(0, 1, fewest))
+        rows = scale.restore(quantiles.astype(np.float64))
         numbers = np.union1d(numbers, rows[(low < rows) & (rows < high)])
     x = through(point, {position: scale.standardise(numbers)})
     return Path(scale, numbers, x, is_coarse=count == most)

@@ -129,7 +129,7 @@ class Auto(Solver):
 
     def scan(self, problem: Problem, noise_variances: Array) -> Score:
         """The least noise sets the route, so the noisier half may find a far cheaper one."""
-        count, middle = len(noise_variances), np.median(noise_variances)
+        count, middle = len(noise_variances), float(np.median(noise_variances))
         problem, is_noisier = problem.with_noise(noise_variances.min()), noise_variances > middle
         solver = choose(problem, count)
         if count >= 24 and is_noisier.any() and isinstance(solver, Compressed | StateSpace):

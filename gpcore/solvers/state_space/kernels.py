@@ -130,7 +130,7 @@ def _powers(powers: Array, weights: Array, *growths: Array) -> Form:
 
 
 def _polynomial(kernel: Polynomial, *_: float) -> Form:
-    powers = np.arange(kernel.degree + 1.0)
+    powers = np.arange(kernel.degree + 1, dtype=float)
     binomials = np.array([comb(kernel.degree, k) for k in range(kernel.degree + 1)])
     return _powers(
         powers, kernel.variance * binomials * kernel.offset ** powers[::-1], powers[::-1]

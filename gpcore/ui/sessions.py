@@ -36,6 +36,19 @@ def taken(file: UploadedFile) -> bytes:
     return file.getvalue()
 
 
+def forget_old_widgets() -> None:
+    """Call it once the page is drawn.
+
+    Streamlit keeps the callbacks of every widget that a session has shown, and so their data.
+    """
+    if context := get_script_run_ctx():
+        known = context.session_state._state._new_widget_state.widget_metadata
+        shown = context.shared.widget_ids_this_run.snapshot()
+        for widget in known.keys() - shown:
+            if not any(each in widget for each in shown):  # A component's events have a longer id.
+                known.pop(widget, None)
+
+
 async def close_idle_sessions() -> None:
     """For as long as the server runs. Work that is not in the store waits as Streamlit would."""
     seen: dict[str, float] = {}  # when each session was last connected

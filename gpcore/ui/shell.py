@@ -6,7 +6,7 @@ from functools import cache
 import streamlit as st
 
 from gpcore.errors import InputError
-from gpcore.ui import busy, component, downloads, links, state
+from gpcore.ui import busy, component, downloads, links, sessions, state
 from gpcore.ui.live import send_sweeps
 from gpcore.ui.notices import keeping_notices, notices
 from gpcore.ui.paths import SITE, UI
@@ -81,3 +81,6 @@ with above:
     keeping_notices()
 if not is_searching:  # They would be outdated by the next fit, and would slow the search.
     send_sweeps()
+if st.session_state.get("widgets for") != library.workspace.data_version:
+    st.session_state["widgets for"] = library.workspace.data_version
+    sessions.forget_old_widgets()

@@ -146,6 +146,19 @@ def test_too_many_bytes_or_rows(tmp_path):
         read_table(b"x\n" + b"1\n" * (MAX_ROWS + 1))
 
 
+def test_the_limit_on_an_ods_file_is_for_all_its_sheets():
+    sheet = (
+        '<table><table-row t:number-rows-repeated="1000000">'
+        '<table-cell t:number-columns-repeated="11"><p/></table-cell></table-row></table>'
+    )
+    space = "urn:oasis:names:tc:opendocument:xmlns:table:1.0"
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("content.xml", f'<body xmlns="{space}" xmlns:t="{space}">{sheet * 2}</body>')
+    with pytest.raises(InputError, match="cells in all sheets together"):
+        read_table(file.getvalue())
+
+
 def test_small_workbooks_that_unfold_are_refused(monkeypatch):
     sheet = "xl/worksheets/sheet1.xml"
     far = b'<sheetData><row><c r="A1"><v>1</v></c><c r="XFD1048576"><v>1</v></c></row></sheetData>'

@@ -79,8 +79,8 @@ def _survey(xml: bytes) -> dict[str, _Survey]:
         elif element.tag == f"{_TABLE}table":
             sheets.append((element.get(f"{_TABLE}name", ""), sheet))
             sheet = _Survey()
-    check_cells(sum(each.height * each.width for _, each in sheets))
-    check_text(sum(each.text_size for _, each in sheets))
+    check_cells(sum(each.height * each.width for _, each in sheets), "all sheets together")
+    check_text(sum(each.text_size for _, each in sheets), "all sheets together")
     return dict(sheets)
 
 

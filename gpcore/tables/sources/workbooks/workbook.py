@@ -48,12 +48,12 @@ def as_shown(number: float, style: Style | None) -> str | timedelta | None:
     return None
 
 
-def check_cells(count: int) -> None:
-    check_limit(count, MAX_SHEET_CELLS, "cells in one sheet, empty ones included", AS_CSV)
+def check_cells(count: int, where: str = "one sheet") -> None:
+    check_limit(count, MAX_SHEET_CELLS, f"cells in {where}, empty ones included", AS_CSV)
 
 
-def check_text(size: int) -> None:
-    check_limit(size, MAX_BYTES, "bytes of text in one sheet", AS_CSV)
+def check_text(size: int, where: str = "one sheet") -> None:
+    check_limit(size, MAX_BYTES, f"bytes of text in {where}", AS_CSV)
 
 
 def worksheets(book: CalamineWorkbook) -> list[str]:

@@ -14,6 +14,8 @@ from gpcore.ui import state
 from gpcore.ui.live import Note, Slider
 from gpcore.ui.widgets import action, bound, choice
 
+_TIME_UNITS = "year", "quarter", "month", "week", "day", "hour", "minute", "second"
+
 
 def kernel_picker() -> None:
     workspace, menu = state.workspace(), kernel_menu()
@@ -68,11 +70,15 @@ def units_note(fit: Fit, parameter: Parameter) -> Note:
     """A parameter in the data's own units."""
     if parameter.role in (Role.VARIANCE, Role.NOISE):
         latent = fit.encoding.latent
-        return Note(f"an sd of {{converted}} {latent.name}", latent.sd, power=0.5)
+        return Note(f"an sd of {{converted}} {_counted(latent.name)}", latent.sd, power=0.5)
     if unit := own_unit(fit, parameter):
-        name = unit.singular + "{s}" * (unit.singular != unit.plural)
-        return Note(f"{{value}} SD ({{converted}} {name})", unit.per_sd)
+        return Note(f"{{value}} SD ({{converted}} {_counted(unit.singular)})", unit.per_sd)
     return Note("" if parameter.role in (Role.SHAPE, Role.SCATTER) else "{value} SD of each input")
+
+
+def _counted(unit: str) -> str:
+    """A unit may be a column's name, so only those that are known to have a plural get one."""
+    return unit + "{s}" * (unit.lower() in _TIME_UNITS)
 
 
 def along_picker(name: str, label: str = "Along", kinds: Sequence[str] = ("number", "date")) -> int:

@@ -5,7 +5,11 @@ import hashlib
 import json
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -39,7 +43,7 @@ def _arrive(library: Library, key: str | None, packed: str | None) -> str:
     if key in names:
         library.open(key)
         is_shared = packed and key in EXAMPLES and packed != _packed(library.workspace)
-        return _follow_link(library.workspace, packed or "") if is_shared else ""
+        return _meet_link(library.workspace, packed or "") if is_shared else ""
     if path := os.environ.get(OPENING_FILE):
         return _open_file(library, Path(path))
     library.open(last if last in names else FIRST_EXAMPLE)
@@ -61,20 +65,45 @@ def _open_file(library: Library, path: Path) -> str:
     return ""
 
 
-def _follow_link(workspace: Workspace, packed: str) -> str:
-    had_work = len(workspace.document.steps) > 1
+def _meet_link(workspace: Workspace, packed: str) -> str:
+    """A link to a model that the visitor has left may be a stale tab's address, so it waits."""
+    with _incomplete_reported():
+        linked, document = _unpacked(workspace, packed)[0], workspace.document
+    matches = [
+        step.recipe == linked.recipe and linked.fit in (None, step.fit) for step in document.steps
+    ]
+    if any(matches) and not matches[document.position]:
+        workspace.offered_link = packed
+        return ""
+    return follow(workspace, packed)
+
+
+def follow(workspace: Workspace, packed: str) -> str:
+    own = {name: value for name, value in workspace.view.items() if name.startswith(_OWN_WORK)}
+    with _incomplete_reported():
+        step, view = _unpacked(workspace, packed)
+        displaced = {name: value for name, value in own.items() if view.get(name, value) != value}
+        had_work = len(workspace.document.steps) > 1 or bool(displaced)
+        workspace.take_step(replace(step, displaced=displaced))
+    workspace.view, workspace.offered_link = own | view, ""
+    return "This is the link's view. Undo returns to your own work." * had_work
+
+
+def _unpacked(workspace: Workspace, packed: str) -> tuple[Step, dict[str, Any]]:
+    text = zlib.decompressobj().decompress(base64.urlsafe_b64decode(packed), _LONGEST_VIEW)
+    link = json.loads(text)
+    fit, settings = migrated(link["fit"], link, link.get("version", 1))
+    recipe = recipe_from(settings["recipe"])
+    home = new_step(workspace.key, "", recipe, workspace.fit.dataset).home
+    return Step("Follow a link", recipe, fit or home, home), dict(settings["view"])
+
+
+@contextmanager
+def _incomplete_reported() -> Iterator[None]:
     try:
-        text = zlib.decompressobj().decompress(base64.urlsafe_b64decode(packed), _LONGEST_VIEW)
-        link = json.loads(text)
-        fit, settings = migrated(link["fit"], link, link.get("version", 1))
-        recipe, view = recipe_from(settings["recipe"]), dict(settings["view"])
-        home = new_step(workspace.key, "", recipe, workspace.fit.dataset).home
-        workspace.take_step(Step("Follow a link", recipe, fit or home, home))
+        yield
     except DAMAGE:
         raise InputError("The link is incomplete, so its view is not shown.") from None
-    own = {name: value for name, value in workspace.view.items() if name.startswith(_OWN_WORK)}
-    workspace.view = own | view
-    return "This is the link's view. Undo returns to your own model." * had_work
 
 
 def _packed(workspace: Workspace) -> str:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gpcore.tables import Assumption
-from gpcore.ui import state
+from gpcore.ui import links, state
 from gpcore.ui.examples import EXAMPLES
 from gpcore.ui.library import Attempt
 from gpcore.ui.text import literal
@@ -17,6 +17,11 @@ def notices() -> None:
             st.error(literal(message), icon=":material/error:")
     while state.actions().remarks:  # A toast is seen however far the page is scrolled.
         st.toast(literal(state.actions().remarks.pop(0)), duration="long")
+    if link := workspace.offered_link:
+        with st.container(horizontal=True, vertical_alignment="center", key="doubt-link"):
+            st.info("This is your latest work on this example. The link has an earlier model.")
+            action("Show the link's view", links.follow, workspace, link)
+            action("Keep mine", setattr, workspace, "offered_link", "")
     if workspace.is_unfitted:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning("This model has not been fitted to the data: its settings are only a start.")

@@ -33,6 +33,7 @@ class Workspace:
         self.key = key
         self.view: dict[str, Any] = dict(document.view)  # the pages' settings, as plain data
         self.new_inputs: dict[str, Any] = {}  # the file to predict for, which is not saved
+        self.offered_link = ""  # one that was not followed, for the visitor to decide on
         self.data_version = 0  # new whenever the rows or the columns are
         self.search: Search | None = None
         self._memo: dict[str, tuple[object, Any]] = {}
@@ -72,14 +73,18 @@ class Workspace:
 
     def edit(self, label: str, change: Callable[[Fit], Fit]) -> None:
         """Change the model. A repair may leave rows out too, which then stay out."""
-        fit, step = change(self.fit), self._document.step
+        fit, unchanged = change(self.fit), self._next_step(label)
         if fit.dataset is self.fit.dataset:
-            step = replace(step, label=label, fit=fit.to_record())
+            step = replace(unchanged, fit=fit.to_record())
         else:
             recipe = self.recipe.with_rows_of(fit.dataset, self.table.frame)
             step = replace(new_step(self.key, label, recipe, fit.dataset), fit=fit.to_record())
-        if replace(self._document.step, label=label) != step:
+        if step != unchanged:
             self.show(self._document.then(step), self.source, fit.dataset, fit)
+
+    def _next_step(self, label: str) -> Step:
+        """One that changes nothing yet."""
+        return replace(self._document.step, label=label, displaced={})
 
     def revise(self, label: str, change: Callable[[Recipe], Recipe]) -> str:
         """Change the recipe, and search afresh. Tells what else that has changed."""
@@ -101,14 +106,15 @@ class Workspace:
         self.take_step(Step("Search", replace(self.recipe, mean=mean)))
 
     def reset(self) -> None:
-        if (step := self._document.step).fit != step.home:
-            self.take_step(replace(step, label="Reset", fit=step.home))
+        if (step := self._next_step("Reset")).fit != step.home:
+            self.take_step(replace(step, fit=step.home))
 
     def move(self, steps: int) -> None:
         """Back through the history, or forward."""
         if self.label_of_move(steps):
-            document = replace(self._document, position=self._document.position + steps)
+            document = self.document.moved(steps)
             self.show(document, self._source_for(document.step))
+            self.view = dict(document.view)
 
     def label_of_move(self, steps: int) -> str:
         """The change that a move of −1 would undo, or that one of 1 would redo, if there is one."""

@@ -296,6 +296,30 @@ def test_a_link_leaves_the_points_on_the_sketch_pad(open_app):
     assert open_app(**link).workspace.view["learn.points"] == points
 
 
+def test_undo_brings_back_the_sketch_that_a_link_replaced(open_app):
+    theirs, mine = {"x": [1.0], "y": [2.0]}, {"x": [3.0], "y": [4.0]}
+    (app := open_app()).workspace.view["learn.points"] = theirs
+    link = link_of(app)
+    app.workspace.view["learn.points"] = mine
+    app.run()
+    app = open_app(**link)
+    assert app.workspace.view["learn.points"] == theirs and "Undo" in app.remarks[0]
+    app.press("Fit")
+    app = open_app()
+    for button, expected in ("Undo", theirs), ("Undo", mine), ("Redo", theirs):
+        app.press(button)
+        assert app.workspace.view["learn.points"] == expected
+
+
+def test_a_stale_tab_reloads_to_the_newer_model_and_offers_its_own(open_app):
+    (stale := open_app()).do(move_parameter, "noise_variance", 0.3)
+    open_app().do(move_parameter, "noise_variance", 0.4)
+    reloaded = open_app(**link_of(stale))
+    assert reloaded.workspace.fit.model.noise_variance == 0.4
+    reloaded.press("Show the link's view")
+    assert reloaded.workspace.fit.model.noise_variance == 0.3 and not reloaded.test.info
+
+
 def test_undo_leaves_a_reading_that_failed(app):
     app.choose("Target (y)", "cost")
     on_data_page(app, "Read it differently")

@@ -21,6 +21,8 @@ class Step:
     # As `Fit.to_record` gives them. None stands for whichever fit the search finds.
     fit: Record | None = None
     home: Record | None = None  # what Reset returns to
+    # The settings that this step replaced or, once it is undone, those that it brought.
+    displaced: Record = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name in "fit", "home":  # So that a step equals itself once saved, without its tuples.
@@ -44,6 +46,15 @@ class Document:
         steps = (*self.steps[: self.position + 1], step)[-MOST_STEPS:]
         return replace(self, steps=steps, position=len(steps) - 1)
 
+    def moved(self, direction: int) -> "Document":
+        """One step back (−1) or forward (1)."""
+        steps, crossed = list(self.steps), self.position + (direction > 0)
+        incoming = steps[crossed].displaced
+        outgoing = {name: self.view[name] for name in incoming if name in self.view}
+        steps[crossed] = replace(steps[crossed], displaced=outgoing)
+        view = {**self.view, **incoming}
+        return replace(self, steps=tuple(steps), position=self.position + direction, view=view)
+
     def with_found(self, fit: Record) -> "Document":
         """With the search's result, in each step that waits for it."""
         steps = tuple(
@@ -62,7 +73,13 @@ class Document:
     def from_record(cls, record: Record) -> "Document":
         require_known(record["version"])
         steps = tuple(
-            Step(str(each["label"]), recipe_from(each["recipe"]), each["fit"], each["home"])
+            Step(
+                str(each["label"]),
+                recipe_from(each["recipe"]),
+                each["fit"],
+                each["home"],
+                dict(each.get("displaced", {})),
+            )
             for each in record["steps"]
         )
         position = range(len(steps))[record["position"]]

@@ -12,7 +12,7 @@ from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import Given
 from gpcore.analysis.search.openings import untuned
 from gpcore.analysis.search.strays import with_strays_found
-from gpcore.analysis.storage.document import Document, Step
+from gpcore.analysis.storage.document import Document, InputsFile, Step
 from gpcore.analysis.storage.saving import Analysis
 from gpcore.tables import Table
 from gpcore.ui.background import Search
@@ -32,7 +32,6 @@ class Workspace:
     def __init__(self, key: str, document: Document, source: Source) -> None:
         self.key = key
         self.view: dict[str, Any] = dict(document.view)  # the pages' settings, as plain data
-        self.new_inputs: dict[str, Any] = {}  # the file to predict for, which is not saved
         self.offered_link = ""  # one that was not followed, for the visitor to decide on
         self.data_version = 0  # new whenever the rows or the columns are
         self.search: Search | None = None
@@ -124,6 +123,9 @@ class Workspace:
 
     def rename(self, name: str) -> None:
         self._document = replace(self._document, name=name)
+
+    def predict_for(self, file: InputsFile) -> None:
+        self._document = replace(self._document, new_inputs=file)
 
     def _source_for(self, step: Step) -> Source:
         source, reading = self.source, step.recipe.reading

@@ -13,6 +13,7 @@ import pytest
 
 from gpcore.analysis.data.filters import Filter
 from gpcore.analysis.fitted import editing
+from gpcore.analysis.storage.document import InputsFile
 from gpcore.ui import links, shelf, state
 from gpcore.ui.controls import move_parameter
 from gpcore.ui.launch import NO_STORE, OPENING_FILE
@@ -127,13 +128,30 @@ def test_only_large_analyses_are_closed_for_want_of_a_store(open_app, monkeypatc
     assert list(app.library.names().values())[:3] == ["40.csv", "15.csv", "10.csv"]
 
 
-def test_the_file_to_predict_for_outlasts_a_change_of_columns(app):
+def test_the_file_to_predict_for_outlasts_a_change_of_columns_and_a_reload(app, open_app):
     app.go("predict")
     app.choose("Predict for", "A file")
     app.test.main.file_uploader[0].set_value(("new.csv", b"dose,site\n1,A\n", "text/csv"))
     app.run()
     app.choose("More inputs", ["site"])
-    assert "new.csv" in app.text and len(app.test.dataframe[0].value) == 1
+    (reloaded := open_app()).go("predict")
+    for tab in app, reloaded:
+        assert "new.csv" in tab.text and len(tab.test.dataframe[0].value) == 1
+
+
+def test_the_file_to_predict_for_is_on_disk_only_while_it_is_needed(app, open_app, home):
+    def copies():
+        return [each for each in home.rglob("tables/*") if each.read_bytes().startswith(b"dose\n")]
+
+    for content in b"dose\n1\n", b"dose\n2\n":
+        app.do(app.workspace.predict_for, file := InputsFile("new.csv", content, {"decimal": ","}))
+    assert open_app().workspace.document.new_inputs == file
+    (copy,) = copies()
+    copy.write_bytes(b"dose\ndamaged")
+    workspace = open_app().workspace
+    assert workspace.key == app.workspace.key and workspace.document.new_inputs is None
+    app.do(app.library.delete, app.workspace.key)
+    assert not copies()
 
 
 def test_rename_and_delete(app, open_app, home):

@@ -30,12 +30,22 @@ class Step:
 
 
 @dataclass(frozen=True)
+class InputsFile:
+    """A file of rows to predict for."""
+
+    name: str
+    content: bytes = field(repr=False)
+    options: Mapping[str, Any] = field(default_factory=dict)  # of `read_table`
+
+
+@dataclass(frozen=True)
 class Document:
     name: str
     columns: tuple[str, ...]  # as the file was first read; a newer file is known by them
     steps: tuple[Step, ...]
     position: int = 0  # of the current step
     view: Mapping[str, Any] = field(default_factory=dict)  # the pages' settings
+    new_inputs: InputsFile | None = None  # Like the table, it is no part of the record.
 
     @property
     def step(self) -> Step:
@@ -67,7 +77,9 @@ class Document:
 
     def to_record(self) -> dict[str, Any]:
         steps = [vars(step) | {"recipe": recipe_record(step.recipe)} for step in self.steps]
-        return vars(self) | {"version": VERSION, "steps": steps}
+        record = vars(self) | {"version": VERSION, "steps": steps}
+        del record["new_inputs"]
+        return record
 
     @classmethod
     def from_record(cls, record: Record) -> "Document":

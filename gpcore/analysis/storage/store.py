@@ -10,8 +10,9 @@ import os
 import time
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from platformdirs import user_data_path
@@ -21,7 +22,7 @@ from gpcore.analysis.files.atomic import write_atomically
 from gpcore.analysis.files.damage import DAMAGE, damage_reported
 from gpcore.analysis.files.parquet import from_parquet, to_parquet
 from gpcore.analysis.files.records import table_from, table_record
-from gpcore.analysis.storage.document import Document
+from gpcore.analysis.storage.document import Document, InputsFile
 
 MOST_BYTES = 200_000_000  # of a file that is kept
 _ABANDONED = 3600  # seconds after which a file that nothing refers to is no write in progress
@@ -44,7 +45,7 @@ class Entry:
     name: str
     columns: tuple[str, ...] = ()
     revision: str = ""  # new at each save
-    files: tuple[str, ...] | None = None  # its table's digests; None if it cannot be read
+    files: tuple[str, ...] | None = None  # the digests that it needs; None if it cannot be read
 
 
 class Store:
@@ -69,7 +70,7 @@ class Store:
     def _entry(self, key: str) -> Entry:
         try:
             record = json.loads(self._path(key).read_bytes())
-            names = tuple(record["columns"]), record["revision"], tuple(record["files"])
+            names = tuple(record["columns"]), record["revision"], _needed(record)
             return Entry(str(record["name"]), *names)
         except DAMAGE:
             return Entry("A damaged analysis")
@@ -85,12 +86,25 @@ class Store:
             document, digests = Document.from_record(record), tuple(record["files"])
             if at_hand is None or self._digests.get(at_hand) != digests:
                 self._digests[at_hand := self._source(digests)] = digests
+            if about := record.get("new_inputs"):
+                with suppress(*DAMAGE):  # Its loss is no reason to withhold the analysis.
+                    file = InputsFile(about["name"], self._read(about["file"]), about["options"])
+                    document = replace(document, new_inputs=file)
             return document, at_hand, record["revision"]
 
-    def _source(self, digests: tuple[str, ...]) -> Source:
-        about, rows, *content = contents = [(self._files / each).read_bytes() for each in digests]
-        if tuple(map(_digest, contents)) != digests:
+    def _read(self, digest: str) -> bytes:
+        if _digest(data := (self._files / digest).read_bytes()) != digest:
             raise ValueError("A file has changed.")
+        return data
+
+    def _written(self, data: bytes) -> str:
+        """Its digest. It is written unless it is there."""
+        if not (path := self._files / _digest(data)).exists():
+            write_atomically(path, data, 0o600)
+        return path.name
+
+    def _source(self, digests: tuple[str, ...]) -> Source:
+        about, rows, *content = map(self._read, digests)
         record = json.loads(about)
         frame = from_parquet(rows).set_axis(record["columns"], axis=1)
         return Source(record["name"], next(iter(content), None), table_from(record, frame))
@@ -99,30 +113,29 @@ class Store:
         """Gives the new revision. `loaded` is the one that this replaces, if any."""
         for folder in home(), self.folder.parent, self.folder, self._analyses, self._files:
             folder.mkdir(0o700, parents=True, exist_ok=True)
-        digests, revision = self._stored(source), uuid.uuid4().hex
-        data = json.dumps(document.to_record() | {"revision": revision, "files": digests})
+        revision = uuid.uuid4().hex
+        record = document.to_record() | {"revision": revision, "files": self._stored(source)}
+        if (file := document.new_inputs) and len(file.content) <= MOST_BYTES:
+            digest = self._written(file.content)
+            record["new_inputs"] = {"name": file.name, "file": digest, "options": file.options}
         old = self.entries().get(key)
         if old and old.files and old.revision != loaded:
             raise Conflict
-        write_atomically(self._path(key), data.encode(), 0o600)
-        if old and old.files != digests:
+        write_atomically(self._path(key), json.dumps(record).encode(), 0o600)
+        if old and old.files != _needed(record):
             self._sweep(old.files)
         return revision
 
     def _stored(self, source: Source) -> tuple[str, ...]:
-        """The digests of the source's files, each of which is written unless it is there."""
+        """The digests of the source's files, once they are written."""
         known = self._digests.get(source)
         if known and all((self._files / each).exists() for each in known):
             return known
-        table, digests = source.table, []
+        table = source.table
         about = table_record(table) | {"name": source.name, "columns": list(table.frame)}
-        for data in json.dumps(about).encode(), to_parquet(table.frame), source.content:
-            if data is not None:
-                digests.append(_digest(data))
-                if not (path := self._files / digests[-1]).exists():
-                    write_atomically(path, data, 0o600)
-        self._digests[source] = tuple(digests)
-        return tuple(digests)
+        parts = json.dumps(about).encode(), to_parquet(table.frame), source.content
+        self._digests[source] = tuple(self._written(each) for each in parts if each is not None)
+        return self._digests[source]
 
     def delete(self, key: str) -> None:
         """With its table, unless another analysis has the same."""
@@ -154,6 +167,11 @@ class Store:
 
     def _path(self, key: str) -> Path:
         return self._analyses / f"{key}.json"
+
+
+def _needed(record: dict[str, Any]) -> tuple[str, ...]:
+    about = record.get("new_inputs")
+    return *record["files"], *([about["file"]] if about else [])
 
 
 def _digest(data: bytes) -> str:

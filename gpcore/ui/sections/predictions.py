@@ -1,6 +1,7 @@
 """Predict page: predictions on a range, past the end of a series, at typed values or for a file."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -10,6 +11,7 @@ from gpcore.analysis.data.new_inputs import NewInputs, read_inputs, typed_inputs
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.horizon import horizon
 from gpcore.analysis.fitted.predictions import as_rates, input_range, predict_rows
+from gpcore.analysis.storage.document import InputsFile
 from gpcore.figures.answers import fit_panel, marked_figure, rows_figure
 from gpcore.tables import to_csv
 from gpcore.ui import state, widgets
@@ -157,37 +159,35 @@ def _as_typed(scale: Scale, number: float) -> str:
 
 def _file(_: Scale) -> NewInputs | None:
     workspace = state.workspace()
-    kept = workspace.new_inputs
+    file = workspace.document.new_inputs
     widgets.uploader(
         "A file of new inputs",
-        lambda name, content: kept.update(name=name, content=content, options={}),
+        lambda name, content: workspace.predict_for(InputsFile(name, content)),
     )
-    if not kept:
+    if not file:
         return None
-    widgets.caption(kept["name"])
+    widgets.caption(file.name)
     inputs = workspace.memo(
         "new table",
-        (kept["content"], repr(kept["options"])),
+        file,
         lambda: read_inputs(
-            workspace.fit.encoding, kept["content"], workspace.table, kept["options"]
+            workspace.fit.encoding, file.content, workspace.table, dict(file.options)
         ),
     )
-    _show_notes(inputs, only_doubts=False, options=kept["options"])
+    _show_notes(inputs, only_doubts=False, file=file)
     return inputs
 
 
-def _show_notes(
-    inputs: NewInputs, only_doubts: bool, options: dict[str, Any] | None = None
-) -> None:
+def _show_notes(inputs: NewInputs, only_doubts: bool, file: InputsFile | None = None) -> None:
     for position, each in enumerate(inputs.assumptions):
         if each.ambiguous:
             st.warning(literal(each.text))
         elif not only_doubts:
             widgets.caption(each.text)
-        if each.alternative and options is not None:
-            st.button(
+        if each.alternative and file:
+            widgets.action(
                 literal(each.alternative_label),
+                state.workspace().predict_for,
+                replace(file, options={**file.options, **each.alternative}),
                 key=f"new note {position}",
-                on_click=options.update,
-                args=(each.alternative,),
             )

@@ -40,7 +40,10 @@ def test_sliders_take_keys_and_typed_values_and_the_link_restores_the_view(visit
     app.settle()
     assert 0.5 < app.slider_value("length_scale") < 0.6
     app.type_value("length_scale", 0.8)
-    app.type_value("noise_variance", "0,4")
+    for typed, reply in ("1,000", "could be 1 or 1000"), ("1 000", "is not a number"):
+        app.type_value("length_scale", typed)
+        assert reply in app.text and app.slider_value("length_scale") == 0.8
+    app.type_value("noise_variance", "0,400")
     app.press("Band of new readings")
     assert "-342.73" in app.text
     app.drag(app.pixel("posterior", 70, 40), app.pixel("posterior", 150, 15))

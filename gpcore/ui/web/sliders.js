@@ -5,13 +5,21 @@ import { charts, showFrame } from "./sweeps.js";
 const STEPS = 400;
 const brief = (value) => Number(value.toPrecision(3));
 
+// What a typed number can mean: nothing, one value, or two, as 1,000 can.
+function meanings(typed) {
+  const text = typed.trim().replaceAll("−", "-");
+  const isGrouped = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(text);
+  const spellings = text ? [text.replace(",", "."), ...(isGrouped ? [text.replaceAll(",", "")] : [])] : [];
+  return spellings.map(Number).filter(Number.isFinite);
+}
+
 class Slider {
   constructor(parent) {
     this.row = parent.appendChild(document.createElement("div"));
     this.row.className = "gp-slider";
     this.row.innerHTML = `<span></span><input type="text" inputmode="decimal">
-      <input type="range" min="0" max="${STEPS}"><small></small>`;
-    [this.label, this.box, this.range, this.note] = this.row.children;
+      <input type="range" min="0" max="${STEPS}"><small></small><small role="alert"></small>`;
+    [this.label, this.box, this.range, this.note, this.refusal] = this.row.children;
 
     this.range.onpointerdown = () => (this.dragging = true);
     this.range.onpointerup = this.range.onpointercancel = () => (this.dragging = false);
@@ -30,8 +38,11 @@ class Slider {
     this.box.onblur = () => (this.typing = false);
     this.box.onchange = () => {
       this.typing = false;
-      const typed = parseFloat(this.box.value.replace("−", "-").replace(/^([^.,]*),(\d*)$/, "$1.$2"));
-      this.commit(Number.isFinite(typed) ? this.within(typed, this.spec.limits) : this.spec.value);
+      const values = meanings(this.box.value);
+      if (values.length === 1) return this.commit(this.within(values[0], this.spec.limits));
+      const fault = values.length ? `could be ${values.join(" or ")}. Type one of those` : "is not a number";
+      this.refusal.textContent = `“${this.box.value}” ${fault}.`;
+      this.show(this.value);
     };
   }
 
@@ -52,6 +63,7 @@ class Slider {
   }
 
   update(spec, outbox) {
+    if (spec.name !== this.spec?.name) this.refusal.textContent = "";
     [this.spec, this.outbox] = [spec, outbox];
     this.row.dataset.name = spec.name;
     this.row.dataset.sweep = spec.token;
@@ -80,6 +92,7 @@ class Slider {
   }
 
   commit(value) {
+    this.refusal.textContent = "";
     this.show(value);
     if (value === this.spec.value) charts.get(this.spec.chart)?.draw();
     this.outbox.send("move", { name: this.spec.name, value }, this.spec.name);

@@ -50,19 +50,26 @@ def address(server):
     return server.address
 
 
+@pytest.fixture(scope="package")
+def warm_tab(browser, address):
+    """Each test's first visit borrows it: a new tab takes seconds to compile the scripts."""
+    return Dashboard(browser, address)
+
+
 @pytest.fixture
-def visit(browser, address):
+def visit(browser, address, warm_tab):
     """Opens the dashboard for a new visitor, and afterwards checks how it behaved."""
     visits = []
 
     def visit(url=address, **look):
-        visits.append(Dashboard(browser, url, **look))
+        is_own_tab = visits or look
+        visits.append(Dashboard(browser, url, **look) if is_own_tab else warm_tab.anew(url))
         return visits[-1]
 
     yield visit
     exceptions = [each.page.get_by_test_id("stException").count() for each in visits]
-    for each in visits:
-        each.context.close()
+    for each in set(visits) - {warm_tab}:
+        (each.page if each.context is warm_tab.context else each.context).close()
     assert not any(exceptions)
     for each in visits:
         assert not each.errors

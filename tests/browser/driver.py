@@ -52,10 +52,10 @@ class Server:
     def start(self):
         self.process = self._start()
         self.pid = self.process.pid
-        for _ in range(300):
+        for _ in range(1200):
             with suppress(OSError):
                 return urllib.request.urlopen(f"{self.address}/_stcore/health").close()
-            time.sleep(0.2)
+            time.sleep(0.05)
         raise TimeoutError("The server did not start.")
 
     def kill(self):
@@ -107,6 +107,15 @@ class Dashboard:
         self.page.goto(address)
         self.page.wait_for_function("window.Plotly")
         self.settle()
+
+    def anew(self, address):
+        """The same tab, for a visitor whom the dashboard has not seen."""
+        self.page.evaluate("localStorage.clear()")
+        self.context.clear_cookies()
+        self.context.clear_permissions()
+        self.errors, self.requests = [], []
+        self.open(address)
+        return self
 
     def reload(self):
         self.open(self.page.url)

@@ -30,7 +30,8 @@ def test_from_upload_to_downloads_and_back(visit, browser, tmp_path):
     app.upload("empty.csv", b"\n")
     assert "The file is empty" in app.text
     assert_allclose(app.trace("posterior", "Mean"), mean)
-    assert "392 rows" in visit().text  # Another visitor has data of their own.
+    later = visit()
+    assert "392 rows" in later.text  # Another visitor has data of their own.
 
     app.go("Predict")
     predictions = pd.read_csv(io.BytesIO(app.download("Download as CSV")), parse_dates=["day"])
@@ -47,7 +48,6 @@ def test_from_upload_to_downloads_and_back(visit, browser, tmp_path):
     assert report.locator(".js-plotly-plot").count() >= 3
     report.context.close()
 
-    later = visit()
     later.upload("analysis.gp", saved)
     assert "59 rows. 1 left out" in later.text
     assert_allclose(later.trace("posterior", "Mean"), mean, rtol=1e-9)

@@ -98,6 +98,7 @@ def walk(app, seed, steps):
             view.update({name: pick.choice(titles) for name, titles in TABS.items()})
             app.go(pick.choice(PAGES))
             view.update({f"open.{each.label}": True for each in app.test.expander})
+            app.run()
         elif roll < 0.36:
             name = pick.choice(app.workspace.fit.model.parameters).name
             value = 10 ** pick.uniform(-4, 4)
@@ -105,6 +106,7 @@ def walk(app, seed, steps):
         elif roll < 0.41:
             picker = pick.choice([each for each in app.test.sidebar.selectbox if "(" in each.label])
             picker.select_index(pick.randrange(len(picker.options)))
+            app.run()
         elif roll < 0.44:
             app.choose("Data", pick.choice([key for key in app.library.names() if key != "co2"]))
         elif roll < 0.5:
@@ -113,7 +115,7 @@ def walk(app, seed, steps):
             app.do(change_rows, app.workspace, pick)
         else:
             touch_a_widget(app, pick)
-        app.run()
+            app.run()
         assert_every_row_is_accounted_for(app.workspace)
         if pick.random() < 0.2:
             assert_same_analysis(type(app)().workspace, app.workspace)

@@ -65,7 +65,8 @@ def main() -> None:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
         large = measure(browser, Path(folder), count=12, rows=970_000, columns=5)
-        report("12 uploads of 50 MB", str(large), "under 959 MB", large.after < 959)
+        is_returned = large.closed - large.before <= 200
+        report("12 uploads of 50 MB", str(large), "at most 200 MB more once closed", is_returned)
         many = measure(browser, Path(folder), count=100, rows=10_000, columns=48)
         report(
             "100 uploads of 5 MB", str(many), "at most 200 MB more", many.after - many.before <= 200

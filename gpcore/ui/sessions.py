@@ -5,6 +5,7 @@ import ctypes
 import gc
 import sys
 import time
+from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
 import pyarrow as pa
@@ -12,6 +13,7 @@ import streamlit as st
 from streamlit.runtime import Runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gpcore.ui.library import Library
@@ -19,12 +21,26 @@ from gpcore.ui.library import Library
 _TICK = 2.0  # seconds
 _GRACE = 10.0  # seconds in which a tab may reconnect. Later, its work comes back from the store.
 
-_libraries: WeakValueDictionary[str, Library] = WeakValueDictionary()  # by session
+
+@dataclass
+class Tab:
+    library: Library
+    state: SessionState
+
+    def empty(self) -> None:
+        """Streamlit goes on referring to the last session that it served, even a closed one."""
+        self.library.workspace.stop_search()
+        self.state.clear()
+        self.state._new_widget_state.widget_metadata.clear()
+
+
+_tabs: WeakValueDictionary[str, Tab] = WeakValueDictionary()  # by session, whose state holds each
 
 
 def watched(library: Library) -> Library:
     if context := get_script_run_ctx():
-        _libraries[context.session_id] = library
+        tab = Tab(library, context.session_state._state)
+        _tabs[context.session_id] = st.session_state["tab"] = tab
     return library
 
 
@@ -57,7 +73,7 @@ async def close_idle_sessions() -> None:
         await asyncio.sleep(_TICK)
         seen = _close_overdue(seen)
         # Memory is returned a tick later, when the runs that still held it have ended.
-        versions = {each.workspace.data_version for each in list(_libraries.values())}
+        versions = {each.library.workspace.data_version for each in list(_tabs.values())}
         if loaded - versions:
             asyncio.get_running_loop().call_later(_TICK, _return_memory)
         loaded = versions
@@ -66,12 +82,11 @@ async def close_idle_sessions() -> None:
 def _close_overdue(seen: dict[str, float]) -> dict[str, float]:
     runtime, now, still = Runtime.instance(), time.monotonic(), {}
     longest = st.get_option("server.disconnectedSessionTTL") - 2 * _TICK
-    for session, library in list(_libraries.items()):
+    for session, tab in list(_tabs.items()):
         last = now if runtime.is_active_session(session) else seen.get(session, now)
-        if now - last > (longest if library.shelf.has_unkept_work else _GRACE):
-            library.workspace.stop_search()
+        if now - last > (longest if tab.library.shelf.has_unkept_work else _GRACE):
             runtime.close_session(session)
-            del _libraries[session]
+            _tabs.pop(session).empty()
         else:
             still[session] = last
     return still

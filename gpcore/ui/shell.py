@@ -37,50 +37,55 @@ def _page(name: str, title: str, icon: str) -> st.Page:
     return st.Page(path, title=title, icon=f":material/{icon}:", default=name == "posterior")
 
 
-st.set_page_config(layout="wide", page_icon="〰️", initial_sidebar_state=260)
-st.html(UI / "web" / "style.css")
-pages = {group: [_page(*page) for page in members] for group, members in PAGES.items()}
-page = st.navigation(pages, expanded=True)
-if st.session_state.get("page") != page.title:
-    st.session_state["page"], state.actions().message = page.title, ""
-links.restore_on_arrival()
-library = state.library()
-st.session_state["sweeps"], is_searching = {}, False
+def _run() -> None:
+    """In a function: the last run's globals outlive its session, and would hold on to its data."""
+    st.set_page_config(layout="wide", page_icon="〰️", initial_sidebar_state=260)
+    st.html(UI / "web" / "style.css")
+    pages = {group: [_page(*page) for page in members] for group, members in PAGES.items()}
+    page = st.navigation(pages, expanded=True)
+    if st.session_state.get("page") != page.title:
+        st.session_state["page"], state.actions().message = page.title, ""
+    links.restore_on_arrival()
+    library = state.library()
+    st.session_state["sweeps"], is_searching = {}, False
 
-with busy.progress_shown(), ExitStack() as afterwards:
-    above, body = st.container(key="notices"), st.container()
-    floating = st.container(key="floating")
-    draw_sidebar = cache(sidebar)
-    # The browser draws in the order of arrival, so the sidebar waits unless it has news.
-    afterwards.callback(draw_sidebar)
-    afterwards.callback(library.keep)
-    try:
-        state.actions().run(first=library.catch_up)
-        library.keep()
-        if st.session_state.get("sidebar for") != (version := library.workspace.data_version):
-            st.session_state["sidebar for"] = version
-            draw_sidebar()
-            with floating:  # A reload need not wait for the first fit to find this analysis.
-                component.address("early", links.query(library.workspace))
-        is_searching = busy.await_first_fit()
-        with above:
-            notices()
-        with body:
-            page.run()
-    except InputError as error:
-        body.error(literal(error), icon=":material/error:")
-    except busy.Abandoned:
-        body.info("Stopped before the page was complete.")
-        body.button("Continue")
+    with busy.progress_shown(), ExitStack() as afterwards:
+        above, body = st.container(key="notices"), st.container()
+        floating = st.container(key="floating")
+        draw_sidebar = cache(sidebar)
+        # The browser draws in the order of arrival, so the sidebar waits unless it has news.
+        afterwards.callback(draw_sidebar)
+        afterwards.callback(library.keep)
+        try:
+            state.actions().run(first=library.catch_up)
+            library.keep()
+            if st.session_state.get("sidebar for") != (version := library.workspace.data_version):
+                st.session_state["sidebar for"] = version
+                draw_sidebar()
+                with floating:  # A reload need not wait for the first fit to find this analysis.
+                    component.address("early", links.query(library.workspace))
+            is_searching = busy.await_first_fit()
+            with above:
+                notices()
+            with body:
+                page.run()
+        except InputError as error:
+            body.error(literal(error), icon=":material/error:")
+        except busy.Abandoned:
+            body.info("Stopped before the page was complete.")
+            body.button("Continue")
 
-with st.container(key="fixed"):
-    undo_and_redo()
-    component.address(page.title, links.query(library.workspace), downloads.tokens_to_fetch())
-    busy.search_status(is_searching)
-with above:
-    keeping_notices()
-if not is_searching:  # They would be outdated by the next fit, and would slow the search.
-    send_sweeps()
-if st.session_state.get("widgets for") != library.workspace.data_version:
-    st.session_state["widgets for"] = library.workspace.data_version
-    sessions.forget_old_widgets()
+    with st.container(key="fixed"):
+        undo_and_redo()
+        component.address(page.title, links.query(library.workspace), downloads.tokens_to_fetch())
+        busy.search_status(is_searching)
+    with above:
+        keeping_notices()
+    if not is_searching:  # They would be outdated by the next fit, and would slow the search.
+        send_sweeps()
+    if st.session_state.get("widgets for") != library.workspace.data_version:
+        st.session_state["widgets for"] = library.workspace.data_version
+        sessions.forget_old_widgets()
+
+
+_run()

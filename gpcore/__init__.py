@@ -17,13 +17,16 @@ from gpcore.analysis.storage.saving import load
 from gpcore.errors import InputError
 from gpcore.kernels import (
     RBF,
+    Additive,
     Category,
     Constant,
+    DriftingTrend,
     Kernel,
     Linear,
     Matern,
     Periodic,
     Polynomial,
+    RandomWalk,
     RationalQuadratic,
 )
 from gpcore.likelihoods import (
@@ -49,6 +52,7 @@ from gpcore.tables import read_table
 __all__ = [
     "GP",
     "RBF",
+    "Additive",
     "Bernoulli",
     "Beta",
     "BetaBinomial",
@@ -56,6 +60,7 @@ __all__ = [
     "Category",
     "Constant",
     "Contaminated",
+    "DriftingTrend",
     "Fit",
     "Gamma",
     "Gaussian",
@@ -70,6 +75,7 @@ __all__ = [
     "Periodic",
     "Poisson",
     "Polynomial",
+    "RandomWalk",
     "RationalQuadratic",
     "StudentT",
     "Warp",

@@ -2,6 +2,7 @@ import os
 import uuid
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -31,3 +32,8 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.getbasetemp() / f"home-{uuid.uuid4().hex}"
     monkeypatch.setenv("GPCORE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)

@@ -5,6 +5,7 @@ from inspect import isabstract
 from typing import Any
 
 from gpcore.errors import InputError
+from gpcore.kernels.additive import Additive
 from gpcore.kernels.base import Kernel, Product, Sum
 from gpcore.kernels.basic import BasicKernel
 from gpcore.kernels.category import Category
@@ -14,12 +15,15 @@ from gpcore.kernels.periodic import Periodic
 from gpcore.kernels.polynomial import Constant, Linear, Polynomial
 from gpcore.kernels.rational_quadratic import RationalQuadratic
 from gpcore.kernels.rbf import RBF
+from gpcore.kernels.wandering import DriftingTrend, RandomWalk
 
 __all__ = [
     "RBF",
+    "Additive",
     "BasicKernel",
     "Category",
     "Constant",
+    "DriftingTrend",
     "Kernel",
     "Linear",
     "Matern",
@@ -27,6 +31,7 @@ __all__ = [
     "Periodic",
     "Polynomial",
     "Product",
+    "RandomWalk",
     "RationalQuadratic",
     "Role",
     "Sum",

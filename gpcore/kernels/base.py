@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from math import prod
 from typing import Any, ClassVar, Self
 
@@ -65,6 +65,7 @@ class Kernel(ABC):
         return (self,)
 
     @classmethod
+    @cache
     def evaluates_as(cls, kind: type) -> bool:
         """Whether this is `kind`, or a subclass that leaves its treatment of x alone."""
         return issubclass(cls, kind) and all(

@@ -118,7 +118,8 @@ class Auto(Solver):
 
     def condition(self, problem: Problem) -> Solution:
         """Only a solution needs the careful route: compression's score keeps its digits."""
-        careful = _route_for_quiet_rows(problem) if problem.is_quiet else None
+        is_at_risk = problem.observations.distinct_count > SMALL and problem.is_quiet
+        careful = _route_for_quiet_rows(problem) if is_at_risk else None
         return (careful or choose(problem)).condition(problem)
 
     def gradient(self, problem: Problem) -> tuple[float, Array]:

@@ -1,6 +1,5 @@
 """The textbook solver: a Cholesky factor of C = K + noise (Rasmussen and Williams, alg. 2.1)."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,18 +9,12 @@ from scipy.linalg import blas, lapack
 from gpcore import progress
 from gpcore.arrays import MEMORY_LIMIT, Array, blocks, require_memory
 from gpcore.kernels import Kernel
-from gpcore.kernels.pairs import AllPairs
 from gpcore.linalg import cholesky, gaussian_draws, gram, matmul, shifted_forms
 from gpcore.solvers.base import DirectSolver, Method, Problem, Solution
 from gpcore.solvers.score import Score
+from gpcore.solvers.triangle import triangle_of
 
 AFFORDABLE_ROWS = 4250  # distinct rows, past which another solver is worth some accuracy
-
-
-def _triangle_blocks(x: Array) -> Iterator[tuple[slice, AllPairs]]:
-    """Blocks of rows, each paired with itself and all later rows."""
-    for rows in blocks(len(x), len(x)):
-        yield rows, AllPairs(x[rows], x[rows.start :])
 
 
 def lower_covariance(kernel: Kernel, x: Array) -> Array:
@@ -32,8 +25,7 @@ def lower_covariance(kernel: Kernel, x: Array) -> Array:
         "Leave the choice of solver to gpcore.",
     )
     matrix = np.zeros((len(x), len(x)))
-    for rows, pairs in _triangle_blocks(x):
-        matrix[rows, rows.start :] = kernel.evaluate(pairs)[0]
+    triangle_of(kernel, x).fill(matrix)
     return matrix.T
 
 
@@ -136,10 +128,7 @@ class Dense(DirectSolver):
         weights = blas.dsyr(-1.0, solution.alpha, a=inverse, lower=1, overwrite_a=1).T
         diagonal = np.einsum("ii->i", weights)
         diagonal *= 0.5
-        by_kernel = sum(
-            problem.kernel.evaluate(pairs)[1](weights[rows, rows.start :])
-            for rows, pairs in _triangle_blocks(data.x)
-        )
+        by_kernel = triangle_of(problem.kernel, data.x).gradient(weights)
         by_noise = data.noise_gradient(-diagonal, problem.noise_variance)
         return float(solution.score.total), np.append(-by_kernel, by_noise)
 

@@ -90,11 +90,17 @@ def place(problem: Problem, count: int | None) -> Array:
 def _pools(x: Array) -> tuple[Array, Indices, Array]:
     """The rows, their order as candidates, and a fair sample of them.
 
-    The order favours remote rows, which a fair sample would leave without a point nearby.
+    The order favours remote rows, which a fair sample would leave without a point nearby,
+    and begins with a row of every category.
     """
     rng = own_rng()
     remoteness = sum(((z - z.mean()) / (z.std() or 1.0)) ** 2 for z in x.T) / x.shape[1]
     order = np.argsort(rng.exponential(size=len(x)) / (1 + remoteness**3))
+    is_later = np.ones(len(x), dtype=bool)
+    for z in x[order[: 100 * MOST_POINTS]].T:
+        if (z == z.round()).all() and len(firsts := np.unique_all(z).indices) <= MOST_POINTS:
+            is_later[firsts] = False
+    order = order[np.argsort(is_later, kind="stable")]
     return x, order, x[rng.choice(len(x), min(len(x), _PROBES), replace=False)]
 
 

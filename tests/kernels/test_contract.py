@@ -17,6 +17,8 @@ KERNELS = [
     *(gp.Matern(nu, [0.7, 1.3, 2.0], 0.6) for nu in (0.5, 1.5, 2.5)),
     gp.RationalQuadratic(0.7, [1.0, 2.0, 0.5], 2.0),
     gp.Periodic([1.5, 2.0, 0.7], [1.0, 2.0, 3.0], 0.4),
+    gp.Additive([0.7, 1.3, 2.0], 0.6),
+    gp.DriftingTrend(0.4, 2.0, inputs=[1]) + gp.RandomWalk(0.3, inputs=[0]),
     gp.Polynomial(3, 0.5, offset=2.0),
     gp.Category([0.8, 1.5], 2.0, inputs=[1, 2]),
     gp.Matern(2.5, inputs=[0]) * gp.Category(inputs=[2]),

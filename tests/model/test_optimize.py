@@ -15,11 +15,6 @@ from gpcore.model.space import Space
 from gpcore.solvers import Auto
 
 
-@pytest.fixture
-def rng():
-    return np.random.default_rng(0)
-
-
 def values(model):
     return np.array([each.value for each in model.parameters])
 

@@ -8,7 +8,7 @@ from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import adjustable, input_of
-from gpcore.kernels import BasicKernel, Kernel, Linear, Parameter, Role
+from gpcore.kernels import BasicKernel, DriftingTrend, Kernel, Linear, Parameter, RandomWalk, Role
 from gpcore.model.gp import GP
 
 
@@ -20,7 +20,10 @@ def as_drawn(dataset: Dataset, model: GP) -> Fit:
     """The fit that a `model` of one input makes in the columns' own units, with a mean of zero."""
     encoding, kernel = Encoding(dataset, is_centred=False), model.kernel
     x_sd, y_variance = encoding.inputs[0].sd, encoding.target.sd**2
-    degree = 1 if isinstance(kernel, Linear) else getattr(kernel, "degree", 0)
+    # Its functions grow as x to this power.
+    degree = {Linear: 1, DriftingTrend: 1, RandomWalk: 0.5}.get(
+        type(kernel), getattr(kernel, "degree", 0)
+    )
     divisors = {
         Role.LENGTH: x_sd,
         Role.PERIOD: x_sd,

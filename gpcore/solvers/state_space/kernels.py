@@ -10,7 +10,18 @@ from scipy.linalg import expm
 from scipy.special import ive
 
 from gpcore.arrays import Array
-from gpcore.kernels import Constant, Kernel, Linear, Matern, Periodic, Polynomial, Product, Sum
+from gpcore.kernels import (
+    Constant,
+    DriftingTrend,
+    Kernel,
+    Linear,
+    Matern,
+    Periodic,
+    Polynomial,
+    Product,
+    RandomWalk,
+    Sum,
+)
 from gpcore.kernels.basic import weighted_sum
 from gpcore.kernels.radial import RadialKernel
 from gpcore.linalg import matmul
@@ -137,8 +148,44 @@ def _polynomial(kernel: Polynomial, *_: float) -> Form:
     )
 
 
+def _random_walk(kernel: RandomWalk, *_: float) -> Form:
+    """For x ≥ z it is σ² (max(z, 0) + max(−x, 0))."""
+
+    def features(x: Array) -> Features:
+        ones = np.ones(len(x))
+        h = np.array([ones, np.maximum(-x, 0)])
+        g = kernel.variance * np.array([np.maximum(x, 0), ones])
+        return h, g, lambda _, by_g: np.array([weighted_sum(by_g, g)])
+
+    return Form(2, features)
+
+
+def _drifting_trend(kernel: DriftingTrend, origin: float, tolerance: float) -> Form:
+    """For x ≥ z it is a(x) + b(z), less a Matérn 1/2 kernel of variance σ²ℓ²."""
+    length, size = kernel.length_scale, kernel.variance * kernel.length_scale**2
+    fading = _matern(Matern(0.5, length, size), origin, tolerance)
+
+    def features(x: Array) -> Features:
+        (spread, growth), ones, line = kernel.variogram(np.abs(x)), np.ones(len(x)), x / length
+        a, b = ((spread + size) / 2 + sign * size * line for sign in (-1, 1))
+        h, g, pull = fading.features(x)
+
+        def pullback(by_h: Array, by_g: Array) -> Array:
+            by_length, by_size = pull(by_h[:1], -by_g[:1])
+            by_a, by_b = by_h[2], by_g[1]
+            by_length += 2 * by_size + weighted_sum(by_a + by_b, growth["length_scale"] / 2 + size)
+            by_length += size * weighted_sum(by_b - by_a, line)
+            return np.array([by_length, by_size + weighted_sum(by_a, a) + weighted_sum(by_b, b)])
+
+        return np.vstack([h, ones, a]), np.vstack([-g, b, ones]), pullback
+
+    return Form(3, features, fading.transitions)
+
+
 _FORMS: dict[type, Any] = {
     Matern: _matern,
+    RandomWalk: _random_walk,
+    DriftingTrend: _drifting_trend,
     Periodic: _periodic,
     Polynomial: _polynomial,
     Linear: lambda kernel, *_: _powers(np.ones(1), np.array([kernel.variance])),

@@ -22,6 +22,9 @@ from gpcore.solvers.state_space.solution import StateSpaceSolution
 if TYPE_CHECKING:
     from gpcore.solvers.state_space.passes import Filtered
 
+# States may be this many times larger than the kernel that is their sum, and leave it nine digits.
+_MOST_CANCELLED = 1e7
+
 
 def _suits_lanes(form: Form, scores: int) -> bool:
     """Whether filters for that many noise variances gain by running side by side."""
@@ -45,6 +48,9 @@ class StateSpace(DirectSolver):
         try:
             form = form_for(problem, problem.kernel, self.tolerance)
         except NoForm:
+            return None
+        h, g, _ = form.features(problem.observations.x[:1, 0])
+        if np.abs(h * g).sum() > _MOST_CANCELLED * problem.typical_variance:
             return None
         falls_short = not form.is_exact and finest_tolerance(problem) > self.tolerance
         return None if falls_short or 8 * floats_kept(form, size) > MEMORY_LIMIT else form

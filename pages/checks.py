@@ -8,6 +8,7 @@ import streamlit as st
 
 from gpcore.analysis.checks import check
 from gpcore.analysis.checks.findings import without_rows
+from gpcore.analysis.checks.forecasts import forecast_verdict
 from gpcore.analysis.data.dataset import OUTLIERS, STRAYS
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import held_out_scores
@@ -95,10 +96,11 @@ with side:
     if not checks.findings:
         st.success("The checks found no fault.", icon=":material/check_circle:")
 
-if forecasts := forecast_figure(fit, checks):
+if checks.forecasts is not None and (forecasts := forecast_figure(fit, checks)):
     st.subheader("Forecasts from earlier cut-offs", anchor=False)
     st.markdown(
         "Leaving one row out flatters a series, since its neighbours stay. Here each stretch is "
-        "forecast from the rows before it alone, with the current settings."
+        "forecast by this form of model, refitted to the rows before it alone. "
+        + literal(forecast_verdict(fit, checks.forecasts))
     )
     chart("forecasts", forecasts)

@@ -64,7 +64,7 @@ with side:
         widgets.action("Reset", workspace.reset, width="stretch")
 
 with picture, st.container(horizontal=True, vertical_alignment="center"):
-    averaged = f" Averaged over {len(fit.plausible)} plausible models." if fit.plausible else ""
+    averaged = f" Averaged over {fit.model_count} plausible models." * (fit.model_count > 1)
     widgets.caption(" ".join([*reading_sentences(fit), *fit.notes, f"{fit.method}.{averaged}"]))
     paths = list(view.paths.values())
     download("Curve as CSV", lambda: to_csv(curve_table(fit, paths)), "curve.csv")

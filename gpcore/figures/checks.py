@@ -108,7 +108,7 @@ def _residuals(fit: Fit, checks: Checks, scale: Scale) -> Panel:
 def forecast_figure(fit: Fit, checks: Checks) -> Figure | None:
     if checks.forecasts is None:
         return None
-    scale, traces, cutoffs = fit.encoding.inputs[0], [], []
+    scale, traces, cutoffs = fit.encoding.inputs[fit.encoding.time or 0], [], []
     for (cutoff, rows), colour in zip(
         checks.forecasts.groupby("cutoff"), _FORECAST_COLOURS, strict=False
     ):

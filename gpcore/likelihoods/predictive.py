@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from scipy.optimize.elementwise import bracket_root, find_root
-from scipy.special import expit, logit, logsumexp, ndtri
+from scipy.special import expit, logit, logsumexp, ndtr, ndtri
 
 from gpcore.arrays import Array
 from gpcore.likelihoods.base import Likelihood
@@ -15,6 +16,23 @@ from gpcore.likelihoods.readings import Readings
 from gpcore.likelihoods.scale_mixture import ScaleMixture
 
 _FARTHEST = 60.0  # in logs or log odds: a quantile beyond that is at its bound
+
+
+def mixture_cdf(weights: Array, means: Array, sds: Array, values: Any) -> Array:
+    """Of a mixture of k Gaussians at each of n rows. `means` and `sds` have shape (k, n)."""
+    scores = (values - means).clip(-1e100, 1e100) / np.maximum(sds, 1e-100)
+    return np.einsum("k,kn->n", weights, ndtr(scores))
+
+
+def mixture_quantile(weights: Array, means: Array, sds: Array, probability: float) -> Array:
+    """The inverse of `mixture_cdf`, by bisection."""
+    own = means + ndtri(probability) * sds
+    low, high = own.min(axis=0), own.max(axis=0)
+    for _ in range(40 if len(own) > 1 else 0):
+        middle = (low + high) / 2
+        is_below = mixture_cdf(weights, means, sds, middle) < probability
+        low, high = np.where(is_below, middle, low), np.where(is_below, high, middle)
+    return (low + high) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +48,19 @@ class Predictive:
     def take(self, rows: Any) -> Self:
         means, variances = self.means[:, rows], self.variances[:, rows]
         return replace(self, means=means, variances=variances, readings=self.readings.take(rows))
+
+    def with_doubtful_noise(self, sd: float) -> Self:
+        """Each model as several, over a log-normal factor on τ² whose log has that sd."""
+        nodes, weights = np.polynomial.hermite_e.hermegauss(5)
+        likelihoods = [
+            replace(each, noise_variance=each.noise_variance * float(factor))
+            for each in self.likelihoods
+            if isinstance(each, ScaleMixture)
+            for factor in np.exp(sd * nodes)
+        ]
+        means, variances = (each.repeat(len(nodes), 0) for each in (self.means, self.variances))
+        weights = np.outer(self.weights, weights / weights.sum()).ravel()
+        return type(self)(weights, likelihoods, means, variances, self.readings)
 
     def _models(self) -> zip:
         return zip(self.likelihoods, self.means, self.variances, strict=True)
@@ -57,7 +88,13 @@ class Predictive:
         """The chance of a reading of y or less."""
         return self._smooth_cdf(np.floor(y) if self.likelihoods[0].is_discrete else y)
 
+    @cached_property
+    def _gaussian_sds(self) -> Array:
+        return np.sqrt([v + each.variance(self.readings, m) for each, m, v in self._models()])
+
     def _smooth_cdf(self, y: Any) -> Array:
+        if isinstance(self.likelihoods[0], Gaussian):
+            return mixture_cdf(self.weights, self.means, self._gaussian_sds, y)
         chances = [each.marginal_cdf(self.readings.at(y), *f) for each, *f in self._models()]
         return np.einsum("k,kn->n", self.weights, chances)
 
@@ -75,9 +112,9 @@ class Predictive:
         """The least reading at or below which that share of them lie."""
         first, (mean, variance) = self.likelihoods[0], self.latent_moments()
         if isinstance(first, ScaleMixture):
+            if isinstance(first, Gaussian):
+                return mixture_quantile(self.weights, self.means, self._gaussian_sds, probability)
             sd = np.sqrt(variance + self.noise_variance(mean))
-            if isinstance(first, Gaussian) and len(self.weights) == 1:
-                return mean + ndtri(probability) * sd
             return self._root(probability, _Line(mean, sd), np.full(len(mean), ndtri(probability)))
         if len(self.weights) > 1:
             return self._merged().quantile(probability)

@@ -49,7 +49,7 @@ class Budget:
             limit = on_a_line / (1 + 2 * self.cycles) ** 2  # A filter costs its states squared.
         else:
             is_dense = self.distinct <= most_dense_rows(self.inputs)
-            limit = dense if is_dense else max(dense, approximate)
+            limit = dense if is_dense else max(dense, approximate / (1 + self.cycles))
         limit = max(limit, _FEWEST_ROWS)
         return int(min(self.rows, most, limit if self.distinct > limit else np.inf))
 

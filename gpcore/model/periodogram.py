@@ -53,8 +53,8 @@ def strongest_peaks(x: Array, y: Array, count: int = 3) -> list[Peak]:
         if not (heights := power * (is_open & _is_peak(power))).any():
             break
         top, prominence, others = _choose(position, residual, bins, power, heights)
-        frequency, found = _summit(power, top), [span / peak.period for peak in peaks]
-        order = _sideband_order(frequency, others, found) or _order(frequency, others * is_open)
+        frequency = _summit(power, top)
+        order = _order(frequency, others * is_open)
         frequency /= order
         peaks.append(Peak(span / frequency, float(power[top]), prominence, order))
         harmonics = _harmonics(power, frequency, most=min(len(x) // 16, _HARMONICS))
@@ -130,24 +130,6 @@ def _order(frequency: float, heights: Array) -> int:
         if _height_near(heights, frequency / order, 0.002) > (order / 15) ** 2:
             return order
     return 1
-
-
-def _sideband_order(frequency: float, heights: Array, found: list[float]) -> int | None:
-    """As `_order`, for a cycle that modulates one already found, as the week does the day.
-
-    Its own fundamental may be faint. It shows as pairs of peaks about the other's harmonics.
-    """
-    for carrier in found:
-        mirror = 2 * carrier * round(frequency / carrier) - frequency
-        orders = np.arange(2, _HARMONICS + 1) * frequency / carrier
-        whole = orders[np.abs(orders - orders.round()) < 0.08]
-        if (
-            len(whole)
-            and frequency > 4 * whole[0] > 2
-            and _height_near(heights, mirror, 0.01) > 0.1
-        ):
-            return round(whole[0])
-    return None
 
 
 def _harmonics(power: Array, frequency: float, most: int) -> int:

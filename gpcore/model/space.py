@@ -25,6 +25,9 @@ class Prior(NamedTuple):
     median: float
     sd: float  # of its log
 
+    def times(self, factor: float) -> "Prior":
+        return Prior(factor * self.median, self.sd)
+
 
 @dataclass(frozen=True, eq=False)
 class Extent:

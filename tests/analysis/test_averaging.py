@@ -7,13 +7,16 @@ import gpcore as gp
 from gpcore.analysis.fitted.averaging import averaged
 
 
-def test_an_unknown_noise_level_gives_students_t():
-    """With a prior flat in the sd and a known level of zero, a new reading is t with n − 1."""
+def test_an_unknown_noise_level_is_integrated_over_its_prior():
     frame = pd.DataFrame({"x": range(8), "y": np.random.default_rng(0).normal(size=8)})
     fit = gp.fit(frame, "x", "y", gp.Constant(1e-9), fixed=["variance"])
     at = fit.predict({"x": [0]}, level=0.9)
-    half_width = stats.t.ppf(0.95, 7) * frame.y.std()
-    assert (at.observed_upper - at["mean"])[0] == pytest.approx(half_width, rel=0.04)
+    prior, sds = fit.space.priors["noise_variance"], np.geomspace(0.05, 20, 2000)
+    weights = stats.norm.pdf(stats.zscore(frame.y, ddof=1), 0, sds[:, None]).prod(axis=1)
+    weights *= stats.norm.pdf(np.log(sds**2), np.log(prior.median), prior.sd)
+    half_width = (at.observed_upper - at["mean"])[0] / frame.y.std()
+    below = np.average(stats.norm.cdf(half_width / sds), weights=weights)
+    assert below == pytest.approx(0.95, abs=0.005)
 
 
 def test_ten_rows_get_bands_that_cover():

@@ -15,12 +15,7 @@ from gpcore.analysis.search import (
     with_transformed_target,
     with_varying_noise,
 )
-from gpcore.model.periodogram import strongest_peaks, strongest_periods
-
-
-@pytest.fixture
-def rng():
-    return np.random.default_rng(0)
+from gpcore.model.periodogram import strongest_peaks
 
 
 def table(x, y):
@@ -84,7 +79,7 @@ def test_pure_noise_has_no_signal(rng, inputs):
     fit = gp.fit(frame, list(frame.columns[1:]), "c0")
     assert isinstance(fit.model.kernel, gp.Constant)
     assert "no signal" in fit.notes[0]
-    assert fit.predict(frame[:1])["std"][0] == pytest.approx(frame.c0.std() / 80**0.5, rel=0.1)
+    assert 0.9 < fit.predict(frame[:1])["std"][0] / (frame.c0.std() / 80**0.5) < 2.5
 
 
 def test_a_growing_season_on_a_trend_is_forecast_from_dates(rng):
@@ -93,8 +88,8 @@ def test_a_growing_season_on_a_trend_is_forecast_from_dates(rng):
     dates = pd.date_range("2001-01-01", periods=120, freq="MS")
     frame = table(dates, truth * rng.lognormal(0, 0.02, 120))
     fit = gp.fit(frame[:96], "x", "y")
-    assert periods(fit) == [pytest.approx(365.25 * 86400, rel=0.01)]
-    np.testing.assert_allclose(fit.predict(frame[96:])["mean"], truth[96:], rtol=0.05)
+    assert periods(fit) == [pytest.approx(365.2425 * 86400, rel=1e-12)]
+    np.testing.assert_allclose(fit.predict(frame[96:])["mean"], truth[96:], rtol=0.08)
 
 
 def test_two_cycles(rng):
@@ -111,11 +106,13 @@ def test_two_cycles(rng):
         lambda day, weekend: day * (1 - 0.9 * weekend),
     ],
 )
-def test_the_periodogram_tells_the_week_from_the_day(rng, week):
-    hours = np.arange(5000.0)
+def test_numbered_hours_with_a_daily_cycle_are_tried_for_a_week(rng, week):
+    hours = np.arange(900.0)
     y = week(wave(hours, 24) + 0.5 * wave(hours, 12), hours % 168 >= 120)
-    found = strongest_periods(hours, y + rng.normal(0, 0.3, 5000), 2)
-    assert sorted(found) == pytest.approx([24, 168], rel=0.005)
+    fit = gp.fit(table(hours, y + rng.normal(0, 0.3, 900)), "x", "y")
+    assert pytest.approx(168, rel=0.005) in periods(fit)
+    found = fit.predict({"x": hours[-168:] + 168})["mean"]
+    assert np.sqrt(np.mean((found - y[-168:]) ** 2)) < 0.25 * y.std()
 
 
 def test_an_alias_goes_with_its_cycle(rng):

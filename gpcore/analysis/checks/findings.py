@@ -176,12 +176,14 @@ def _outliers(residuals: Residuals) -> Finding | None:
 def without_rows(fit: Fit, positions: Indices) -> Fit:
     """`fit` optimised again, with those of its rows left out as outliers.
 
-    If it found no signal, they may have hidden one, so the search runs again.
+    If it found no signal, they may have hidden one, so the search runs again. So it does for
+    a model whose priors or periods are measured on the rows.
     """
     dataset = fit.dataset.without_outliers(positions)
-    if isinstance(fit.model.kernel, Constant):
+    has_calendar = any(each.is_of_calendar for each in fit.cycles)
+    if isinstance(fit.model.kernel, Constant) or fit.is_series or has_calendar:
         return winner(search(dataset, Given(solver=fit.solver)))
-    return _optimised(replace(fit, encoding=replace(fit.encoding, dataset=dataset)))
+    return _optimised(replace(fit, encoding=replace(fit.encoding, dataset=dataset), rivals=()))
 
 
 def _bands(residuals: Residuals) -> Finding | None:

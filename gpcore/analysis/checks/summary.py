@@ -8,7 +8,7 @@ from scipy.special import betaincinv, ndtri
 
 from gpcore import progress
 from gpcore.analysis.checks.findings import Finding, findings
-from gpcore.analysis.checks.forecasts import earlier_forecasts
+from gpcore.analysis.checks.forecasts import earlier_forecasts, skill
 from gpcore.analysis.checks.residuals import Residuals
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.likelihoods import Bernoulli
@@ -25,11 +25,16 @@ class Checks:
     rows: pd.DataFrame
     quantiles: pd.DataFrame  # normal, residual: on the diagonal if the residuals are normal
     coverage: pd.DataFrame  # stated, achieved: for the band of a new reading
-    # For a series: cutoff, x, actual, predicted, lower, upper (95%, for a new reading).
+    # For a series: cutoff, x, actual, predicted, lower, upper (95%, for a new reading), naive.
     forecasts: pd.DataFrame | None
     findings: tuple[Finding, ...]
     # For yes or no, in groups of like rows: predicted, actual, and its 95% lower and upper.
     calibration: pd.DataFrame | None
+
+    @property
+    def forecast_skill(self) -> float | None:
+        """The share of the naive forecast's mean absolute error that the model saves."""
+        return None if self.forecasts is None else skill(self.forecasts)
 
 
 def check(fit: Fit) -> Checks:

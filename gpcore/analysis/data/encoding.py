@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gpcore.analysis.data.dataset import Dataset, require_columns
+from gpcore.analysis.data.pace import Pace
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.data.target import target_scale
 from gpcore.analysis.data.warp import Warp
@@ -41,6 +42,7 @@ class NoiseProfile:
     points: tuple[tuple[float, ...], ...]
     weights: tuple[float, ...]
     offset: float = 0.0
+    doubt: float = 0.0  # the typical sd of that exponent, which widens the band of a new reading
 
     def __call__(self, x: Array) -> Array:
         points, weights, log_scale = np.array(self.points), np.array(self.weights), np.empty(len(x))
@@ -100,6 +102,39 @@ class Encoding:
     def data(self) -> Data:
         return Data(self.x, self.readings_in(self.dataset.frame, self.x), self.offset)
 
+    @cached_property
+    def whole(self) -> "Encoding | None":
+        """The encoding of which this is a `part`."""
+        return None
+
+    def pace(self, position: int) -> Pace:
+        """Of all the rows, along the input at `position`."""
+        if self.whole:
+            return self.whole.pace(position)
+
+        def measure() -> Pace:
+            rows = self.data.working(self.family()) if self.family.link.title else self.data
+            return Pace.of(self.inputs[position], self.x[:, position], rows.observations.y)
+
+        return self.data.observations.derived(f"pace {position}", measure)
+
+    @cached_property
+    def time(self) -> int | None:
+        """Which input is time: the first of dates, or a lone one in even steps."""
+        kinds = [scale.kind for scale in self.inputs]
+        if kinds != ["number"]:
+            return kinds.index("date") if "date" in kinds else None
+        steps = np.diff(self.inputs[0].numbers(self.dataset.frame[self.dataset.x[0]]))
+        usual = np.median(steps)
+        return 0 if np.mean(np.abs(steps - usual) < 0.15 * abs(usual)) > 0.8 else None
+
+    def recoded(self, x: Array, other: "Encoding") -> Array:
+        """Inputs that `other` has encoded, as this encoding has them."""
+        columns = zip(self.inputs, other.inputs, x.T, strict=True)
+        return np.column_stack(
+            [z if own == old else own.standardise(old.restore(z)) for own, old, z in columns]
+        )
+
     def part(self, rows: Indices, own_level: bool = False) -> "Encoding":
         """Some rows on the scales of all of them, so that one model serves both.
 
@@ -107,7 +142,7 @@ class Encoding:
         """
         dataset = replace(self.dataset, frame=self.dataset.frame.iloc[rows])
         part = replace(self, dataset=dataset)
-        vars(part).update(inputs=self.inputs, target=self.target)
+        vars(part).update(inputs=self.inputs, target=self.target, time=self.time, whole=self)
         vars(part).update(offset=part._level() if own_level else self.offset)
         return part
 
@@ -140,6 +175,11 @@ class Encoding:
     def noise_scale(self, x: Array) -> Any:
         """The factor on τ² at each row of x, or at all."""
         return self.noise_profile(x) if self.noise_profile else 1.0
+
+    @property
+    def is_in_logs(self) -> bool:
+        """Whether the average of y grows as the exponential of f."""
+        return self.target.warp.power == 0 or isinstance(self.family.link, Log)
 
     @property
     def sensitivity(self) -> float:

@@ -70,8 +70,9 @@ class Scale:
         try:
             if self.kind == "number":
                 return pd.to_numeric(values).to_numpy(float, na_value=np.nan)
-            dates = pd.to_datetime(values, utc=True, format="ISO8601", cache=False)
-            return (dates.dt.tz_localize(None).to_numpy() - _EPOCH) / _SECOND
+            if values.dtype.kind != "M":
+                values = pd.to_datetime(values, utc=True, format="ISO8601", cache=False)
+            return (values.to_numpy(f"datetime64[{values.array.unit}]") - _EPOCH) / _SECOND
         except (TypeError, ValueError):
             example = "numbers" if self.kind == "number" else "dates such as 2024-12-31"
             raise InputError(f"“{self.name}” must hold {example}, and nothing else.") from None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gpcore.analysis.data.calendar import from_even_months, in_even_months
 from gpcore.analysis.data.wild import ordinary_range
 from gpcore.arrays import Array
 from gpcore.errors import InputError
@@ -18,16 +19,18 @@ class Warp:
 
     Below `floor`, if there is one, it goes on as a straight line, so every value has an image.
     An input's values outside its `fences`, if there are any, are first drawn in.
+    Dates that come `monthly`, that many seconds into a month, are first put at equal steps.
     """
 
     power: float = 1.0
     origin: float = 0.0
     floor: float | None = None
     fences: tuple[float, float] | None = None
+    monthly: float | None = None
 
     @property
     def is_linear(self) -> bool:
-        """Whether it leaves all but wild values as they are."""
+        """Whether it keeps the column's own units."""
         return self.power == 1
 
     @property
@@ -50,6 +53,8 @@ class Warp:
         return above**self.power if self.power else np.log(above)
 
     def forward(self, values: Array) -> Array:
+        if self.monthly is not None:
+            values = in_even_months(values - self.monthly)
         values = self._beyond_fences(values, np.log1p)
         if self.is_linear:
             return values
@@ -65,7 +70,8 @@ class Warp:
 
     def inverse(self, warped: Array) -> Array:
         values = warped if self.is_linear else self._unpowered(warped)
-        return self._beyond_fences(values, lambda logs: np.expm1(np.minimum(logs, 340)))
+        values = self._beyond_fences(values, lambda logs: np.expm1(np.minimum(logs, 340)))
+        return values if self.monthly is None else from_even_months(values) + self.monthly
 
     def _unpowered(self, warped: Array) -> Array:
         if self.power:
@@ -103,6 +109,12 @@ def target_warps(values: Array, is_limit: np.ndarray | None = None) -> list[Warp
     if is_limit is not None:  # Readings at one limit are not tied.
         values = np.append(values[~is_limit], np.unique(values[is_limit]))
     return [target_warp(values, power) for power in (0.5, 0.0)]
+
+
+def growth_warps(values: Array) -> list[Warp]:
+    """For a series, whose swings may grow with its level whether or not it is skewed."""
+    has_range = 0 < 1.2 * values.min() < values.max()
+    return [Warp(0.5), Warp(0.0)] if has_range else target_warps(values)
 
 
 def target_warp(values: Array, power: float) -> Warp:

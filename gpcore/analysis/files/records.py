@@ -38,6 +38,7 @@ def encoding_record(encoding: Encoding) -> dict[str, Any]:
                 "origin": warp.origin,
                 "floor": warp.floor,
                 "fences": warp.fences,
+                "monthly": warp.monthly,
             }
             for name, warp in encoding.warps.items()
         ],
@@ -145,7 +146,8 @@ def _warp(record: Record) -> Warp:
     if not low < high:
         raise ValueError("The fences are out of order.")
     fences = (low, high) if record["fences"] else None
-    return Warp(float(record["power"]), float(record["origin"]), floor, fences)
+    monthly = None if record.get("monthly") is None else float(record["monthly"])
+    return Warp(float(record["power"]), float(record["origin"]), floor, fences, monthly)
 
 
 def _profile_record(profile: NoiseProfile) -> Record:
@@ -154,6 +156,7 @@ def _profile_record(profile: NoiseProfile) -> Record:
         "points": profile.points,
         "weights": profile.weights,
         "offset": profile.offset,
+        "doubt": profile.doubt,
     }
 
 
@@ -164,4 +167,5 @@ def _profile(record: Record, inputs: int) -> NoiseProfile:
         tuple(map(tuple, points.tolist())),
         tuple(as_column(record["weights"], "weights", len(points)).tolist()),
         float(as_numbers(record["offset"], "offset")),
+        float(as_numbers(record.get("doubt", 0.0), "doubt")),
     )

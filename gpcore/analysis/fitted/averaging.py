@@ -1,19 +1,17 @@
 """Honest bands on little data: average over the hyperparameters that the data leave plausible."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.optimize import minimize
 from scipy.special import softmax
 
 from gpcore import progress
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.arrays import Array
-from gpcore.kernels import Parameter, Role
-from gpcore.model.budget import Budget
+from gpcore.kernels import Role
 from gpcore.model.inference import condition, evidence, pinned
+from gpcore.model.optimize import polish
 from gpcore.model.propagation import Sites
 from gpcore.model.space import Space
 from gpcore.solvers import Solver
@@ -23,24 +21,28 @@ _MODELS = 24
 _DRAWS = 128  # in each of two rounds
 _TAILS = 5  # degrees of freedom of the Student t from which they come
 _FEWEST_EFFECTIVE = 4  # draws
-_AMPLE_ROWS = 40  # for each parameter: the bands then widen by a per cent or two
+_FEW_ROWS = 30  # beyond which the settings matter less, and get fewer draws
+_LEAST_EFFORT = 0.15  # that gives enough draws
+_AMPLE_ROWS = 120  # beyond which the bands would widen by only a per cent or two
 
 
-def averaged(fit: Fit) -> Fit:
-    """`fit` with its `plausible` models, or unchanged if they matter little or cost much."""
-    if len(fit.dataset) > _AMPLE_ROWS * len(fit.model.parameters):
+def averaged(fit: Fit, share: float = 1.0) -> Fit:
+    """`fit` with its `plausible` models, or unchanged if they matter little.
+
+    A fit that has only a `share` of the predictions gets that share of the effort.
+    """
+    effort = share * min(_FEW_ROWS / len(fit.dataset), 1)
+    if len(fit.dataset) > _AMPLE_ROWS or not (space := fit.space).free or effort < _LEAST_EFFORT:
         return fit
-    space = fit.space
-    if not space.free or Budget.of(fit.model, space.data).averaging < len(space.data):
-        return fit
-    points, weights = _Hyperposterior(
-        space, pinned(fit.model, space.data, fit.solver), fit.posterior.sites
-    ).weighted_draws()
+    solver = pinned(fit.model, space.data, fit.solver)
+    hyperposterior = _Hyperposterior(space, solver, fit.posterior.sites, int(_DRAWS * effort / 2))
+    points, weights = hyperposterior.weighted_draws()
     # Systematic resampling. Draws that are picked more than once carry more weight.
-    picks = np.searchsorted(weights.cumsum(), (np.arange(_MODELS) + 0.5) / _MODELS)
+    count = max(int(_MODELS * share), 8)
+    picks = np.searchsorted(weights.cumsum(), (np.arange(count) + 0.5) / count)
     picks, counts = np.unique(picks, return_counts=True)
     models = map(space.at, points[picks])
-    return replace(fit, plausible=tuple(zip((counts / _MODELS).tolist(), models, strict=True)))
+    return replace(fit, plausible=tuple(zip((counts / count).tolist(), models, strict=True)))
 
 
 def _tempered(log_weights: Array) -> Array:
@@ -54,63 +56,32 @@ def _tempered(log_weights: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class _Hyperposterior:
-    """Likelihood × weak priors, over the logs of the free hyperparameters."""
+    """Likelihood × priors, over the logs of the free hyperparameters."""
 
     space: Space
     solver: Solver
     sites: Sites | None  # of the best model
-
-    def _prior_of(self, parameter: Parameter) -> tuple[float, float, float]:
-        """The centre, precision and tilt of a log density that is a parabola."""
-        if parameter.role is Role.NOISE:
-            return 0.0, 0.0, 0.5  # Flat in the sd, so that a few rows cannot prove it to be zero.
-        if prior := self.space.priors.get(parameter.name):
-            return np.log(prior.median), prior.sd**-2, 0.0
-        # The best value, unless that has run off along a ridge where the data say nothing.
-        span = self.space.extent.gap_and_span(parameter)[1]
-        usual = {Role.LENGTH: (span / 30, span), Role.VARIANCE: (0.03, 3), Role.SHAPE: (0.3, 3)}
-        centre = np.clip(parameter.value, *usual.get(parameter.role, (0, np.inf)))
-        return np.log(centre), 1 / 2**2, 0.0
-
-    @cached_property
-    def _priors(self) -> Array:
-        return np.transpose([self._prior_of(each) for each in self.space.free])
-
-    def _log_prior(self, point: Array) -> float:
-        centre, precision, tilt = self._priors
-        return float(np.sum(tilt * point - 0.5 * precision * (point - centre) ** 2))
+    pairs: int  # of opposite draws, in each round
 
     def _log_density(self, point: Array) -> float:
         posterior = condition(self.space.at(point), self.space.data, self.solver, self.sites, 1.0)
-        return posterior.log_marginal_likelihood + self._log_prior(point)
+        return posterior.log_marginal_likelihood + self.space.log_prior(point)[0]
 
-    def _descent(self, point: Array) -> tuple[float, Array]:
+    def _gradient(self, point: Array) -> Array:
         progress.report(_TASK, 0.0)
-        centre, precision, tilt = self._priors
-        value, gradient, _ = evidence(
-            self.space.at(point), self.space.data, self.solver, self.sites
-        )
-        gradient = gradient[self.space.is_free] + tilt - precision * (point - centre)
-        return -value - self._log_prior(point), -gradient
+        found = evidence(self.space.at(point), self.space.data, self.solver, self.sites)
+        return found.gradient[self.space.is_free] + self.space.log_prior(point)[1]
 
     def _laplace(self) -> tuple[Array, Array]:
         """The mode, and the covariance that the curvature there implies."""
-        start = self.space.point(self.space.model)
-        mode = minimize(
-            self._descent, start, jac=True, method="L-BFGS-B", bounds=self.space.bounds
-        ).x
-        sizes = [1e-4 if each.role is Role.PERIOD else 0.05 for each in self.space.free]
-        inside = mode.clip(*(self.space.bounds + np.outer(sizes, [1, -1])).T)
-        hessian = (
-            np.array(
-                [
-                    self._descent(inside + step)[1] - self._descent(inside - step)[1]
-                    for step in np.diag(sizes)
-                ]
-            )
-            / np.c_[sizes]
-        )
-        values, vectors = eigh((hessian + hessian.T) / 4)
+        space = self.space
+        with progress.stage(_TASK, 0.0, 0.0):
+            mode = space.point(polish(space, self.solver, 0.02 / len(space.data)))
+        steps = np.where(space.has_role(Role.PERIOD), 1e-4, 0.1)
+        steps *= np.where(mode + steps > space.bounds[:, 1], -1, 1)
+        gradients = np.array([self._gradient(mode + step) for step in np.diag(steps)])
+        hessian = (self._gradient(mode) - gradients) / steps[:, None]
+        values, vectors = eigh((hessian + hessian.T) / 2)
         return mode, vectors / values.clip(0.1, 1e13) @ vectors.T
 
     def weighted_draws(self) -> tuple[Array, Array]:
@@ -126,7 +97,7 @@ class _Hyperposterior:
 
     def _draws(self, centre: Array, covariance: Array, seed: int) -> tuple[Array, Array]:
         rng = np.random.default_rng(seed)
-        steps = rng.standard_normal((_DRAWS // 2, len(centre)))
+        steps = rng.standard_normal((self.pairs, len(centre)))
         steps /= np.sqrt(rng.chisquare(_TAILS, (len(steps), 1)) / _TAILS)
         steps = np.vstack([steps, -steps])
         log_proposal = -(_TAILS + len(centre)) / 2 * np.log1p((steps**2).sum(axis=1) / _TAILS)

@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
 from gpcore.analysis.data.scale import Scale
 from gpcore.arrays import Array, own_rng
 from gpcore.errors import InputError
 from gpcore.likelihoods import Likelihood, Predictive, Readings
 from gpcore.likelihoods.links import Link, Log, Logit, tempered
+from gpcore.likelihoods.predictive import mixture_cdf, mixture_quantile
 
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(16)
 _WEIGHTS /= _WEIGHTS.sum()
@@ -37,6 +37,14 @@ class Response:
         if self.target.warp.is_linear:
             return self.target.restore(self.size * self.link.average(f))
         return self._over_noise(f, self.noise_variance, 1)
+
+    @property
+    def floor(self) -> float:
+        """The least y that this scale allows."""
+        warp = self.target.warp
+        if isinstance(self.link, Log):
+            return 0.0
+        return -np.inf if warp.is_linear or warp.floor is not None else warp.origin
 
     def _over_noise(self, f: Array, variance: Any, power: int, centre: Any = 0.0) -> Array:
         pairs = zip(_NODES, _WEIGHTS, strict=True)
@@ -109,19 +117,15 @@ class CurveBelief:
             return sd * response.target.sd
         return (response.average(mean + sd) - response.average(mean - sd)) / 2
 
-    def _below(self, f: Array) -> Array:
+    def chance_below(self, f: Array) -> Array:
+        """On the scale of f."""
         each = self.predictive
-        scores = (f - each.means) / np.maximum(np.sqrt(each.variances), 1e-100)
-        return np.einsum("k,kn->n", each.weights, ndtr(scores))
+        return mixture_cdf(each.weights, each.means, np.sqrt(each.variances), f)
 
     def quantile(self, probability: float) -> Array:
-        each = self.predictive.means + ndtri(probability) * np.sqrt(self.predictive.variances)
-        low, high = each.min(axis=0), each.max(axis=0)
-        for _ in range(40 if len(each) > 1 else 0):
-            middle = (low + high) / 2
-            is_below = self._below(middle) < probability
-            low, high = np.where(is_below, middle, low), np.where(is_below, high, middle)
-        return self.response.average((low + high) / 2)
+        each = self.predictive
+        f = mixture_quantile(each.weights, each.means, np.sqrt(each.variances), probability)
+        return self.response.average(f)
 
     def interval(self, level: float) -> tuple[Array, Array]:
         """The central interval that holds `level` of the probability."""
@@ -129,7 +133,7 @@ class CurveBelief:
         return lower, upper
 
     def probability_above(self, limit: float) -> Array:
-        return 1 - self._below(self.response.latent(np.array([limit])))
+        return 1 - self.chance_below(self.response.latent(np.array([limit])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +143,7 @@ class ReadingBelief:
     curve: CurveBelief
     predictive: Predictive
     y: Array  # the rows' own readings, in y's units; NaN where there are none
-    per: float = 1.0
+    per: float
 
     @property
     def _target(self) -> Scale:
@@ -156,16 +160,19 @@ class ReadingBelief:
     def std(self) -> Array:
         return np.hypot(self.curve.std, self.noise_std)
 
+    def cdf(self, y: Array) -> Array:
+        return self.predictive.cdf(self._target.standardise(y * self.per))
+
+    def quantile(self, probability: float) -> Array:
+        return self._target.restore(self.predictive.quantile(probability)) / self.per
+
     def interval(self, level: float) -> tuple[Array, Array]:
         """The central interval that holds at least `level` of the probability."""
-        lower, upper = (
-            self._target.restore(self.predictive.quantile(each)) / self.per
-            for each in tail_probabilities(level)
-        )
+        lower, upper = map(self.quantile, tail_probabilities(level))
         return lower, upper
 
     def probability_above(self, limit: float) -> Array:
-        return 1 - self.predictive.cdf(self._target.standardise(np.array([limit * self.per])))
+        return 1 - self.cdf(np.array([limit]))
 
     @cached_property
     def ranks(self) -> Array:

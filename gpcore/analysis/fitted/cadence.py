@@ -169,6 +169,8 @@ def _units(times: Times) -> Iterator[Unit]:
 def _zones(dates: pd.DatetimeIndex) -> list[tzinfo]:
     """The clocks that `dates` may keep to, the likeliest first."""
     dates = dates[dates >= dates[-1] - 800 * _DAY][-20_000:]
+    if not _times_of_day(_wall(dates, dates.tz)).any():
+        return [dates.tz]  # Midnights leave no doubt.
     known = [dates.tz, UTC, *map(ZoneInfo, _ZONES)]
     tallies = {zone: pd.Series(_times_of_day(_wall(dates, zone))).value_counts() for zone in known}
     in_utc, nearly_all = tallies[UTC], (1 - _STRAYS) * len(dates)

@@ -1,7 +1,7 @@
 """The additive parts of a model, as an analyst thinks of them.
 
-A component owns its kernel, its name, its description and its price in the search. `component`
-is the one place where a term of a kernel, whoever made it, is recognised as one of them.
+A component owns its kernel, its priors, its name, its description and its price in the search.
+`components_of` is the one place where the terms of a kernel, whoever made it, are recognised.
 """
 
 from collections.abc import Sequence
@@ -10,13 +10,17 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from gpcore.analysis.data.calendar import CYCLES
 from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.fitted.priors import Priors
 from gpcore.analysis.wording import capitalised
 from gpcore.arrays import Array
 from gpcore.kernels import (
     RBF,
+    Additive,
     Category,
     Constant,
+    DriftingTrend,
     Kernel,
     Linear,
     Matern,
@@ -24,10 +28,11 @@ from gpcore.kernels import (
     Periodic,
     Polynomial,
     Product,
+    RandomWalk,
     Role,
 )
 from gpcore.kernels.radial import RadialKernel
-from gpcore.model.space import Extent, Prior
+from gpcore.model.space import Prior
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +41,9 @@ class Component:
 
     kernel: Kernel
     encoding: Encoding
+    priors: Priors
+    is_first: bool  # among the model's terms
     verb: ClassVar[str] = "it bends"  # over the distance of its length scales
-    usual_variance: ClassVar[float] = 0.4  # in logs or log odds
 
     @classmethod
     def matches(cls, kernel: Kernel) -> bool:
@@ -52,27 +58,29 @@ class Component:
         """The choices that the search charges for this form, beyond its parameters."""
         return 0.0
 
-    def choices_in(self, parameter: Parameter, extent: Extent) -> float:
-        """What the search charges for fitting one of its parameters."""
-        is_one_of_several = parameter.role is Role.LENGTH and len(self.lengths) > 1
-        is_switched_off = parameter.value > 10 * extent.gap_and_span(parameter)[1]
-        return 0.25 if is_one_of_several and is_switched_off else 1.0
+    @property
+    def held(self) -> list[Parameter]:
+        """The parameters that are known, and so are not fitted."""
+        return []
 
     def prior_of(self, parameter: Parameter) -> Prior | None:
-        """Only behind a link, where f has a scale of its own and each reading says little of it.
-
-        Among more inputs rows lie further apart, so length scales are expected to be longer.
-        """
-        if not self.encoding.family.link.title:
-            return None
-        inputs = len(self.encoding.inputs)
         if parameter.role is Role.VARIANCE:
-            return Prior(self.usual_variance, 1.2)
-        is_length = parameter.role is Role.LENGTH
-        if is_length and inputs == 1:  # A long series may well change quickly.
-            return Prior(0.7, 1.3)
-        is_likeness = parameter.role is Role.SHAPE and self.categories
-        return Prior(1.1 * inputs**0.5, 0.8) if is_length or is_likeness else None
+            return self._variance_prior
+        if parameter.role is Role.PERIOD:
+            return None  # The periodogram finds it, and the search charges for that.
+        return self.priors.length(len(self.inputs))
+
+    @property
+    def inputs(self) -> list[int]:
+        """The positions of those that it reads."""
+        return sorted({i for each in self.kernel.parameters for i in self._inputs_of(each)})
+
+    @property
+    def _variance_prior(self) -> Prior:
+        return self.priors.variance("curve" if self.is_first else "minor")
+
+    def _inputs_of(self, parameter: Parameter) -> Sequence[int]:
+        return parameter.inputs or range(len(self.encoding.inputs))
 
     @property
     def lengths(self) -> list[Parameter]:
@@ -122,7 +130,7 @@ class Component:
             scales[i].distance_text(each.value)
             + (f" of {scales[i].name}" if scales[i].kind == "date" and len(scales) > 1 else "")
             for each in sorted(parameters, key=lambda each: each.value)
-            for i in each.inputs or range(len(scales))
+            for i in self._inputs_of(each)
             if scales[i].kind != "text"
         ]
         return ", ".join(texts[:3]) + (" (and further in the other inputs)" if texts[3:] else "")
@@ -143,6 +151,15 @@ class Level(Component):
     def surcharge(self) -> float:
         """A constant has paid in the evidence, whereas a curve takes y's mean for free."""
         return 0.0 if self.categories else -1.0
+
+    @property
+    def held(self) -> list[Parameter]:
+        """y is centred, so to fit a constant's variance would claim that the level is known."""
+        return [] if self.categories else list(self.kernel.parameters)
+
+    @property
+    def _variance_prior(self) -> Prior:
+        return self.priors.variance("level")
 
     def sentence(self, x: Array, heights: Array) -> str:
         return super().sentence(x, heights) if self.categories else "A constant level."
@@ -165,11 +182,72 @@ class Line(Component):
         """Its slope has already paid in the evidence."""
         return -0.3
 
+    @property
+    def _variance_prior(self) -> Prior:
+        return self.priors.variance("line", per_time=2)
+
+
+class Walk(Component):
+    name = "random walk"
+
+    @classmethod
+    def matches(cls, kernel: Kernel) -> bool:
+        return isinstance(kernel.factors[0], RandomWalk)
+
+    @property
+    def _variance_prior(self) -> Prior:
+        return self.priors.variance("walk", per_time=1)
+
+
+class Trend(Component):
+    name = "drifting trend"
+    verb = "its slope changes"
+
+    @classmethod
+    def matches(cls, kernel: Kernel) -> bool:
+        return isinstance(kernel.factors[0], DriftingTrend)
+
+    def prior_of(self, parameter: Parameter) -> Prior | None:
+        is_length = parameter.role is Role.LENGTH
+        return self.priors.time("trend length") if is_length else super().prior_of(parameter)
+
+    @property
+    def _variance_prior(self) -> Prior:
+        return self.priors.variance("trend", per_time=2)
+
+
+class Memory(Component):
+    """In a series, the departures that soon fade."""
+
+    name = "short-term variation"
+
+    def prior_of(self, parameter: Parameter) -> Prior | None:
+        if parameter.role is Role.VARIANCE:
+            return self.priors.variance("memory")
+        return self.priors.time("memory length")
+
+    def sentence(self, x: Array, heights: Array) -> str:
+        return f"Short-term variation{self._swing(heights)}."
+
+
+class Effects(Component):
+    """A line or a curve for each input."""
+
+    name = "curve for each input"
+
+    @classmethod
+    def matches(cls, kernel: Kernel) -> bool:
+        return isinstance(kernel, Additive)
+
+    def prior_of(self, parameter: Parameter) -> Prior | None:
+        if parameter.role is Role.VARIANCE:
+            return self.priors.usual["curve"]
+        return self.priors.usual["additive length"]
+
 
 class Curve(Component):
     """A kernel of distance, perhaps with its own version for each category."""
 
-    usual_variance = 1.5
     # From smooth to rough: each shape with its name and surcharge, so the smoother wins a tie.
     SHAPES: ClassVar[dict[RadialKernel, tuple[str, float]]] = {
         RBF(): ("very smooth curve", 0.0),
@@ -195,6 +273,12 @@ class Curve(Component):
 
     @property
     def name(self) -> str:
+        if not self.is_first and len(self.inputs) > 1:
+            return f"interaction ({self._shape_name})"
+        return self._shape_name
+
+    @property
+    def _shape_name(self) -> str:
         return self.SHAPES[self.shape][0] if self.shape in self.SHAPES else "curve"
 
     @property
@@ -236,8 +320,33 @@ class Cycle(Component):
 
     @property
     def is_shaped_by_others(self) -> bool:
-        inputs = range(len(self.encoding.inputs))
-        return any(set(p.inputs or inputs) != {self.position} for p in self.kernel.parameters)
+        return any(set(self._inputs_of(p)) != {self.position} for p in self.kernel.parameters)
+
+    @property
+    def is_of_calendar(self) -> bool:
+        scale = self.encoding.inputs[self.position]
+        is_exact = np.isclose(self.period * scale.sd, CYCLES, rtol=1e-9).any()
+        return scale.kind == "date" and bool(is_exact)
+
+    @property
+    def held(self) -> list[Parameter]:
+        return self._periods if self.is_of_calendar else []
+
+    def prior_of(self, parameter: Parameter) -> Prior | None:
+        if parameter.role is Role.VARIANCE:
+            return self.priors.variance("cycle")
+        if parameter.role is Role.PERIOD or set(self._inputs_of(parameter)) != {self.position}:
+            return super().prior_of(parameter)
+        if parameter.role is Role.LENGTH:
+            return self.priors.time("cycle length")
+        usual = self.priors.own["cycle smoothness"]
+        return usual.times(1 / 4) if self._holds_days else usual
+
+    @property
+    def _holds_days(self) -> bool:
+        """Whether it is a week of dates that show the time of day."""
+        known = self.encoding.pace(self.position).periods if self.is_of_calendar else ()
+        return bool(np.isclose(self.period / 7, known).any())
 
     @property
     def drift(self) -> Kernel | None:
@@ -255,18 +364,22 @@ class Cycle(Component):
         is_shaped = len(self.kernel.factors) > 1 and self.is_shaped_by_others
         return name + " shaped by other inputs" * is_shaped
 
-    def choices_in(self, parameter: Parameter, extent: Extent) -> float:
-        """A period is picked from about n frequencies, and then tuned."""
-        return 3.0 if parameter.role is Role.PERIOD else super().choices_in(parameter, extent)
-
     def _size(self, x: Array, heights: Array) -> str:
         grows = any(isinstance(each, Linear | Polynomial) for each in self.kernel.factors)
         return self._swing(heights) + "; its size changes steadily" * grows
 
 
-def component(term: Kernel, encoding: Encoding) -> Component:
-    kinds = Cycle, Curve, Line, Level, Component
-    return next(kind for kind in kinds if kind.matches(term))(term, encoding)
+def components_of(kernel: Kernel, encoding: Encoding) -> list[Component]:
+    """One for each of `kernel.terms`."""
+    priors = Priors.of(kernel, encoding)
+
+    def kind_of(term: Kernel) -> type[Component]:
+        if priors.pace and isinstance(term, Matern) and term.nu == 0.5:
+            return Memory
+        kinds = Cycle, Trend, Walk, Effects, Curve, Line, Level, Component
+        return next(kind for kind in kinds if kind.matches(term))
+
+    return [kind_of(term)(term, encoding, priors, at == 0) for at, term in enumerate(kernel.terms)]
 
 
 def _shapes(kernel: Kernel) -> list[Kernel]:

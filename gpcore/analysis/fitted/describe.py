@@ -11,6 +11,8 @@ from gpcore.arrays import Array, own_rng
 from gpcore.likelihoods import Gaussian, ScaleMixture
 from gpcore.tables.table import counted
 
+_OF_A_SERIES = "drifting trend", "random walk", "straight line", "short-term variation"
+
 
 def describe(fit: Fit) -> list[str]:
     """A sentence for each of `kernel.terms`, in order; then the noise, transforms and averaging."""
@@ -21,10 +23,10 @@ def describe(fit: Fit) -> list[str]:
 
     parts = progress.each("Describing the model", sentence, range(len(components)))
     sentences = [*parts, _noise_sentence(fit, x), *reading_sentences(fit)]
-    if len(fit.plausible) > 1:
+    if fit.model_count > 1:
         sentences.append(
             f"The data leave this uncertain, so predictions average over "
-            f"{len(fit.plausible)} plausible models."
+            f"{fit.model_count} plausible models."
         )
     return sentences
 
@@ -52,7 +54,13 @@ def title(fit: Fit) -> str:
     """The form of the model, such as "Smooth curve + drifting cycle of 1 year, on log sales"."""
     encoding = fit.encoding
     names = [each.name for each in fit.components if not isinstance(each, Level) or each.categories]
-    text = " + ".join(names) or "no signal"
+    if fit.is_series:
+        lead = "wandering trend" if "drifting trend" in names else "random walk with drift"
+        names = [lead, *(name for name in names if name not in _OF_A_SERIES)]
+    text = " + ".join(dict.fromkeys(names) if fit.is_series else names) or "no signal"
+    used = {i for each in fit.components if not each.held or each.lengths for i in each.inputs}
+    if 0 < len(used) < len(encoding.inputs):
+        text += f" of {len(used)} of the {len(encoding.inputs)} inputs"
     warps = [(n, encoding.warps[n]) for n in (fit.dataset.y, *fit.dataset.x) if n in encoding.warps]
     if warped := [f"{warp.title} {name}" for name, warp in warps if not warp.is_linear]:
         text += f", on {' and '.join(warped)}"

@@ -16,7 +16,8 @@ from gpcore.analysis.data.warp import Warp
 from gpcore.analysis.files import records
 from gpcore.analysis.files.archive import Archive
 from gpcore.analysis.fitted.belief import CurveBelief, ReadingBelief, Response, log_jacobian
-from gpcore.analysis.fitted.components import Component, Cycle, component
+from gpcore.analysis.fitted.components import Component, Cycle, components_of
+from gpcore.analysis.fitted.pooled import pooled
 from gpcore.arrays import Array, Indices, as_numbers, require_draws
 from gpcore.errors import InputError
 from gpcore.likelihoods import Predictive, Readings, ScaleMixture
@@ -37,11 +38,20 @@ class Fit:
     # Plausible settings of the hyperparameters, with weights. Predictions average over them.
     plausible: tuple[tuple[float, GP], ...] = ()
     notes: tuple[str, ...] = ()
+    # Fits of the same rows on other scales, with their shares of every prediction.
+    rivals: tuple[tuple[float, "Fit"], ...] = ()
 
     def __post_init__(self) -> None:
         weights = as_numbers(self.weights, "plausible")
         if weights.min() < 0 or abs(weights.sum() - 1) > 1e-6:
             raise InputError("The weights of the plausible models must be shares that sum to 1.")
+        if as_numbers(self.shares, "rivals").min() < 0 or any(f.rivals for _, f in self.rivals):
+            raise InputError("Rivals need shares that sum to 1 or less, and can have no rivals.")
+        if any(
+            len(each.dataset) != len(self.dataset) or each.dataset.roles != self.dataset.roles
+            for _, each in self.rivals
+        ):
+            raise InputError("A rival must be a fit of the same rows and columns.")
         models = self.model, *(model for _, model in self.plausible)
         if any(type(each.likelihood) is not self.encoding.family for each in models):
             raise InputError(f"Every model of this fit must have {self.encoding.family.words}.")
@@ -59,6 +69,7 @@ class Fit:
         plausible: Sequence[tuple[float, GP]] = (),
         solver: Solver | str | None = None,
         centred: bool = True,
+        rivals: Sequence[tuple[float, "Fit"]] = (),
         **roles: str | None,
     ) -> "Fit":
         """Exactly this model, which sees standardised columns. Nothing is optimised.
@@ -68,6 +79,7 @@ class Fit:
             noise_profile: how the noise varies with x.
             plausible: models with weights that sum to 1, over which predictions then average.
             centred: False leaves each column its own zero, and only divides it by its sd.
+            rivals: other fits of the same rows, each with its share of every prediction.
             roles: `exposure`, `trials`, `censored` and `yes`. These and the rest are as for `fit`.
         """
         encoding = Encoding(
@@ -77,7 +89,9 @@ class Fit:
             type(model.likelihood),
             centred,
         )
-        return cls(encoding, model, as_solver(solver), plausible=tuple(plausible))
+        return cls(
+            encoding, model, as_solver(solver), plausible=tuple(plausible), rivals=tuple(rivals)
+        )
 
     def save(self, path: str | Path) -> None:
         """Write this fit, with its rows, as one file for `gpcore.load`."""
@@ -94,6 +108,7 @@ class Fit:
             "solver": records.solver_record(self.solver),
             "fixed": sorted(self.fixed),
             "notes": self.notes,
+            "rivals": [{"share": share, **each.to_record()} for share, each in self.rivals],
         }
 
     @classmethod
@@ -106,6 +121,7 @@ class Fit:
             frozenset(map(str, record["fixed"])),
             tuple((each["weight"], records.model_from(each)) for each in record["plausible"]),
             tuple(map(str, record["notes"])),
+            tuple((e["share"], cls.from_record(e, dataset)) for e in record.get("rivals", [])),
         )
 
     @property
@@ -117,18 +133,25 @@ class Fit:
         """Whether conditioning takes sweeps of expectation propagation."""
         return not is_conjugate(self.model, self.encoding.data)
 
-    @property
+    @cached_property
     def components(self) -> list[Component]:
         """One for each of `model.kernel.terms`."""
-        return [component(term, self.encoding) for term in self.model.kernel.terms]
+        return components_of(self.model.kernel, self.encoding)
 
     @property
     def space(self) -> Space[GP]:
         """Of its free hyperparameters, with the priors that the automatic fit gives them."""
-        components, kernel = self.components, self.model.kernel
-        priors = {p.name: components[kernel.term_of(p)].prior_of(p) for p in kernel.parameters}
-        known = {name: prior for name, prior in priors.items() if prior}
+        parts, kernel, likelihood = self.components, self.model.kernel, self.model.likelihood
+        own = (prior for part in parts for prior in map(part.prior_of, part.kernel.parameters))
+        priors = dict(zip(kernel.parameters, own, strict=True))
+        priors |= {p: parts[0].priors.of_likelihood(likelihood, p) for p in likelihood.parameters}
+        known = {each.name: prior for each, prior in priors.items() if prior}
         return Space(self.model, self.encoding.data, self.fixed, known)
+
+    @property
+    def is_series(self) -> bool:
+        """Whether its model wanders."""
+        return self.components[0].priors.pace is not None
 
     @property
     def cycles(self) -> list[Cycle]:
@@ -137,7 +160,7 @@ class Fit:
     def with_model(self, model: GP) -> "Fit":
         """The same data under exactly this model, with no averaging."""
         fixed = self.fixed & {parameter.name for parameter in model.parameters}
-        return replace(self, model=model, fixed=fixed, plausible=(), notes=())
+        return replace(self, model=model, fixed=fixed, plausible=(), notes=(), rivals=())
 
     def with_notes(self, *notes: str) -> "Fit":
         """This very fit, whose posterior need not be computed again."""
@@ -153,7 +176,8 @@ class Fit:
 
     def on_rows(self, rows: Indices) -> "Fit":
         """A copy that sees only `rows`. What it computes is not kept here."""
-        return replace(self, encoding=self.encoding.part(rows))
+        rivals = tuple((share, each.on_rows(rows)) for share, each in self.rivals)
+        return replace(self, encoding=self.encoding.part(rows), rivals=rivals)
 
     @cached_property
     def posterior(self) -> Posterior:
@@ -171,6 +195,22 @@ class Fit:
     @property
     def weights(self) -> Array:
         return np.array([weight for weight, _ in self.plausible] or [1.0])
+
+    @property
+    def members(self) -> list["Fit"]:
+        """This fit and its rivals."""
+        return [self, *(each for _, each in self.rivals)]
+
+    @property
+    def shares(self) -> Array:
+        """One for each of `members`."""
+        others = [share for share, _ in self.rivals]
+        return np.array([1 - sum(others), *others])
+
+    @property
+    def model_count(self) -> int:
+        """Of the models over which predictions average."""
+        return sum(len(each.weights) for each in self.members)
 
     @property
     def method(self) -> Method:
@@ -205,6 +245,8 @@ class Fit:
         """`latents` holds the means and the variances of f, each of shape (models, rows)."""
         likelihoods = [each.model.likelihood for each in self.posteriors]
         predictive = Predictive(self.weights, likelihoods, latents[0], latents[1], readings)
+        if (profile := self.encoding.noise_profile) and profile.doubt:
+            predictive = predictive.with_doubtful_noise(profile.doubt)
         curve = CurveBelief(self._response(readings.noise_scale, readings.size / per), predictive)
         return ReadingBelief(curve, predictive, y, per)
 
@@ -215,23 +257,34 @@ class Fit:
     def belief_at(self, x: Array) -> ReadingBelief:
         """At encoded inputs. With an exposure or trials, it is about the rate in a typical row."""
         y, size = np.full(len(x), np.nan), self.dataset.typical_size
-        return self._belief(
-            self._latents(x), Readings(y, size, self.encoding.noise_scale(x)), y, size
-        )
 
-    def _belief_in(self, frame: pd.DataFrame, y: Array) -> tuple[ReadingBelief, np.ndarray]:
+        def of_one(fit: Fit) -> ReadingBelief:
+            own = fit.encoding.recoded(x, self.encoding)
+            readings = Readings(y, size, fit.encoding.noise_scale(own))
+            return fit._belief(fit._latents(own), readings, y, size)
+
+        return pooled(self.shares, progress.each("Predicting", of_one, self.members))
+
+    def belief_in(self, frame: pd.DataFrame, y: Array) -> tuple[ReadingBelief, np.ndarray]:
         """For those rows of `frame` that have every input and a size, and which rows they are."""
         x, sizes = self.encoding.encode(frame), self.dataset.sizes_in(frame)
         is_known = np.isfinite(x.sum(axis=1)) & (sizes > 0)
         frame, x, y = frame[is_known], x[is_known], y[is_known]
-        latents, target = self._latents(x), self.encoding.target
-        # An error bar is transformed where the reading is expected, whatever it turns out to be.
-        readings = self.encoding.readings_in(frame, x, target.restore(self.weights @ latents[0]))
-        return self._belief(latents, replace(readings, y=target.standardise(y)), y), is_known
+
+        def of_one(fit: Fit) -> ReadingBelief:
+            own = fit.encoding.recoded(x, self.encoding)
+            latents, target = fit._latents(own), fit.encoding.target
+            # An error bar is transformed where the reading is expected, not where it falls.
+            readings = fit.encoding.readings_in(
+                frame, own, target.restore(fit.weights @ latents[0])
+            )
+            return fit._belief(latents, replace(readings, y=target.standardise(y)), y)
+
+        return pooled(self.shares, progress.each("Predicting", of_one, self.members)), is_known
 
     @cached_property
     def held_out(self) -> ReadingBelief:
-        """Each row's reading, predicted from all the other rows."""
+        """Each row's reading, predicted from all the other rows, without the rivals."""
         latents = np.swapaxes([each.cavities() for each in self.posteriors], 0, 1)
         return self._belief(latents, self.encoding.data.readings, self.dataset.values)
 
@@ -261,7 +314,7 @@ class Fit:
         share of the probability that lies between each pair of limits.
         """
         frame = as_frame(rows)
-        reading, is_known = self._belief_in(frame, np.full(len(frame), np.nan))
+        reading, is_known = self.belief_in(frame, np.full(len(frame), np.nan))
         curve, values = reading.curve, np.full((7, len(frame)), np.nan)
         values[:, is_known] = (
             *(curve.mean, curve.std, *curve.interval(level)),
@@ -274,7 +327,7 @@ class Fit:
         """Of each row's y, in y's units: a log probability where y is discrete or a limit."""
         frame = as_frame(rows)
         require_columns(frame, [self.dataset.y])
-        reading, is_known = self._belief_in(frame, self.dataset.values_in(frame))
+        reading, is_known = self.belief_in(frame, self.dataset.values_in(frame))
         logs = np.full(len(frame), np.nan)
         logs[is_known] = reading.log_density
         return logs
@@ -282,13 +335,21 @@ class Fit:
     def sample_at(self, x: Array, count: int, seed: int = 0) -> Array:
         """Joint draws of the curve at encoded inputs, shape (count, n), in the target's units."""
         require_draws(count, len(x))
-        shares = np.diff(np.rint(count * self.weights.cumsum()).astype(int), prepend=0)
+        counts = _divided(count, self.shares)
         draws = [
-            posterior.sample_latent(x, share, seed + 7919 * position)
-            for position, (posterior, share) in enumerate(zip(self.posteriors, shares, strict=True))
-            if share
+            fit._own_sample(fit.encoding.recoded(x, self.encoding), own, seed + 104_729 * at)
+            for at, (fit, own) in enumerate(zip(self.members, counts, strict=True))
         ]
-        return self.response_at(x).average(np.vstack(draws or [np.empty((0, len(x)))]))
+        return np.vstack(draws).clip(self._response(1.0).floor)
+
+    def _own_sample(self, x: Array, count: int, seed: int) -> Array:
+        counts = _divided(count, self.weights)
+        draws = [
+            posterior.sample_latent(x, own, seed + 7919 * at)
+            for at, (posterior, own) in enumerate(zip(self.posteriors, counts, strict=True))
+            if own
+        ]
+        return self.response_at(x).average(np.vstack(draws)) if draws else np.empty((0, len(x)))
 
     def sample(self, rows: Rows, count: int = 5, seed: int = 0) -> Array:
         """Joint draws of the curve at `rows`, shape (count, n)."""
@@ -296,3 +357,8 @@ class Fit:
         return self.sample_at(self.encoding.encode(frame), count, seed) * self.dataset.sizes_in(
             frame
         )
+
+
+def _divided(count: int, shares: Array) -> list[int]:
+    """Whole numbers near those shares of `count`, which sum to it."""
+    return np.diff(np.rint(count * shares.cumsum()).astype(int), prepend=0).tolist()

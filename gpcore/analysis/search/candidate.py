@@ -1,25 +1,26 @@
 """A model that the search has tried, and the best of many."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 
-from gpcore.analysis.data.encoding import Encoding
+from gpcore import progress
 from gpcore.analysis.fitted.averaging import averaged
+from gpcore.analysis.fitted.belief import ReadingBelief
 from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.search.pooling import pool
+from gpcore.analysis.search.refit import refitted
 from gpcore.analysis.search.sample import Sample
 from gpcore.analysis.search.scoring import Scoring
-from gpcore.arrays import Indices
+from gpcore.arrays import Indices, own_rng
 from gpcore.errors import InputError
 from gpcore.kernels import Constant
-from gpcore.model.budget import Budget
-from gpcore.model.gp import GP
 from gpcore.tables.table import counted
 
-_MOST_RIVALS = 5
+_FOLDS = 10
+_AMPLE_ROWS = 15  # for each parameter
 _FEW_ROWS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"], 2))
 
 
@@ -37,7 +38,6 @@ class Candidate:
     fit: Fit  # on all rows, and not yet conditioned
     title: str
     score: float  # the log evidence in y's units, less a penalty; comparable within one search
-    support: float  # the log of its weight in an average over models, but for a constant
     held_out: HeldOut
     is_baseline: bool = False
 
@@ -47,36 +47,53 @@ class Candidate:
     ) -> "Candidate":
         """`fit`, as judged on `rows`."""
         part = fit.on_rows(rows)
-        score = scoring(part)
-        return cls(
-            fit, title(fit), score, score + scoring.undue_price(part), _held_out(part), is_baseline
-        )
+        return cls(fit, title(fit), scoring(part), _held_out(part), is_baseline)
 
 
 def held_out_scores(fit: Fit) -> HeldOut:
-    """By leave-one-out: among a sample of the rows, if there are very many."""
-    return _held_out(fit.on_rows(Sample.of(fit).judging))
+    """By leave-one-out: among a sample of the rows, if there are very many.
+
+    Settings for many inputs can be tuned to a few rows' noise, so there each fold is refitted.
+    """
+    rows = len(fit.dataset)
+    is_pliable = len(fit.dataset.x) > 2 and _FOLDS < rows < _AMPLE_ROWS * len(fit.space.free)
+    if not is_pliable or rows > Sample.of(fit).budget.tuning:
+        return _held_out(fit.on_rows(Sample.of(fit).judging))
+    folds = np.array_split(own_rng().permutation(rows), _FOLDS)
+
+    def predicted(fold: Indices) -> ReadingBelief:
+        others = refitted(fit.with_model(fit.model), np.setdiff1d(np.arange(rows), fold))
+        return others.belief_in(fit.dataset.frame.iloc[fold], fit.dataset.values[fold])[0]
+
+    return _scores(
+        progress.each("Refitting", predicted, folds), _is_ordinary(fit)[np.hstack(folds)]
+    )
 
 
 def _held_out(fit: Fit) -> HeldOut:
-    belief = fit.held_out
-    errors = belief.curve.mean - belief.y
-    is_ordinary = ~fit.is_outlier & (fit.encoding.data.readings.side == 0)
+    return _scores([fit.held_out], _is_ordinary(fit))
+
+
+def _is_ordinary(fit: Fit) -> np.ndarray:
+    return ~fit.is_outlier & (fit.encoding.data.readings.side == 0)
+
+
+def _scores(beliefs: Sequence[ReadingBelief], is_ordinary: np.ndarray) -> HeldOut:
+    errors, logs, ranks = np.hstack([[b.curve.mean - b.y, b.log_density, b.ranks] for b in beliefs])
     errors = errors[is_ordinary] if is_ordinary.any() else errors
     return HeldOut(
         float(np.sqrt(np.mean(errors**2))),
-        float(belief.log_density.mean()),
-        float(np.mean(np.abs(belief.ranks - 0.5) <= 0.475)),
+        float(logs.mean()),
+        float(np.mean(np.abs(ranks - 0.5) <= 0.475)),
     )
 
 
 def winner(candidates: Iterable[Candidate]) -> Fit:
     """The best of `candidates`, averaged over its plausible hyperparameters and its rivals."""
-    candidates = list(candidates)
-    best = max(candidates, key=lambda each: each.score, default=None)
-    if best is None:
+    ranked = sorted(candidates, key=lambda each: -each.score)
+    if not ranked:
         raise InputError("The search has not tried a model yet.")
-    fit = concluded(best.fit, _rivals(best, candidates))
+    fit = _with_notes(pool({each.fit: each.score for each in ranked}))
     if not isinstance(fit.model.kernel, Constant):
         return fit
     verdict = (
@@ -88,29 +105,12 @@ def winner(candidates: Iterable[Candidate]) -> Fit:
     return fit.with_notes(*fit.notes, note)
 
 
-def _rivals(best: Candidate, candidates: list[Candidate]) -> list[tuple[float, GP]]:
-    """Other kernels for the same readings, with their shares of an average beside `best`.
-
-    Only with the curve behind a link or a transform, where each reading says little about it.
-    """
-    fit, encoding = best.fit, best.fit.encoding
-    is_plain = not fit.is_iterative and encoding.target.warp.is_linear
-    if is_plain or Budget.of(fit.model, encoding.data).mixing < len(fit.dataset):
-        return []
-
-    def reading(each: Encoding) -> tuple:
-        return each.family, each.warps, each.noise_profile
-
-    others = [
-        c for c in candidates if c is not best and reading(c.fit.encoding) == reading(encoding)
-    ]
-    others = sorted(others, key=lambda each: -each.support)[:_MOST_RIVALS]
-    shares = softmax([best.support, *(each.support for each in others)])[1:]
-    return [(float(s), c.fit.model) for s, c in zip(shares, others, strict=True) if s > 0.02]
-
-
-def concluded(fit: Fit, rivals: Sequence[tuple[float, GP]] = ()) -> Fit:
+def concluded(fit: Fit) -> Fit:
     """`fit` averaged over its plausible hyperparameters, with a note on outliers or few rows."""
+    return _with_notes(averaged(fit))
+
+
+def _with_notes(fit: Fit) -> Fit:
     notes = []
     if len(rows := fit.outliers):
         count = counted(len(rows), "outlier")
@@ -120,9 +120,4 @@ def concluded(fit: Fit, rivals: Sequence[tuple[float, GP]] = ()) -> Fit:
         notes.append(f"{count} left out, far from all the others: {strays.rows_text(rows)}.")
     if few := _FEW_ROWS.get(len(fit.dataset)):
         notes.append(f"{few} rows settle little: many curves fit them. Add rows.")
-    fit = averaged(fit)
-    if rivals:
-        rest = 1 - sum(share for share, _ in rivals)
-        own = [(rest * weight, model) for weight, model in fit.plausible or [(1.0, fit.model)]]
-        fit = replace(fit, plausible=(*own, *rivals))
     return fit.with_notes(*notes)

@@ -30,6 +30,7 @@ from gpcore.likelihoods import (
 )
 from gpcore.likelihoods.readings import BELOW
 from gpcore.model.gp import GP
+from gpcore.tables import column_kind
 
 # Kinds that differ from one another only in their scatter, so that any can follow another's curve.
 SIBLINGS: tuple[tuple[type[Likelihood], ...], ...] = (
@@ -58,6 +59,9 @@ def likely_families(dataset: Dataset) -> list[type[Likelihood]]:
     typical = np.median(y[y > 0])
     # Whole numbers are often rounded measurements, or amounts of money.
     may_count = is_whole and typical <= 2000 and np.gcd.reduce(y.astype(np.int64)) == 1
+    # In a dated series large counts are measurements, for a log link would compound their trend.
+    is_dated = [column_kind(dataset.frame[name]) for name in dataset.x] == ["date"]
+    may_count &= not is_dated or low <= 20
     meets_bounds = high >= 98 or (high >= 90 and low <= 20)
     is_percent = high <= 100 and (meets_bounds or bool(_PERCENT_NAME.search(str(roles.y))))
     others: dict[type[Likelihood], object] = {

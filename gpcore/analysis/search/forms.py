@@ -1,20 +1,26 @@
 """The kernels from which the search builds its models."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.errors import InputError
 from gpcore.kernels import (
+    Additive,
     BasicKernel,
     Category,
     Constant,
+    DriftingTrend,
     Kernel,
     Linear,
+    Matern,
+    Periodic,
+    RandomWalk,
     Sum,
 )
 from gpcore.kernels.base import Combination
+from gpcore.model.periodogram import Peak
 
 
 def numeric_inputs(encoding: Encoding) -> list[int]:
@@ -78,11 +84,51 @@ def with_extended(fit: Fit, kernel: Kernel) -> Fit:
 
 
 def with_terms(fit: Fit, *terms: Kernel) -> Fit:
-    """`fit` under the sum of `terms`.
-
-    A level's variance is fixed: y is centred, so fitting it would claim that the level is known.
-    """
+    """`fit` under the sum of `terms`, with the parameters fixed that each component holds."""
     kernel = Sum(terms) if len(terms) > 1 else terms[0]
-    levels = [i for i, term in enumerate(terms) if isinstance(term, Constant)]
-    fixed = frozenset(f"{i}.variance" if len(terms) > 1 else "variance" for i in levels)
-    return Fit(fit.encoding, fit.model.with_kernel(kernel), fit.solver, fixed)
+    return with_held(Fit(fit.encoding, fit.model.with_kernel(kernel), fit.solver))
+
+
+def with_held(fit: Fit) -> Fit:
+    parts = fit.components
+    held = {
+        f"{at}.{each.name}" if len(parts) > 1 else each.name
+        for at, part in enumerate(parts)
+        for each in part.held
+    }
+    return replace(fit, fixed=fit.fixed | held)
+
+
+def at_priors(fit: Fit) -> Fit:
+    """`fit` with each free parameter at its prior's median."""
+    space = fit.space
+    medians = {p.name: space.priors[p.name].median for p in space.free if p.name in space.priors}
+    return fit.with_model(fit.model.with_parameters(medians))
+
+
+def effects(encoding: Encoding, inputs: Collection[int]) -> list[Kernel]:
+    """A curve for each of those inputs, or a level for each of its categories."""
+    numeric = [i for i in inputs if encoding.inputs[i].kind != "text"]
+    levels: list[Kernel] = [Category().on([i]) for i in inputs if i not in numeric]
+    return [Additive().on(numeric), *levels] if numeric else levels
+
+
+def cycle(encoding: Encoding, position: int, peak: Peak) -> Kernel:
+    """A cycle whose shape drifts slowly."""
+    periodic = Periodic(peak.period, min(2 / peak.order, 1.0), 2 * peak.variance)
+    return reading(encoding, periodic, [position]) * reading(
+        encoding, Matern(1.5, 10.0), [position]
+    )
+
+
+def as_series(fit: Fit, cycles: Sequence[Kernel]) -> Fit:
+    """A trend, a walk, a line and short memory in time; `cycles`; and other inputs' effects."""
+    encoding, time = fit.encoding, fit.encoding.time
+    assert time is not None
+    parts = DriftingTrend(), RandomWalk(), Linear(), Matern(0.5)
+    terms = (
+        *(reading(encoding, each, [time]) for each in parts),
+        *cycles,
+        *effects(encoding, [i for i in range(len(encoding.inputs)) if i != time]),
+    )
+    return at_priors(with_terms(fit, *terms, Constant()))

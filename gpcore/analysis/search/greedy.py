@@ -11,8 +11,16 @@ from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import moves
 from gpcore.analysis.search.candidate import Candidate
+from gpcore.analysis.search.cycles import likely_cycles
 from gpcore.analysis.search.families import as_family, has_heavy_tails, has_outliers
-from gpcore.analysis.search.forms import numeric_inputs, slope, with_term, with_terms
+from gpcore.analysis.search.forms import (
+    as_series,
+    cycle,
+    numeric_inputs,
+    slope,
+    with_term,
+    with_terms,
+)
 from gpcore.analysis.search.given import Given
 from gpcore.analysis.search.noise import can_vary_noise, varying_noise
 from gpcore.analysis.search.openings import opening, opening_likelihoods
@@ -26,6 +34,7 @@ Move = Callable[[Fit], Iterable[Fit]]
 
 _TASK = "Searching for a model"
 _FEWEST_FOR_MOVES = 8  # rows
+_SHORT_SERIES = 2000  # rows
 _NO_NOISE = 1e-8  # as a share of y's variance
 
 
@@ -34,41 +43,58 @@ def search(dataset: Dataset, given: Given | None = None) -> Iterator[Candidate]:
     given = given or Given()
     starts = [opening(dataset, given, each) for each in opening_likelihoods(dataset, given)]
     with progress.stage(_TASK, 0.0, 0.05):
-        cycles = moves.likely_cycles(starts[0])
+        cycles = likely_cycles(starts[0])
     largest = starts[0]
     for position, peak in cycles:
-        largest = with_term(largest, moves.cycle(largest.encoding, position, peak))
+        largest = with_term(largest, cycle(largest.encoding, position, peak))
+    if _opens_as_series(largest, given):
+        calendar = [each.kernel for each in largest.cycles if each.is_of_calendar]
+        starts = [as_series(start, calendar) for start in starts]
     state = _Search(Sample.of(largest), Scoring.of(largest), given, starts)
 
     yield from state.kinds_of_reading()
     best = state.best
-    if best.fit.space.priors:
-        state.scoring = state.scoring.under_priors(best.fit.on_rows(state.sample.judging))
     yield from state.plain_models()
     if len(dataset) < _FEWEST_FOR_MOVES:
         return
     if best.fit.encoding.family is not starts[0].encoding.family and best.fit.is_iterative:
-        cycles = moves.likely_cycles(best.fit)  # Outliers may have hidden them.
+        cycles = likely_cycles(best.fit)  # Outliers may have hidden them.
     yield from state.walk(best, _plan(best.fit, cycles), 0.3, 0.75)
     yield from state.finish()
+
+
+def _opens_as_series(start: Fit, given: Given) -> bool:
+    """A longer series opens with a curve, whose first picture comes sooner."""
+    is_dated = [each.kind for each in start.encoding.inputs] == ["date"]
+    is_short = _FEWEST_FOR_MOVES <= len(start.dataset) <= _SHORT_SERIES
+    return is_dated and is_short and given.mean == "constant"
 
 
 def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
     """Moves that change much come first, and some come again once the model has grown."""
     reshapings = [partial(moves.reshaped_cycle, rank=i) for i in reversed(range(len(cycles)))]
+    skewed = moves.skewed_inputs(fit)
+    transforms: list[Move] = [partial(moves.input_transforms, position=i) for i in skewed]
+    transforms[:0] = [moves.all_in_logs] if skewed else []
     return [
-        *(partial(moves.input_transforms, position=i) for i in moves.skewed_inputs(fit)),
+        moves.without_idle_inputs,
+        *transforms,
         *(partial(_cycle_unless_warped, position=i, peak=peak) for i, peak in cycles),
+        moves.curve_form,
         *reshapings,
         moves.other_scatter,
         moves.other_smoothness,
+        moves.additive_form,
         moves.second_scale,
         *reshapings,
         moves.added_slope,
         moves.without_a_term,
         moves.other_smoothness,
-        moves.target_transforms,
+        moves.series_form,
         moves.without_curve,
+        *transforms[:2],
+        moves.target_transforms,
+        moves.steady_trend,
         moves.other_families,
     ]
 
@@ -108,7 +134,8 @@ class _Search:
             return False
         if self.given.likelihood is not None:
             return encoding.family is first.family
-        return not (self.scoring.by_priors and issubclass(encoding.family, ScaleMixture))
+        may_be_measured = any(issubclass(s.encoding.family, ScaleMixture) for s in self.starts)
+        return may_be_measured or not issubclass(encoding.family, ScaleMixture)
 
     def kinds_of_reading(self) -> Iterator[Candidate]:
         """A smooth curve under each likely kind, and with outliers if any bend a Gaussian one."""
@@ -124,7 +151,8 @@ class _Search:
 
     def _opened(self, start: Fit, at: float) -> Iterator[Candidate]:
         """`start` at its best, then on each other scale of y or with each other scatter."""
-        yield (opened := self._try(partial(self.sample.explored, start), at, at + 0.03))
+        tune = self.sample.tuned if start.is_series else self.sample.explored
+        yield (opened := self._try(partial(tune, start), at, at + 0.03))
         is_measured = issubclass(start.encoding.family, ScaleMixture)
         move = moves.target_transforms if is_measured else moves.other_scatter
         if len(start.dataset) >= _FEWEST_FOR_MOVES or not is_measured:
@@ -164,11 +192,13 @@ class _Search:
         """Refine the best on more rows, and only then read the noise from its residuals."""
         yield from self.walk(self.best, [moves.other_scatter], 0.75, 0.75)
         best = self.best
-        with progress.stage(_TASK, 0.75, 0.85):
-            refined = Candidate.of(self.sample.refined(best.fit), self.sample.judging, self.scoring)
-        if refined.score > best.score + 0.1:
-            best = self.tried[best.title] = replace(refined, title=f"{refined.title} (refined)")
-            yield best
+        if self.sample.can_refine(best.fit):
+            with progress.stage(_TASK, 0.75, 0.85):
+                fit = self.sample.refined(best.fit)
+                refined = Candidate.of(fit, self.sample.judging, self.scoring)
+            if refined.score > best.score + 0.1:
+                best = self.tried[best.title] = replace(refined, title=f"{refined.title} (refined)")
+                yield best
         if best.fit.model.noise_variance <= _NO_NOISE:
             return
         if can_vary_noise(best.fit):

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.data.target import obstacle_to
-from gpcore.analysis.data.warp import Warp, input_warps, target_warps
-from gpcore.analysis.fitted.components import Curve, Cycle, Line
+from gpcore.analysis.data.warp import Warp, growth_warps, input_warps, target_warps
+from gpcore.analysis.fitted.components import Curve, Cycle, Level, Line, Trend
+from gpcore.analysis.fitted.describe import relevance
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.families import (
     as_family,
@@ -16,15 +16,24 @@ from gpcore.analysis.search.families import (
     likely_families,
     siblings_of,
 )
-from gpcore.analysis.search.forms import numeric_inputs, reading, slope, with_term, with_terms
-from gpcore.kernels import Constant, Kernel, Matern, Periodic, Role
+from gpcore.analysis.search.forms import (
+    as_series,
+    at_priors,
+    cycle,
+    effects,
+    numeric_inputs,
+    slope,
+    with_held,
+    with_term,
+    with_terms,
+)
+from gpcore.kernels import Constant, Matern, Role
 from gpcore.likelihoods import NOISE, Gamma, Gaussian, NegativeBinomial, ScaleMixture
-from gpcore.model.inference import gaussian_problem
-from gpcore.model.periodogram import Peak, strongest_peaks
+from gpcore.model.periodogram import Peak
 
-_MOST_CYCLES = 3
-_MOST_CELLS = 100_000  # in which to look for them, over several inputs
 _MOST_INPUT_WARPS = 5
+_MANY_INPUTS = 15
+_IDLE_SHARES = 0.002, 0.02  # of the relevance
 
 
 def _with_warp(fit: Fit, name: str, warp: Warp) -> Fit:
@@ -43,7 +52,11 @@ def target_transforms(fit: Fit) -> Iterator[Fit]:
         return
     is_limit = np.broadcast_to(dataset.sides_in(dataset.frame), len(dataset)) != 0
     plain = [] if has_detection_limit(dataset) else [Warp()]
-    for warp in [*plain, *target_warps(dataset.values, is_limit if is_limit.any() else None)]:
+    if fit.is_series and not is_limit.any():
+        warps = growth_warps(dataset.values)
+    else:
+        warps = target_warps(dataset.values, is_limit if is_limit.any() else None)
+    for warp in [*plain, *warps]:
         if (family, warp) != (encoding.family, encoding.target.warp):
             yield as_family(fit, family, warp)
 
@@ -52,13 +65,13 @@ def other_families(fit: Fit) -> Iterator[Fit]:
     """The other likely kinds of reading. Gamma readings look like those that want a transform."""
     dataset, family = fit.dataset, fit.encoding.family
     others = [each for each in likely_families(dataset) if each is not Gaussian]
-    is_skewed = not fit.encoding.target.warp.is_linear
+    is_skewed = not fit.encoding.target.warp.is_linear and not fit.is_series
     if is_skewed and NegativeBinomial not in others and not obstacle_to(dataset, Gamma):
         others.append(Gamma)
     for other in others:
         if other is not family and other not in siblings_of(family):
             yield (moved := as_family(fit, other))
-            if not any(isinstance(each, Curve) for each in moved.components):
+            if all(isinstance(each, Line | Level | Cycle) for each in moved.components):
                 # A line's band is only honest beside a curve, with which it can be averaged.
                 yield with_term(moved, moved.encoding.spread(Matern(2.5)))
 
@@ -72,7 +85,7 @@ def other_scatter(fit: Fit) -> Iterator[Fit]:
 def skewed_inputs(fit: Fit) -> list[int]:
     """The inputs that may want a transform, those of shortest length scale first."""
     skewed = [i for i in range(len(fit.dataset.x)) if _input_warps(fit, i)]
-    skewed.sort(key=lambda i: min(_lengths(fit, i).values()))
+    skewed.sort(key=lambda i: min(_lengths(fit, i).values(), default=np.inf))
     return skewed[:_MOST_INPUT_WARPS]
 
 
@@ -99,45 +112,79 @@ def _lengthened(fit: Fit, position: int, least: float) -> Fit:
 
 
 def input_transforms(fit: Fit, position: int) -> Iterator[Fit]:
-    for warp in _input_warps(fit, position):
+    is_warped = not fit.encoding.inputs[position].warp.is_linear
+    for warp in [Warp()] * is_warped + _input_warps(fit, position):
         yield _with_warp(_lengthened(fit, position, 0.5), fit.dataset.x[position], warp)
 
 
-def likely_cycles(fit: Fit) -> list[tuple[int, Peak]]:
-    """The strongest peaks that are worth a try, each with its input."""
-    encoding, numeric = fit.encoding, numeric_inputs(fit.encoding)
-    rows = gaussian_problem(fit.model, encoding.data).observations
-    if len(numeric) > 1:
-        rows = rows.take(slice(_MOST_CELLS // len(numeric)))
-    # A short series is quick to try. Among several inputs, each one's effect is the others' noise.
-    least = 2.0 if len(numeric) > 1 else min(0.4 + len(rows) / 1500, 1.0)
-    found = [
-        (position, peak)
-        for position in numeric
-        if encoding.inputs[position].warp.is_linear
-        if len(numeric) == 1 or len(np.unique(rows.x[:, position])) >= 20
-        for peak in strongest_peaks(rows.x[:, position], rows.y, _MOST_CYCLES)
-        if peak.prominence > least
+def all_in_logs(fit: Fit) -> Iterator[Fit]:
+    """The target and every skewed input at once. In a power law, no one log helps alone."""
+    logged = [
+        each for each in (fit, *target_transforms(fit)) if each.encoding.target.warp.power == 0
     ]
-    return sorted(found, key=lambda each: -each[1].variance)[:_MOST_CYCLES]
-
-
-def cycle(encoding: Encoding, position: int, peak: Peak) -> Kernel:
-    """A cycle whose shape drifts slowly."""
-    periodic, drift = (
-        Periodic(peak.period, min(2 / peak.order, 1.0), 2 * peak.variance),
-        Matern(1.5, 10.0),
-    )
-    return reading(encoding, periodic, [position]) * reading(encoding, drift, [position])
+    for each in logged[:1]:
+        for position in skewed_inputs(fit):
+            for warp in [warp for warp in _input_warps(fit, position) if warp.power == 0][:1]:
+                each = _with_warp(each, fit.dataset.x[position], warp)
+        yield at_priors(each)
 
 
 def added_cycle(fit: Fit, position: int, peak: Peak) -> Iterator[Fit]:
     """The curve may have been following the cycle, so it also starts again from a long scale."""
-    yield (grown := with_term(fit, cycle(fit.encoding, position, peak)))
-    if (slower := _lengthened(grown, position, 5 * peak.period)).model != grown.model:
+    if any((each.position, each.period) == (position, peak.period) for each in fit.cycles):
+        return
+    yield (grown := with_held(with_term(fit, cycle(fit.encoding, position, peak))))
+    if (
+        not fit.is_series
+        and (slower := _lengthened(grown, position, 5 * peak.period)).model != grown.model
+    ):
         is_free = fit.model.noise_variance and NOISE not in fit.fixed
         noise = {NOISE: max(fit.model.noise_variance, peak.variance / 10)} if is_free else {}
         yield slower.with_model(slower.model.with_parameters(noise))
+
+
+def series_form(fit: Fit) -> Iterator[Fit]:
+    """Parts that wander, in place of a curve in time."""
+    time = fit.encoding.time
+    if time is not None and not fit.is_series and fit.encoding.inputs[time].warp.is_linear:
+        yield as_series(fit, [each.kernel for each in fit.cycles])
+
+
+def steady_trend(fit: Fit) -> Iterator[Fit]:
+    """A series whose slope does not drift: a random walk about a line."""
+    if isinstance(fit.components[0], Trend):
+        yield with_terms(fit, *fit.model.kernel.terms[1:])
+
+
+def curve_form(fit: Fit) -> Iterator[Fit]:
+    """A smooth curve, in place of the parts that wander."""
+    if fit.is_series:
+        curve = fit.encoding.spread(Matern(2.5))
+        yield (smooth := with_terms(fit, curve, *(each.kernel for each in fit.cycles)))
+        yield smooth.with_model(
+            smooth.model.with_parameters(dict.fromkeys(_lengths(smooth, 0), 0.1))
+        )
+
+
+def additive_form(fit: Fit) -> Iterator[Fit]:
+    """An effect for each input of the curve, which is left with their interaction."""
+    main, others = fit.components[0], fit.model.kernel.terms[1:]
+    if isinstance(main, Curve) and len(main.inputs) > 1 and not _has_second_curve(fit):
+        interaction = main.stretched(1.0, 0.1)
+        parts = at_priors(with_terms(fit, *effects(fit.encoding, main.inputs))).model.kernel.terms
+        yield with_terms(fit, *parts, interaction, *others)
+
+
+def without_idle_inputs(fit: Fit) -> Iterator[Fit]:
+    """The curve on those inputs alone that move it. Many idle ones blur which rows are near."""
+    main, others = fit.components[0], fit.model.kernel.terms[1:]
+    if not isinstance(main, Curve) or len(main.inputs) < _MANY_INPUTS:
+        return
+    shares = relevance(fit.on_rows(np.arange(len(fit.dataset))[:: 1 + len(fit.dataset) // 500]))
+    for least in _IDLE_SHARES:
+        kept = [i for i in main.inputs if shares.iloc[i] > least]
+        if 0 < len(kept) < len(main.inputs):
+            yield with_terms(fit, fit.encoding.spread(main.shape, kept), *others)
 
 
 def _has_second_curve(fit: Fit) -> bool:
@@ -168,13 +215,18 @@ def second_scale(fit: Fit) -> Iterator[Fit]:
 
 
 def added_slope(fit: Fit) -> Iterator[Fit]:
-    """The line may take the trend from the curve, which then also starts again smaller."""
+    """The line may take the trend from the curve, which then also starts again smaller.
+
+    In logs, a line and a curve that cancel within the data would run wild beyond them.
+    """
     main, others = fit.components[0], fit.model.kernel.terms[1:]
-    if numeric_inputs(fit.encoding) and not any(isinstance(c, Line) for c in fit.components):
+    if not numeric_inputs(fit.encoding) or any(isinstance(c, Line) for c in fit.components):
+        return
+    if isinstance(main, Level):
         yield with_terms(fit, main.kernel, *others, slope(fit.encoding))
-        if isinstance(main, Curve) and len(fit.dataset.x) == 1:
-            smaller = main.stretched(0.1, main.variance / 100)
-            yield with_terms(fit, smaller, *others, slope(fit.encoding))
+    elif isinstance(main, Curve) and len(fit.dataset.x) == 1 and not fit.encoding.is_in_logs:
+        for curve in main.kernel, main.stretched(0.1, main.variance / 100):
+            yield with_terms(fit, curve, *others, slope(fit.encoding))
 
 
 def reshaped_cycle(fit: Fit, rank: int) -> Iterator[Fit]:
@@ -183,15 +235,15 @@ def reshaped_cycle(fit: Fit, rank: int) -> Iterator[Fit]:
     drifting = [
         (at, each, each.drift)
         for at, each in enumerate(fit.components)
-        if isinstance(each, Cycle) and each.drift
+        if isinstance(each, Cycle) and each.drift and not (fit.is_series and each.is_of_calendar)
     ]
-    for at, cycle, drift in drifting[rank : rank + 1]:
-        steady, length = cycle.kernel.factors[0], cycle.lengths[0].value
+    for at, part, drift in drifting[rank : rank + 1]:
+        steady, length = part.kernel.factors[0], part.lengths[0].value
         forms = [steady]
         if len(encoding.inputs) > 1:
             forms.append(steady * encoding.spread(Matern(1.5, min(length, 10.0))))
-        if length < 3 * cycle.period:
-            forms.append(drift.with_parameters({"variance": cycle.variance}))
+        if length < 3 * part.period:
+            forms.append(drift.with_parameters({"variance": part.variance}))
         for form in forms:
             yield with_terms(fit, *terms[:at], form, *terms[at + 1 :])
 
@@ -200,7 +252,8 @@ def without_a_term(fit: Fit) -> Iterator[Fit]:
     """A later move may have made an earlier one needless."""
     terms = fit.model.kernel.terms
     for at, each in enumerate(fit.components):
-        if at and not isinstance(each, Line):
+        is_slight = isinstance(each, Cycle) and each.variance < fit.model.noise_variance / 4
+        if is_slight if fit.is_series else at and not isinstance(each, Line | Level):
             yield with_terms(fit, *terms[:at], *terms[at + 1 :])
 
 

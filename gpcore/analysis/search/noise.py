@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import eigh, solve
+from scipy.linalg import eigh, inv
 
 from gpcore import progress
 from gpcore.analysis.data.encoding import Encoding, NoiseProfile
@@ -76,9 +76,15 @@ class _Residuals:
             share, ratio = noise / total, np.minimum(self.squares / total, _OUTLIER)
             curvature = _curvature(features * (share * np.maximum(ratio, 1) ** 0.5)[:, None])
             gradient = matmul(features.T, share * (ratio - 1) / 2) - weights
-            weights += solve(curvature, gradient, assume_a="pos")
+            weights += (step := np.linalg.solve(curvature, gradient))
+            if step @ gradient < 0.01:
+                break
+        variances = np.einsum("ij,ij->i", features, matmul(features, inv(curvature)))
         profile = NoiseProfile(
-            kernel, tuple(map(tuple, points.tolist())), tuple(matmul(basis, weights).tolist())
+            kernel,
+            tuple(map(tuple, points.tolist())),
+            tuple(matmul(basis, weights).tolist()),
+            doubt=float(np.sqrt(variances.mean())),
         )
         beyond = _OUTLIER * np.log(np.maximum(self.squares / total / _OUTLIER, 1))
         return -0.5 * float((np.log(total) + ratio + beyond).sum()) - occam_factor(

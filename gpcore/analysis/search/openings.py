@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from gpcore.analysis.data.calendar import place_in_month
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.data.scale import Scale
@@ -40,6 +41,11 @@ def opening(
     """`kernel`, or else a smooth curve, with any wild inputs drawn in. Nothing is tuned yet."""
     numbers = [name for name in dataset.x if column_kind(dataset.frame[name]) == "number"]
     warps = {n: fenced(Scale(n, "number").numbers(dataset.frame[n])) for n in numbers}
+    for name in (name for name in dataset.x if column_kind(dataset.frame[name]) == "date"):
+        if kernel is None:
+            warps[name] = Warp(
+                monthly=place_in_month(Scale(name, "date").numbers(dataset.frame[name]))
+            )
     if isinstance(likelihood, ScaleMixture) and has_detection_limit(dataset):
         warps[dataset.y] = Warp(0.0)
     warps = {n: warp for n, warp in (warps | given.warps(dataset)).items() if warp != Warp()}

@@ -8,6 +8,7 @@ from gpcore import progress
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import moves
 from gpcore.analysis.search.candidate import concluded
+from gpcore.analysis.search.cycles import likely_cycles
 from gpcore.analysis.search.forms import numeric_inputs
 from gpcore.analysis.search.noise import varying_noise
 from gpcore.analysis.search.sample import Sample
@@ -32,7 +33,7 @@ def with_cycle(fit: Fit, period: float | None = None, position: int | None = Non
     """
     if period is None:
         known = [(each.position, each.period) for each in fit.cycles]
-        for at, peak in moves.likely_cycles(fit):
+        for at, peak in likely_cycles(fit):
             is_new = all(i != at or abs(np.log(old / peak.period)) > 0.05 for i, old in known)
             if peak.prominence > 1.5 and is_new and position in (None, at):
                 return _best_of(moves.added_cycle(fit, at, peak))

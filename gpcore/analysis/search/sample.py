@@ -37,13 +37,19 @@ class Sample:
             return fits[0]
         return max(fits, key=lambda fit: fit.on_rows(self.judging).log_evidence)
 
+    def can_refine(self, fit: Fit) -> bool:
+        """Whether `tuned` left out any rows or periods."""
+        return self._budget_of(fit).tuning < len(self.judging) or bool(
+            fit.space.of_role(Role.PERIOD)
+        )
+
     def refined(self, fit: Fit) -> Fit:
         """`fit` at the nearest optimum on as many of the judging rows as it can afford.
 
         Periods move apart from the rest: their peaks are so narrow as to shorten every step.
         """
         rows = self.judging[: replace(self._budget_of(fit), cycles=len(fit.cycles)).refining]
-        tolerance = min(3e-5, 0.3 / len(rows))
+        tolerance = 2e-4 if fit.is_iterative else min(3e-5, 0.3 / len(rows))
         if periods := _periods(fit):
             others = {each.name for each in fit.model.parameters} - periods
             fit = _polished(fit, rows, others, tolerance)

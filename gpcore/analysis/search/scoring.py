@@ -1,12 +1,12 @@
 """How the search scores a model: its log evidence in y's units, less a price for its choices."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from gpcore.analysis.fitted.components import Curve
+from gpcore.analysis.fitted.components import Curve, Cycle, Level
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.families import (
     likely_families,
@@ -18,7 +18,8 @@ from gpcore.analysis.search.noise import occam_factor
 from gpcore.kernels import Role
 from gpcore.likelihoods import Gaussian, Likelihood
 
-_PRICE_UNDER_PRIORS = 0.4
+# The log of how much narrower than its prior the data leave a typical parameter.
+_OCCAM_FACTOR = 0.6
 
 
 def price_of_a_choice(rows: int) -> float:
@@ -32,8 +33,6 @@ class Scoring:
     # replaced by the probability of the step to which y is rounded.
     step: float | None
     usual: Collection[type[Likelihood]]  # the kinds of reading that pay no price
-    by_priors: bool = False  # whether priors hold the kernel in check, in place of a full price
-    shift: float = 0.0
 
     @classmethod
     def of(cls, fit: Fit) -> Self:
@@ -41,53 +40,44 @@ class Scoring:
         usual = [Gaussian] if likeliest is Gaussian else [likeliest, *siblings_of(likeliest)]
         return cls(rounding_step(fit.dataset), usual)
 
-    def under_priors(self, fit: Fit) -> Self:
-        """For models that all have priors, as `fit` does. Its own score stays as it is."""
-        lenient = replace(self, by_priors=True)
-        return replace(lenient, shift=lenient._penalty(fit) - self._penalty(fit))
-
     def __call__(self, fit: Fit) -> float:
-        encoding, evidence = fit.encoding, fit.log_evidence
+        encoding, evidence, space = fit.encoding, fit.log_evidence, fit.space
         if encoding.family.is_robust and outliers_have_company(fit):
             return -np.inf
         if self.step is not None:
             evidence += float(fit.held_out.log_rounding(self.step).sum())
         if encoding.noise_profile:
             evidence -= occam_factor(encoding.noise_profile, encoding.x)
-        return evidence - self._penalty(fit) + self.shift
+        if space.free:
+            evidence += space.log_prior(space.point(fit.model))[0]
+        price = price_of_a_choice(len(fit.dataset))
+        return evidence - _OCCAM_FACTOR * _parameters(fit) - price * self._choices(fit)
 
-    def undue_price(self, fit: Fit) -> float:
-        """What the score takes, for simplicity's sake, beyond the priors or Akaike's criterion.
-
-        It says nothing against a model's predictions, so an average over models gives it back.
-        """
-        due = replace(self, by_priors=bool(fit.space.priors))._penalty(fit, price_of_shape=1.0)
-        return self._penalty(fit) - self.shift - due
-
-    def _penalty(self, fit: Fit, price_of_shape: float | None = None) -> float:
-        encoding, components, kernel = fit.encoding, fit.components, fit.model.kernel
-        space, price = fit.space, price_of_a_choice(len(fit.dataset))
-        # A second curve is a choice too.
-        of_shape = sum(
-            c.surcharge + (isinstance(c, Curve) and at > 0) for at, c in enumerate(components)
-        )
+    def _choices(self, fit: Fit) -> float:
+        """Those that have no prior. A period is picked from about n frequencies, and then tuned."""
+        encoding = fit.encoding
         # Wild values stay drawn in unless the data speak against that.
-        others: float = sum(
-            (not w.is_linear) - (w.fences is not None) for w in encoding.warps.values()
+        warps = sum((not w.is_linear) - (w.fences is not None) for w in encoding.warps.values())
+        # Most dated series wander, and a curve or a line forecasts those with false confidence.
+        is_dated = any(each.kind == "date" for each in encoding.inputs)
+        is_rigid = not fit.is_series and not all(
+            isinstance(c, Level | Cycle) for c in fit.components
         )
-        others += 1.5 * (encoding.family not in self.usual) + (encoding.noise_profile is not None)
-        for each in space.free:
-            is_of_kernel = each in kernel.parameters
-            choices = (
-                components[kernel.term_of(each)].choices_in(each, space.extent)
-                if is_of_kernel
-                else 1
-            )
-            if each.role is Role.PERIOD:
-                others += choices
-            else:
-                of_shape += choices if is_of_kernel or not self.by_priors else 3
-        if not self.by_priors:
-            return (price_of_shape or price) * of_shape + price * others
-        log_prior = space.log_prior(space.point(fit.model))[0] if space.free else 0.0
-        return _PRICE_UNDER_PRIORS * of_shape + price * others - log_prior
+        return (
+            warps
+            + 3 * len(fit.space.of_role(Role.PERIOD))
+            + 1.5 * (encoding.family not in self.usual)
+            + (encoding.noise_profile is not None)
+            + 4 * (is_dated and is_rigid)
+        )
+
+
+def _parameters(fit: Fit) -> float:
+    """A second curve counts as one more, and a likelihood's, being closely settled, as three."""
+    parts, free = fit.components, fit.space.free
+    surcharges = sum(
+        part.surcharge + (isinstance(part, Curve) and not part.is_first) for part in parts
+    )
+    return (
+        len(free) + 2 * sum(each.role in (Role.NOISE, Role.SCATTER) for each in free) + surcharges
+    )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gpcore.analysis.data.recipe import Recipe
+from gpcore.analysis.data.warp import Warp
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import form_of
 from gpcore.analysis.storage.saving import Analysis
@@ -31,9 +32,8 @@ def script(analysis: Analysis) -> str:
         *_row_choice(analysis.recipe, tables),
         "",
         "# These values are for standardised columns. To fit afresh, call gp.fit(frame, x, y).",
-        f"kernel = {_kernel_source(fit.model.kernel)}",
-        f"model = gp.GP(kernel, likelihood={_call(fit.model.likelihood.to_dict())})",
-        f"fit = {_block('gp.Fit.of(', _fit_arguments(fit, tables), ')')}",
+        *(line for at in range(len(fit.rivals)) for line in _fit_lines(fit, at + 1, tables)),
+        *_fit_lines(fit, 0, tables),
         "",
         "# Any DataFrame of the inputs will do here.",
         "print(fit.predict(fit.dataset.frame.head(10)))",
@@ -97,28 +97,44 @@ def _call(description: Mapping[str, Any]) -> str:
     return _block(f"gp.{description['kind']}(", _keywords(arguments), ")")
 
 
-def _fit_arguments(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
+def _fit_lines(whole: Fit, member: int, tables: dict[str, str]) -> Iterator[str]:
+    """The lines that define `fit`, or one of its rivals."""
+    fit, suffix = whole.members[member], f"_{member}" * (member > 0)
+    yield f"kernel = {_kernel_source(fit.model.kernel)}"
+    yield f"model = gp.GP(kernel, likelihood={_call(fit.model.likelihood.to_dict())})"
+    arguments = _block("gp.Fit.of(", _fit_arguments(fit, suffix, tables), ")")
+    yield f"rival{suffix} = {arguments}\n" if member else f"fit = {arguments}"
+
+
+def _fit_arguments(fit: Fit, suffix: str, tables: dict[str, str]) -> Iterator[str]:
     record, encoding = fit.to_record(), fit.encoding
     yield "frame"
     yield from _keywords({k: v for k, v in vars(fit.dataset.roles).items() if v is not None})
     yield "model=model"
     if warps := encoding.warps.items():
-        calls = (f"{_literal(k)}: {_block('gp.Warp(', _keywords(vars(w)), ')')}" for k, w in warps)
+        calls = (
+            f"{_literal(k)}: {_block('gp.Warp(', _keywords(_set_in(w)), ')')}" for k, w in warps
+        )
         yield _block("warps={", calls, "}")
     if profile := encoding.noise_profile:
         points = "The noise is set at these standardised inputs."
         weights = "The weight of each of those points in the log of the noise variance."
         arguments = [
             _kernel_source(profile.kernel),
-            "points=" + _named(tables, "NOISE_POINTS", points, np.array(profile.points).tolist()),
-            "weights=" + _named(tables, "NOISE_WEIGHTS", weights, map(float, profile.weights)),
-            f"offset={_literal(profile.offset)}",
+            "points="
+            + _named(tables, f"NOISE_POINTS{suffix}", points, np.array(profile.points).tolist()),
+            "weights="
+            + _named(tables, f"NOISE_WEIGHTS{suffix}", weights, map(float, profile.weights)),
+            *_keywords({"offset": profile.offset, "doubt": profile.doubt}),
         ]
         yield _block("noise_profile=gp.NoiseProfile(", arguments, ")")
     if not encoding.is_centred:
         yield "centred=False"
     if fit.plausible:
-        yield _block("plausible=[", _plausible_models(fit, tables), "]")
+        yield _block("plausible=[", _plausible_models(fit, suffix, tables), "]")
+    if fit.rivals:
+        pairs = (f"({float(share)!r}, rival_{at})" for at, (share, _) in enumerate(fit.rivals, 1))
+        yield _block("rivals=[", pairs, "]")
     name, options = record["solver"]["name"], record["solver"]["options"]
     if fit.solver != as_solver(name):
         yield _block(f"solver=gp.solvers.SOLVERS[{name!r}](", _keywords(options), ")")
@@ -126,7 +142,11 @@ def _fit_arguments(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
         yield f"solver={name!r}"
 
 
-def _plausible_models(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
+def _set_in(warp: Warp) -> dict[str, Any]:
+    return {name: value for name, value in vars(warp).items() if value is not None}
+
+
+def _plausible_models(fit: Fit, suffix: str, tables: dict[str, str]) -> Iterator[str]:
     """Other settings of the model as a table of numbers, and other forms of model in full."""
     settings = []
     for weight, model in fit.plausible:
@@ -136,7 +156,7 @@ def _plausible_models(fit: Fit, tables: dict[str, str]) -> Iterator[str]:
             parts = _kernel_source(model.kernel), f"likelihood={_call(model.likelihood.to_dict())}"
             yield _block("(", [repr(float(weight)), _block("gp.GP(", parts, ")")], ")")
     comment = "Predictions average over these: [weight, the values of the model's parameters]."
-    table = _named(tables, "SETTINGS", comment, np.array(settings).tolist())
+    table = _named(tables, f"SETTINGS{suffix}", comment, np.array(settings).tolist())
     yield f"*((weight, model.with_values(values)) for weight, *values in {table})"
 
 

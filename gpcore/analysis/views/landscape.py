@@ -78,3 +78,15 @@ def _with_crests(scores: Array) -> Array:
         bend = np.where(on_ridge, 2 * here - before - after, np.inf)
         raised[1:-1] = np.maximum(raised[1:-1], here + (after - before) ** 2 / (8 * bend))
     return heights
+
+
+def why_off_peak(fit: Fit, surface: Surface, peak: tuple[int, int]) -> str:
+    """A sentence, if the cell at `peak` scores noticeably higher than `fit` on the same rows."""
+    gap, space = surface.scores[peak] - fit.posterior.log_marginal_likelihood, fit.space
+    if gap < 0.05 or not space.free:
+        return ""
+    own, its = (space.log_prior(space.point(m))[0] for m in (fit.model, surface.model_at(*peak)))
+    why = "its settings were not tuned to this score"
+    if own - its > gap - 0.1:
+        why = "the automatic fit also weighs priors, which find the peak's settings less plausible"
+    return f"The current model scores {gap:,.2f} less: {why}."

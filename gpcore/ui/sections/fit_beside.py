@@ -43,7 +43,7 @@ def score_in_parts(varied: list[Parameter]) -> None:
 
 def _best_setting_alone(path: Path) -> list[Trace]:
     workspace = state.workspace()
-    if not (fit := workspace.fit).plausible:
+    if (fit := workspace.fit).model_count == 1:
         return []
     alone = workspace.memo("best alone", fit, lambda: fit.with_model(fit.model))
     return comparison_traces(Curve.of(alone, path), "Best setting alone")
@@ -58,5 +58,5 @@ def pointer_sweep(view: FitView, surface: Surface) -> dict[str, str]:
         model = cell_model(surface, *values.values()).with_parameters(values)
         return view.figure(fit.with_model(model), _best_setting_alone)
 
-    context = view.live(fit).context, surface.model, surface.scales.sum(), bool(fit.plausible)
+    context = view.live(fit).context, surface.model, surface.scales.sum(), fit.model_count
     return plane(Live(view.key, draw, context), ranges)

@@ -19,7 +19,7 @@ _MOST_POINTS = 200
 
 def _use(count: float | None) -> None:
     solver = Inducing(int(count)) if count else Auto()
-    state.workspace().edit("Inducing points", lambda fit: replace(fit, solver=solver))
+    state.workspace().edit("Inducing points", lambda fit: replace(fit, solver=solver, rivals=()))
 
 
 def _chosen(fit: Fit) -> InducingSolution | None:

@@ -161,6 +161,8 @@ def remarks(passes: Passes, best: tuple[int, int], optimize_variance: bool) -> s
         sentences.append(
             f"The signal variance is held at {' and '.join(plain(p.value) for p in variances)}."
         )
+    if passes.rows == len(fit.dataset) and (why := landscape.why_off_peak(fit, surface, best)):
+        sentences.append(why)
     if passes.rows < len(fit.dataset):
         sentences.append(
             f"The map is of a sample of {passes.rows:,} rows, "

@@ -1,0 +1,91 @@
+"""The priors of the automatic fit. Each is log-normal, on standardised columns."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.pace import Pace
+from gpcore.kernels import Kernel, Parameter, Role
+from gpcore.kernels.wandering import WanderingKernel
+from gpcore.likelihoods import Likelihood
+from gpcore.model.space import Prior
+
+# Of a series, with time in beats and y in typical changes over a beat (see `Pace`).
+# `benchmarks/learn_priors.py` learns them from series of the M3 and Tourism competitions.
+SERIES = {
+    "noise": Prior(0.076, 1.6),
+    "walk": Prior(0.5, 1.1),
+    "trend": Prior(0.16, 1.2),
+    "trend length": Prior(0.85, 1.0),
+    "line": Prior(0.07, 1.1),
+    "memory": Prior(0.04, 2.0),
+    "memory length": Prior(1.1, 0.95),
+    "cycle": Prior(0.3, 2.8),
+    "cycle smoothness": Prior(0.52, 0.65),
+    "cycle length": Prior(15.0, 1.0),
+}
+
+# Of any other model of measurements. Lengths are for one input, and grow with the root of their
+# number, as the distances between rows do.
+MEASUREMENTS = {
+    "noise": Prior(0.15, 2.5),
+    "curve": Prior(1.0, 1.5),
+    "curve length": Prior(1.5, 1.0),
+    "lone length": Prior(1.0, 1.5),  # The one input of a long table may well have fine detail.
+    "minor": Prior(0.1, 1.5),
+    "level": Prior(0.2, 1.5),
+    "additive length": Prior(3.0, 1.2),
+    "line": Prior(0.4, 1.5),
+    "cycle": Prior(0.3, 2.0),
+    "cycle smoothness": Prior(0.7, 1.0),
+    "cycle length": Prior(10.0, 1.5),
+}
+
+# Behind a link, f is in logs or log odds, and each reading says little of it.
+LINKED = MEASUREMENTS | {
+    "curve": Prior(1.5, 1.2),
+    "curve length": Prior(1.1, 0.8),
+    "lone length": Prior(0.7, 1.3),
+    "minor": Prior(0.4, 1.2),
+    "line": Prior(0.4, 1.2),
+    "cycle": Prior(0.4, 1.2),
+}
+
+_SCATTER_SD = 3.0  # about the default value of a likelihood's own parameter
+
+
+@dataclass(frozen=True, eq=False)
+class Priors:
+    """Those that suit one model of one data set, in its standardised units."""
+
+    usual: dict[str, Prior]
+    pace: Pace | None  # if the model is of a series
+
+    @classmethod
+    def of(cls, kernel: Kernel, encoding: Encoding) -> Self:
+        factors = (term.factors[0] for term in kernel.terms)
+        wandering = next((each for each in factors if isinstance(each, WanderingKernel)), None)
+        pace = encoding.pace((wandering.inputs or [0])[0]) if wandering else None
+        return cls(LINKED if encoding.family.link.title else MEASUREMENTS, pace)
+
+    @property
+    def own(self) -> dict[str, Prior]:
+        return SERIES if self.pace else self.usual
+
+    def variance(self, name: str, per_time: int = 0) -> Prior:
+        """`per_time` is 1 for a variance that grows with time, and 2 for that of a slope."""
+        if self.pace and name in SERIES:
+            return SERIES[name].times(self.pace.change**2 / self.pace.beat**per_time)
+        return self.usual[name]
+
+    def time(self, name: str) -> Prior:
+        return self.own[name].times(self.pace.beat if self.pace else 1.0)
+
+    def length(self, inputs: int) -> Prior:
+        """Of a curve over that many inputs."""
+        return self.usual["lone length" if inputs == 1 else "curve length"].times(inputs**0.5)
+
+    def of_likelihood(self, likelihood: Likelihood, parameter: Parameter) -> Prior:
+        if parameter.role is Role.NOISE:
+            return self.variance("noise")
+        return Prior(getattr(type(likelihood)(), parameter.name), _SCATTER_SD)

@@ -5,7 +5,6 @@ Run with `python -m benchmarks.answers`.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -20,14 +19,6 @@ from gpcore.analysis.checks import check
 REPEATS = 300
 KERNEL, NOISE = gp.Matern(2.5, 2.0), 0.04
 BRANIN_BOUNDS, BRANIN_MINIMUM = {"a": (-5, 10), "b": (0, 15)}, 0.397887
-
-
-def known_fit(frame: pd.DataFrame, kernel: gp.Kernel) -> gp.Fit:
-    """The fit under the very GP that made the data, restated for standardised columns."""
-    inputs, sds = list(frame.columns[:-1]), frame.std()
-    lengths = kernel.length_scale / sds[inputs].to_numpy()
-    scaled = replace(kernel, length_scale=lengths, variance=1 / sds["y"] ** 2)
-    return gp.Fit.of(frame, inputs, "y", gp.GP(scaled, NOISE / sds["y"] ** 2))
 
 
 def holds(estimate: questions.Estimate, truth: float) -> bool:
@@ -64,7 +55,7 @@ def coverage() -> None:
         rng = np.random.default_rng([1, seed])
         rows = rng.choice(len(x), 30)
         frame = pd.DataFrame({"x": x[rows], "y": rng.normal(f[rows], np.sqrt(NOISE))})
-        for name, held in line_outcomes(known_fit(frame, KERNEL), x, f, rng):
+        for name, held in line_outcomes(gp.fit(frame, "x", "y"), x, f, rng):
             outcomes[name].append(held)
 
     # A product of one kernel for each input can be drawn exactly on a fine grid.
@@ -77,7 +68,7 @@ def coverage() -> None:
         i, j = rng.integers(len(x), size=(2, 40))
         frame = pd.DataFrame({"a": x[i], "b": x[j], "y": rng.normal(f[i, j], np.sqrt(NOISE))})
         peak = questions.overall_peak(
-            known_fit(frame, gp.RBF(2.0)), bounds={"a": (0, 5), "b": (0, 5)}
+            gp.fit(frame, ["a", "b"], "y"), bounds={"a": (0, 5), "b": (0, 5)}
         )
         outcomes["Peak over two inputs, where"].append(
             holds(peak.locations["a"], x[f.max(1).argmax()])

@@ -15,7 +15,7 @@ UNSEEN = """
 datasets mtcars mpg wt hp disp qsec
 datasets trees Volume Girth Height
 datasets swiss Fertility Agriculture Examination Education Catholic Infant.Mortality
-datasets CO2 uptake conc Type Treatment
+MASS anorexia Postwt Prewt Treat
 datasets rock perm area peri shape
 datasets Loblolly height age
 MASS birthwt bwt age lwt smoke ht ui

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from gpcore.arrays import Array
+from gpcore.kernels.base import Kernel
 from gpcore.kernels.basic import BasicKernel, Derivatives, signal_variance, weighted_sum
 from gpcore.kernels.pairs import Pairs
 from gpcore.kernels.parameters import Role, parameter
+from gpcore.kernels.polynomial import Constant
 
 
 class WanderingKernel(BasicKernel):
@@ -63,3 +65,15 @@ class DriftingTrend(WanderingKernel):
         lost = np.expm1(-u)
         values = size * (u + lost)
         return values, {"length_scale": 2 * values + size * u * lost}
+
+
+def wandering_in(kernel: Kernel) -> WanderingKernel | None:
+    """The first kernel that wanders among those that lead the terms of `kernel`."""
+    leading = (term.factors[0] for term in kernel.terms)
+    return next((each for each in leading if isinstance(each, WanderingKernel)), None)
+
+
+def with_level(kernel: Kernel) -> Kernel:
+    """`kernel`, plus a constant if it wanders without one, so that no point of it is pinned."""
+    has_level = any(isinstance(term, Constant) for term in kernel.terms)
+    return kernel + Constant() if wandering_in(kernel) and not has_level else kernel

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 import gpcore as gp
 from gpcore.analysis.checks.forecasts import forecast_verdict
 from gpcore.analysis.fitted.describe import title
+from gpcore.analysis.fitted.editing import with_kernel
 
 
 def monthly(y, dates="MS"):
@@ -81,3 +82,10 @@ def test_a_backtest_is_refitted_and_set_against_the_same_month_a_year_before(rng
         for each in (gp.check(too_noisy).forecasts, checks.forecasts)
     ]
     assert widths[0] == pytest.approx(widths[1], rel=0.3)
+
+
+def test_a_chosen_random_walk_is_not_pinned_at_the_middle(rng):
+    y = np.abs(np.arange(-30, 31)) + rng.normal(0, 0.5, 61)
+    fit = gp.fit(frame := monthly(y), "date", "y", gp.RandomWalk())
+    for each in fit, with_kernel(fit, gp.DriftingTrend()).optimized():
+        assert each.predict(frame)["mean"][30] < 3

@@ -4,14 +4,12 @@ import numpy as np
 import pandas as pd
 
 from gpcore import progress
-from gpcore.analysis.fitted.components import Level
+from gpcore.analysis.fitted.components import Level, Line, Memory, Trend, Walk
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.wording import capitalised, plain
 from gpcore.arrays import Array, own_rng
 from gpcore.likelihoods import Gaussian, ScaleMixture
 from gpcore.tables.table import counted
-
-_OF_A_SERIES = "drifting trend", "random walk", "straight line", "short-term variation"
 
 
 def describe(fit: Fit) -> list[str]:
@@ -53,11 +51,7 @@ def reading_sentences(fit: Fit) -> list[str]:
 def title(fit: Fit) -> str:
     """The form of the model, such as "Smooth curve + drifting cycle of 1 year, on log sales"."""
     encoding = fit.encoding
-    names = [each.name for each in fit.components if not isinstance(each, Level) or each.categories]
-    if fit.is_series:
-        lead = "wandering trend" if "drifting trend" in names else "random walk with drift"
-        names = [lead, *(name for name in names if name not in _OF_A_SERIES)]
-    text = " + ".join(dict.fromkeys(names) if fit.is_series else names) or "no signal"
+    text = " + ".join(_part_names(fit)) or "no signal"
     used = {i for each in fit.components if not each.held or each.lengths for i in each.inputs}
     if 0 < len(used) < len(encoding.inputs):
         text += f" of {len(used)} of the {len(encoding.inputs)} inputs"
@@ -71,6 +65,16 @@ def title(fit: Fit) -> str:
     if encoding.noise_profile:
         text += ", with varying noise"
     return capitalised(text)
+
+
+def _part_names(fit: Fit) -> list[str]:
+    """The parts of a series that make its trend go by one name."""
+    parts = [each for each in fit.components if not isinstance(each, Level) or each.categories]
+    kinds = {type(each) for each in parts}
+    if not {Walk, Line, Memory} <= kinds:
+        return [each.name for each in parts]
+    others = (each.name for each in parts if not isinstance(each, Trend | Walk | Line | Memory))
+    return ["wandering trend" if Trend in kinds else "random walk with drift", *others]
 
 
 def term_titles(fit: Fit) -> list[str]:

@@ -9,6 +9,7 @@ from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import adjustable, input_of
 from gpcore.kernels import BasicKernel, DriftingTrend, Kernel, Linear, Parameter, RandomWalk, Role
+from gpcore.kernels.wandering import with_level
 from gpcore.model.gp import GP
 
 
@@ -45,7 +46,7 @@ def with_kernel(fit: Fit, kernel: BasicKernel) -> Fit:
     spread = fit.encoding.spread(kernel)
     shared = [each for each in spread.parameters if meaning(each) in old and not each.redundant]
     spread = spread.with_parameters({each.name: old[meaning(each)] for each in shared})
-    return _rebuilt(fit, [list(spread.factors)])
+    return _rebuilt(fit, _as_lists(with_level(spread)))
 
 
 def with_factor(fit: Fit, kernel: BasicKernel, inputs: list[int], term: int | None) -> Fit:

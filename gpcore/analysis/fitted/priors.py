@@ -6,7 +6,7 @@ from typing import Self
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.data.pace import Pace
 from gpcore.kernels import Kernel, Parameter, Role
-from gpcore.kernels.wandering import WanderingKernel
+from gpcore.kernels.wandering import wandering_in
 from gpcore.likelihoods import Likelihood
 from gpcore.model.space import Prior
 
@@ -63,8 +63,7 @@ class Priors:
 
     @classmethod
     def of(cls, kernel: Kernel, encoding: Encoding) -> Self:
-        factors = (term.factors[0] for term in kernel.terms)
-        wandering = next((each for each in factors if isinstance(each, WanderingKernel)), None)
+        wandering = wandering_in(kernel)
         pace = encoding.pace((wandering.inputs or [0])[0]) if wandering else None
         return cls(LINKED if encoding.family.link.title else MEASUREMENTS, pace)
 

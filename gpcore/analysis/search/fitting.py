@@ -9,7 +9,7 @@ from gpcore import progress
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.warp import Warp
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search import Given, moves, search, winner
+from gpcore.analysis.search import Given, rescalings, search, winner
 from gpcore.analysis.search.candidate import concluded
 from gpcore.analysis.search.families import as_family, has_outliers
 from gpcore.analysis.search.openings import opening, opening_likelihoods
@@ -93,7 +93,7 @@ def _with_kernel(dataset: Dataset, given: Given, kernel: Kernel, fixed: Collecti
 
     best = max(map(sample.explored, starts), key=judged)
     if given.likelihood is None and NOISE not in fixed:
-        others = [sample.tuned(each) for each in moves.other_scatter(best)]
+        others = [sample.tuned(each) for each in rescalings.other_scatter(best)]
         if best.encoding.family is Gaussian and has_outliers(best.on_rows(sample.judging)):
             others = [sample.explored(as_family(best, each)) for each in (Contaminated, StudentT)]
         best = max([best, *others], key=judged)

@@ -17,6 +17,7 @@ from gpcore.kernels import (
     Matern,
     Periodic,
     RandomWalk,
+    Role,
     Sum,
 )
 from gpcore.kernels.base import Combination
@@ -132,3 +133,19 @@ def as_series(fit: Fit, cycles: Sequence[Kernel]) -> Fit:
         *effects(encoding, [i for i in range(len(encoding.inputs)) if i != time]),
     )
     return at_priors(with_terms(fit, *terms, Constant()))
+
+
+def free_lengths(fit: Fit, position: int) -> dict[str, float]:
+    """The free length scales of the first term along an input."""
+    count = len(fit.model.kernel.terms[0].parameters)
+    return {
+        each.name: each.value
+        for each in fit.model.parameters[:count]
+        if each.role is Role.LENGTH and position in (each.inputs or [position])
+        if not {each.name, each.name.partition("[")[0]} & fit.fixed
+    }
+
+
+def lengthened(fit: Fit, position: int, least: float) -> Fit:
+    lengths = {name: max(value, least) for name, value in free_lengths(fit, position).items()}
+    return fit.with_model(fit.model.with_parameters(lengths))

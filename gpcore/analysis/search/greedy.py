@@ -9,7 +9,7 @@ from gpcore import progress
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search import moves
+from gpcore.analysis.search import moves, rescalings
 from gpcore.analysis.search.candidate import Candidate
 from gpcore.analysis.search.cycles import likely_cycles
 from gpcore.analysis.search.families import as_family, has_heavy_tails, has_outliers
@@ -73,16 +73,16 @@ def _opens_as_series(start: Fit, given: Given) -> bool:
 def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
     """Moves that change much come first, and some come again once the model has grown."""
     reshapings = [partial(moves.reshaped_cycle, rank=i) for i in reversed(range(len(cycles)))]
-    skewed = moves.skewed_inputs(fit)
-    transforms: list[Move] = [partial(moves.input_transforms, position=i) for i in skewed]
-    transforms[:0] = [moves.all_in_logs] if skewed else []
+    skewed = rescalings.skewed_inputs(fit)
+    transforms: list[Move] = [partial(rescalings.input_transforms, position=i) for i in skewed]
+    transforms[:0] = [rescalings.all_in_logs] if skewed else []
     return [
         moves.without_idle_inputs,
         *transforms,
         *(partial(_cycle_unless_warped, position=i, peak=peak) for i, peak in cycles),
         moves.curve_form,
         *reshapings,
-        moves.other_scatter,
+        rescalings.other_scatter,
         moves.other_smoothness,
         moves.additive_form,
         moves.second_scale,
@@ -93,9 +93,9 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
         moves.series_form,
         moves.without_curve,
         *transforms[:2],
-        moves.target_transforms,
+        rescalings.target_transforms,
         moves.steady_trend,
-        moves.other_families,
+        rescalings.other_families,
     ]
 
 
@@ -154,7 +154,7 @@ class _Search:
         tune = self.sample.tuned if start.is_series else self.sample.explored
         yield (opened := self._try(partial(tune, start), at, at + 0.03))
         is_measured = issubclass(start.encoding.family, ScaleMixture)
-        move = moves.target_transforms if is_measured else moves.other_scatter
+        move = rescalings.target_transforms if is_measured else rescalings.other_scatter
         if len(start.dataset) >= _FEWEST_FOR_MOVES or not is_measured:
             yield from self.walk(opened, [move], at + 0.03, at + 0.03)
 
@@ -190,7 +190,7 @@ class _Search:
 
     def finish(self) -> Iterator[Candidate]:
         """Refine the best on more rows, and only then read the noise from its residuals."""
-        yield from self.walk(self.best, [moves.other_scatter], 0.75, 0.75)
+        yield from self.walk(self.best, [rescalings.other_scatter], 0.75, 0.75)
         best = self.best
         if self.sample.can_refine(best.fit):
             with progress.stage(_TASK, 0.75, 0.85):

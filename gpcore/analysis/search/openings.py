@@ -13,6 +13,7 @@ from gpcore.analysis.search.families import has_detection_limit, likely_families
 from gpcore.analysis.search.forms import trial_kernel, with_extended, with_mean
 from gpcore.analysis.search.given import Given
 from gpcore.kernels import Kernel, Matern
+from gpcore.kernels.wandering import with_level
 from gpcore.likelihoods import Contaminated, Gaussian, Likelihood, ScaleMixture
 from gpcore.model.gp import GP
 from gpcore.solvers import as_solver
@@ -55,7 +56,9 @@ def opening(
         likelihood=suited(likelihood, encoding),
     )
     fit = Fit(encoding, model, as_solver(given.solver), frozenset(fixed))
-    return with_mean(with_extended(fit, trial_kernel(encoding, model.kernel)), given.mean)
+    return with_mean(
+        with_extended(fit, with_level(trial_kernel(encoding, model.kernel))), given.mean
+    )
 
 
 def untuned(dataset: Dataset, given: Given) -> Fit:

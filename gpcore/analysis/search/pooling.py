@@ -26,9 +26,10 @@ _ODDS_OF_COMPOUNDING = 0.3
 def pool(scores: Mapping[Fit, float]) -> Fit:
     """The first of these fits, which is the best, with those others that deserve a share."""
     best = next(iter(scores))
-    if Budget.of(best.model, best.encoding.data).mixing < len(best.dataset):
+    joining = {fit: s for fit, s in scores.items() if _can_join(fit, best) and s > -np.inf}
+    if not joining or Budget.of(best.model, best.encoding.data).mixing < len(best.dataset):
         return best
-    shares = _shares({fit: s for fit, s in scores.items() if _can_join(fit, best) and s > -np.inf})
+    shares = _shares(joining, _TEMPER_IN_A_SERIES if best.is_series else _TEMPER_OF_SCALES)
     steady = [fit for fit in shares if not fit.encoding.noise_profile]
     if steady and best.encoding.noise_profile:  # Where noise has seemed slight, it may yet not be.
         shares[steady[0]] = max(shares[steady[0]], _LEAST_SHARE)
@@ -40,18 +41,17 @@ def pool(scores: Mapping[Fit, float]) -> Fit:
     for fit in kept:
         share = shares[fit] / sum(map(shares.__getitem__, kept))
         by_scales.setdefault(_scales(fit.encoding), []).append((share, fit))
-    (_, leader), *rivals = map(_merged, by_scales.values()) if kept else [(1.0, best)]
+    (_, leader), *rivals = map(_merged, by_scales.values())
     return replace(leader, rivals=tuple(rivals))
 
 
-def _shares(scores: Mapping[Fit, float]) -> dict[Fit, float]:
+def _shares(scores: Mapping[Fit, float], temper: float) -> dict[Fit, float]:
     """Each scale of y has a weight by its best score, which its forms then divide."""
     by_scale: dict[tuple, list[Fit]] = {}
     for fit in scores:
         by_scale.setdefault((fit.encoding.family.link.title, fit.encoding.target), []).append(fit)
-    logs, is_series = {}, any(fit.is_series for fit in list(scores)[:1])
+    logs = {}
     for fits in by_scale.values():
-        temper = _TEMPER_IN_A_SERIES if is_series else _TEMPER_OF_SCALES
         of_scale = temper * scores[fits[0]] / len(fits[0].dataset) ** 0.5
         of_forms = log_softmax([_TEMPER_OF_FORMS * scores[fit] for fit in fits])
         for fit, of_form in zip(fits, of_forms, strict=True):

@@ -6,7 +6,7 @@ import numpy as np
 
 from gpcore import progress
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search import moves
+from gpcore.analysis.search import moves, rescalings
 from gpcore.analysis.search.candidate import concluded
 from gpcore.analysis.search.cycles import likely_cycles
 from gpcore.analysis.search.forms import numeric_inputs
@@ -46,13 +46,13 @@ def with_cycle(fit: Fit, period: float | None = None, position: int | None = Non
 
 def with_transformed_target(fit: Fit) -> Fit | None:
     """`fit` on the best transform of its target; None if that has one, or is not skewed."""
-    starts = list(moves.target_transforms(fit)) if fit.encoding.target.warp.is_linear else []
+    starts = list(rescalings.target_transforms(fit)) if fit.encoding.target.warp.is_linear else []
     return _best_of(starts) if starts else None
 
 
 def with_better_likelihood(fit: Fit) -> Fit:
     """The best of `fit` tuned again, and of the same curve under other kinds of reading."""
-    return _best_of([fit, *moves.other_scatter(fit), *moves.other_families(fit)])
+    return _best_of([fit, *rescalings.other_scatter(fit), *rescalings.other_families(fit)])
 
 
 def with_better_curve(fit: Fit) -> Fit:

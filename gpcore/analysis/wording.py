@@ -12,6 +12,7 @@ _DURATIONS = {
     "minute": 60,
     "second": 1,
 }
+_TIME_UNITS = *_DURATIONS, "quarter", "month", "week"
 
 
 def plain(value: float, digits: int = 3) -> str:
@@ -27,6 +28,21 @@ def duration_unit(seconds: float) -> tuple[str, float]:
     """The largest unit of time that fits, and its length in seconds."""
     fitting = (unit for unit in _DURATIONS.items() if seconds >= 0.95 * unit[1])
     return next(fitting, ("second", 1))
+
+
+def is_time_unit(name: str) -> bool:
+    return str(name).lower() in _TIME_UNITS
+
+
+def plural(unit: str) -> str:
+    """A unit may be a column's name, so only those that are known to have a plural get one."""
+    return f"{unit}s" if is_time_unit(unit) else unit
+
+
+def amount_text(value: float, unit: str) -> str:
+    """Such as "1 year", "2.4 years" or "19.2 horsepower"."""
+    amount = plain(value)
+    return f"{amount} {unit if amount == '1' else plural(unit)}"
 
 
 def value_text(value: Any, width: Any = None) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gpcore.analysis.data.warp import Warp
-from gpcore.analysis.wording import duration_unit, plain
+from gpcore.analysis.wording import amount_text, duration_unit, plain
 from gpcore.arrays import Array
 from gpcore.errors import InputError
 from gpcore.tables import column_kind
@@ -128,10 +128,9 @@ class Scale:
         if not self.warp.is_linear:
             return f"{plain(distance)} in {self.units}"
         if self.kind != "date":
-            return f"{plain(distance)} {self.name}"
+            return amount_text(distance, self.name)
         unit, seconds = duration_unit(distance)
-        amount = plain(distance / seconds)
-        return f"{amount} {unit}" if amount == "1" else f"{amount} {unit}s"
+        return amount_text(distance / seconds, unit)
 
 
 def _require_microseconds(dates: pd.Series, seconds: Array) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpcore.analysis.fitted.describe import relevance, term_titles
+from gpcore.analysis.fitted.describe import Part, parts, relevance
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import main_input
 from gpcore.analysis.fitted.slices import anchor, finest_detail
@@ -10,39 +10,34 @@ from gpcore.analysis.views.curve import path_along, term_along
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, Figure, Panel
 from gpcore.figures.curves import curve_traces, with_hover
-from gpcore.kernels import Constant
 
 _MOST_DETAILS = 100  # A part with more turns than this is shown over the last stretch of the data.
 
 
 def parts_of(fit: Fit) -> Figure | None:
     """Each part with its band, along its own main input; None if only one varies."""
-    if sum(not isinstance(term, Constant) for term in fit.model.kernel.terms) < 2:
+    if len(varying := parts(fit)) < 2:
         return None
-    terms = enumerate(zip(fit.model.kernel.terms, term_titles(fit), strict=True))
-    panels = [
-        _part(fit, at, title) for at, (term, title) in terms if not isinstance(term, Constant)
-    ]
+    panels = [_part(fit, each) for each in varying]
     alt = "Each additive part of the model, with its band."
     return with_hover(base.figure(alt, *panels, height=250, columns=3 if len(panels) == 3 else 2))
 
 
-def _part(fit: Fit, term: int, title: str) -> Panel:
-    kernel = fit.model.kernel.terms[term]
+def _part(fit: Fit, part: Part) -> Panel:
+    kernel = part.component.kernel
     position = main_input(kernel)
     scale = fit.encoding.inputs[position]
     low, high = scale.standardise(np.array([scale.low, scale.high]))
     start = max(low, high - _MOST_DETAILS * finest_detail(kernel, position))
     start = low if len(fit.dataset.x) > 1 and scale.kind != "date" else start
     window = float(scale.restore(np.array(start))), scale.high
-    curve = term_along(
-        fit, path_along(fit, position, anchor(fit.encoding), window=window, most=800), term
-    )
+    path = path_along(fit, position, anchor(fit.encoding), window=window, most=800)
+    curve = term_along(fit, path, *part.terms)
     return Panel(
         curve_traces(curve),
         base.column_axis(scale, curve.path.ends),
         base.axis(base.shortened(fit.encoding.latent.name, 26)),
-        base.shortened(title, 40) + " (last stretch)" * bool(start > low),
+        base.shortened(part.title, 40) + " (last stretch)" * bool(start > low),
     )
 
 

@@ -29,8 +29,8 @@ def test_every_kernel_has_a_sentence_and_a_distinct_title(auto_frame, kernel):
     fit = gp.Fit.of(auto_frame[:60], ["weight", "name"], "mpg", model, warps=warps)
     sentences = describe(fit)
     assert len(set(term_titles(fit))) == 3
-    assert "differs by name" in sentences[2]
-    assert sentences[4] == "The model sees mpg on a log scale."
+    assert "differs by name" in sentences[-3]
+    assert sentences[-1] == "The model sees mpg on a log scale."
 
 
 def test_relevance_follows_the_function_not_the_length_scales():

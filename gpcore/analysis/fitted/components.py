@@ -114,11 +114,13 @@ class Component:
         return "; ".join(clauses) + "."
 
     def _size(self, x: Array, heights: Array) -> str:
-        rise = heights[x[:, 0].argmax()] - heights[x[:, 0].argmin()]
-        if x.shape[1] > 1 or self.categories or abs(rise) < 0.9 * np.ptp(heights):
+        along, *others = self.inputs
+        rise = heights[x[:, along].argmax()] - heights[x[:, along].argmin()]
+        if others or self.categories or abs(rise) < 0.9 * np.ptp(heights):
             return self._swing(heights)
         change = self.encoding.difference_text(np.ptp(heights))
-        return f" that {'rises' if rise > 0 else 'falls'} by about {change}"
+        where = f" along {self.encoding.inputs[along].name}" * (x.shape[1] > 1)
+        return f" that {'rises' if rise > 0 else 'falls'} by about {change}{where}"
 
     def _swing(self, heights: Array) -> str:
         return f", about ±{self.encoding.difference_text(np.ptp(heights) / 2)}"
@@ -126,9 +128,10 @@ class Component:
     def _distances(self, parameters: Sequence[Parameter]) -> str:
         """The shortest three, each in its own input's units."""
         scales = self.encoding.inputs
+        has_two_times = sum(each.kind == "date" for each in scales) > 1
         texts = [
             scales[i].distance_text(each.value)
-            + (f" of {scales[i].name}" if scales[i].kind == "date" and len(scales) > 1 else "")
+            + (f" of {scales[i].name}" if scales[i].kind == "date" and has_two_times else "")
             for each in sorted(parameters, key=lambda each: each.value)
             for i in self._inputs_of(each)
             if scales[i].kind != "text"
@@ -214,6 +217,18 @@ class Trend(Component):
     @property
     def _variance_prior(self) -> Prior:
         return self.priors.variance("trend", per_time=2)
+
+
+class Course(Component):
+    """The terms of a series that make its trend, taken as one. Its kernel is their sum."""
+
+    name = "trend"
+
+    def sentence(self, x: Array, heights: Array) -> str:
+        rise = heights[x[:, self.inputs[0]].argmax()] - heights[x[:, self.inputs[0]].argmin()]
+        net, swing = map(self.encoding.difference_text, (abs(rise), np.ptp(heights)))
+        text = f"A trend that {'rises' if rise > 0 else 'falls'} by about {net} overall"
+        return f"{text}." if abs(rise) > 0.9 * np.ptp(heights) else f"{text}, and spans {swing}."
 
 
 class Memory(Component):

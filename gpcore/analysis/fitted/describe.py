@@ -1,32 +1,84 @@
 """The model in plain sentences, and how much each input matters."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from gpcore import progress
-from gpcore.analysis.fitted.components import Level, Line, Memory, Trend, Walk
+from gpcore.analysis.fitted.components import Component, Course, Level, Line, Memory, Trend, Walk
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.wording import capitalised, plain
+from gpcore.analysis.wording import capitalised, chance_text, plain
 from gpcore.arrays import Array, own_rng
+from gpcore.kernels import Sum
 from gpcore.likelihoods import Gaussian, ScaleMixture
 from gpcore.tables.table import counted
 
 
+class Part(NamedTuple):
+    """Something that the data are made of."""
+
+    title: str
+    component: Component
+    terms: tuple[int, ...]  # positions in `kernel.terms`
+
+
+def parts(fit: Fit) -> list[Part]:
+    """The terms that vary, with those that make the trend of a series as one.
+
+    The data can hardly tell a walk from a line, so each is far less certain than their sum.
+    """
+    titled = enumerate(zip(term_titles(fit), fit.components, strict=True))
+    every = [Part(title, component, (at,)) for at, (title, component) in titled]
+    varying = [each for each in every if _varies(each.component)] or every[:1]
+    time = next((c.inputs[:1] for c in fit.components if isinstance(c, Trend | Walk)), None)
+    slow = [
+        each
+        for each in varying
+        if isinstance(c := each.component, Trend | Walk | Line)
+        and c.inputs == time
+        and len(c.kernel.factors) == 1
+    ]
+    if len(slow) < 2:
+        return varying
+    kernel = Sum(tuple(each.component.kernel for each in slow))
+    course = Course(kernel, fit.encoding, slow[0].component.priors, is_first=True)
+    trend = Part(capitalised(course.name), course, tuple(each.terms[0] for each in slow))
+    return [trend, *(each for each in varying if each not in slow)]
+
+
+def _varies(component: Component) -> bool:
+    return not isinstance(component, Level) or bool(component.categories)
+
+
 def describe(fit: Fit) -> list[str]:
-    """A sentence for each of `kernel.terms`, in order; then the noise, transforms and averaging."""
-    x, components = _some_rows(fit, 1000), fit.components
+    """A sentence for each of its `parts`; then the noise, transforms and averaging."""
+    x = _some_rows(fit, 1000)
 
-    def sentence(at: int) -> str:
-        return components[at].sentence(x, fit.posterior.latent(x, at)[0])
+    def sentence(part: Part) -> str:
+        heights = np.sum([fit.posterior.latent(x, at)[0] for at in part.terms], axis=0)
+        return part.component.sentence(x, heights)
 
-    parts = progress.each("Describing the model", sentence, range(len(components)))
-    sentences = [*parts, _noise_sentence(fit, x), *reading_sentences(fit)]
+    sentences = [
+        *progress.each("Describing the model", sentence, parts(fit)),
+        _noise_sentence(fit, x),
+        *reading_sentences(fit),
+    ]
     if fit.model_count > 1:
         sentences.append(
             f"The data leave this uncertain, so predictions average over "
-            f"{fit.model_count} plausible models."
+            f"{fit.model_count} plausible models.{_weights_sentence(fit)}"
         )
     return sentences
+
+
+def _weights_sentence(fit: Fit) -> str:
+    """The leading model may have little weight, and then the curve will not look like it."""
+    if not fit.rivals:
+        return ""
+    text = f" This form has {chance_text(fit.shares[0])} of the weight"
+    share, rival = max(fit.rivals, key=lambda each: each[0])
+    return f"{text}, and “{title(rival)}” has {chance_text(share)}."
 
 
 def reading_sentences(fit: Fit) -> list[str]:
@@ -69,11 +121,11 @@ def title(fit: Fit) -> str:
 
 def _part_names(fit: Fit) -> list[str]:
     """The parts of a series that make its trend go by one name."""
-    parts = [each for each in fit.components if not isinstance(each, Level) or each.categories]
-    kinds = {type(each) for each in parts}
+    varying = list(filter(_varies, fit.components))
+    kinds = {type(each) for each in varying}
     if not {Walk, Line, Memory} <= kinds:
-        return [each.name for each in parts]
-    others = (each.name for each in parts if not isinstance(each, Trend | Walk | Line | Memory))
+        return [each.name for each in varying]
+    others = (each.name for each in varying if not isinstance(each, Trend | Walk | Line | Memory))
     return ["wandering trend" if Trend in kinds else "random walk with drift", *others]
 
 

@@ -9,6 +9,7 @@ from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.slices import points_needed, through
 from gpcore.arrays import Array, blocks, own_rng
+from gpcore.kernels import Sum
 from gpcore.likelihoods import Bernoulli
 
 TWO_SD = 0.9544997361036416  # the probability within two standard deviations
@@ -98,12 +99,18 @@ def draws_along(fit: Fit, path: Path, count: int) -> tuple[Array, Array]:
     return path.numbers, fit.sample_at(path.x, count)
 
 
-def term_along(fit: Fit, path: Path, term: int) -> Curve:
-    """One additive part, less its own average, in the units of `Encoding.latent`.
+def term_along(fit: Fit, path: Path, *terms: int) -> Curve:
+    """The sum of some terms, less its own average, in the units of `Encoding.latent`.
 
     Any part can take a constant from another, and that doubt would swamp the band of its shape.
     """
-    solution, kernel = fit.posterior.solution, fit.model.kernel.terms[term]
+    solution, (term, *more) = fit.posterior.solution, terms
+    if more:  # A solver tells of one term at a time, so make them one.
+        every = solution.problem.kernel.terms
+        rest = (each for at, each in enumerate(every) if at not in terms)
+        regrouped = Sum((Sum(tuple(every[at] for at in terms)), *rest))
+        solution, term = fit.solver.condition(replace(solution.problem, kernel=regrouped)), 0
+    kernel = solution.problem.kernel.terms[term]
     rows = solution.problem.observations
     sample = rows.x[own_rng().integers(len(rows), size=_AVERAGED_ROWS)]
     x, size = np.vstack([path.x, sample]), len(path.x)

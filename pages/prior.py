@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gpcore.analysis.views.prior import covariance_along
+from gpcore.analysis.views.prior import covariance_along, formula_of
 from gpcore.figures.prior import kernel_figure, matrix_figure
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.component import chart
@@ -40,7 +40,12 @@ with curve:
     st.subheader("The kernel", anchor=False)
     covariances = [covariance_along(model.kernel, panels.path) for model in panels.models({})]
     chart("kernel", kernel_figure(panels.titles, covariances, f"Distance r in {scale.name} (SD)"))
-    st.latex(f"k(x, z) = {fit.model.kernel.formula}")
+    st.latex(formula_of(fit.model.kernel))
+    if fit.is_series:
+        widgets.caption(
+            "A kernel that wanders depends on where two points are, not only on their distance. "
+            f"This curve is measured from {scale.text(scale.low)}, and x is 0 amid the data."
+        )
 with matrix:
     st.subheader("Its matrix on the first rows", anchor=False)
     place = st.container()

@@ -7,14 +7,19 @@ import streamlit as st
 
 from gpcore.analysis.fitted import editing
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.fitted.parameters import label_of, own_unit, plain_title, usual_range
+from gpcore.analysis.fitted.parameters import (
+    label_of,
+    own_unit,
+    plain_title,
+    spread_of,
+    usual_range,
+)
+from gpcore.analysis.wording import is_time_unit
 from gpcore.errors import InputError
 from gpcore.kernels import Parameter, Role, kernel_menu
 from gpcore.ui import state
 from gpcore.ui.live import Note, Slider
 from gpcore.ui.widgets import action, bound, choice
-
-_TIME_UNITS = "year", "quarter", "month", "week", "day", "hour", "minute", "second"
 
 
 def kernel_picker() -> None:
@@ -69,16 +74,15 @@ def parameter_slider(parameter: Parameter) -> Slider:
 def units_note(fit: Fit, parameter: Parameter) -> Note:
     """A parameter in the data's own units."""
     if parameter.role in (Role.VARIANCE, Role.NOISE):
-        latent = fit.encoding.latent
-        return Note(f"an sd of {{converted}} {_counted(latent.name)}", latent.sd, power=0.5)
+        before, per_sd, name, after = spread_of(fit, parameter)
+        return Note(f"{before}{{converted}} {_counted(name)}{after}", per_sd, power=0.5)
     if unit := own_unit(fit, parameter):
         return Note(f"{{value}} SD ({{converted}} {_counted(unit.singular)})", unit.per_sd)
     return Note("" if parameter.role in (Role.SHAPE, Role.SCATTER) else "{value} SD of each input")
 
 
 def _counted(unit: str) -> str:
-    """A unit may be a column's name, so only those that are known to have a plural get one."""
-    return unit + "{s}" * (unit.lower() in _TIME_UNITS)
+    return unit + "{s}" * is_time_unit(unit)
 
 
 def along_picker(name: str, label: str = "Along", kinds: Sequence[str] = ("number", "date")) -> int:

@@ -7,8 +7,8 @@ from typing import Any
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.fitted.parameters import adjustable, input_of
-from gpcore.kernels import BasicKernel, DriftingTrend, Kernel, Linear, Parameter, RandomWalk, Role
+from gpcore.analysis.fitted.parameters import adjustable, growth, input_of
+from gpcore.kernels import BasicKernel, Kernel, Parameter, Role
 from gpcore.kernels.wandering import with_level
 from gpcore.model.gp import GP
 
@@ -21,18 +21,19 @@ def as_drawn(dataset: Dataset, model: GP) -> Fit:
     """The fit that a `model` of one input makes in the columns' own units, with a mean of zero."""
     encoding, kernel = Encoding(dataset, is_centred=False), model.kernel
     x_sd, y_variance = encoding.inputs[0].sd, encoding.target.sd**2
-    # Its functions grow as x to this power.
-    degree = {Linear: 1, DriftingTrend: 1, RandomWalk: 0.5}.get(
-        type(kernel), getattr(kernel, "degree", 0)
-    )
-    divisors = {
-        Role.LENGTH: x_sd,
-        Role.PERIOD: x_sd,
-        Role.VARIANCE: y_variance / x_sd ** (2 * degree),
-        Role.NOISE: y_variance,
-        Role.SHAPE: x_sd**2 if degree else 1,  # a polynomial's offset
-    }
-    values = {each.name: each.value / divisors[each.role] for each in model.parameters}
+
+    def divisor(each: Parameter) -> float:
+        if each.role is Role.NOISE:
+            return y_variance
+        degree = growth(kernel, each)
+        return {
+            Role.LENGTH: x_sd,
+            Role.PERIOD: x_sd,
+            Role.VARIANCE: y_variance / x_sd ** (2 * degree),
+            Role.SHAPE: x_sd**2 if degree else 1,  # a polynomial's offset
+        }[each.role]
+
+    values = {each.name: each.value / divisor(each) for each in model.parameters}
     return Fit(encoding, model.with_parameters(values))
 
 

@@ -16,6 +16,12 @@ def covariance_along(kernel: Kernel, path: Path) -> tuple[Array, Array]:
     return distances, kernel.matrix(path.x[:1], path.x)[0]
 
 
+def formula_of(kernel: Kernel) -> str:
+    """In LaTeX, with a line for each term, since a series has too many for one."""
+    lines = r" \\ &+ ".join(term.formula for term in kernel.terms)
+    return rf"\begin{{aligned}} k(x, z) &= {lines} \end{{aligned}}"
+
+
 def prior_scale(encoding: Encoding) -> Scale:
     """Draws pass through the link, but not a transform, which would make them too wild to read."""
     return encoding.target if encoding.family.link.title else encoding.latent

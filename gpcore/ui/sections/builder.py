@@ -8,6 +8,7 @@ from functools import partial
 import streamlit as st
 
 from gpcore.analysis.fitted import editing
+from gpcore.analysis.fitted.describe import term_titles
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import in_own_units, label_of, own_unit
 from gpcore.analysis.wording import plain
@@ -22,13 +23,15 @@ def builder() -> None:
     workspace = state.workspace()
     fit = workspace.fit
     terms, parameters = fit.model.kernel.terms, iter(fit.model.parameters)
-    for t, term in enumerate(terms):
+    for t, (term, title) in enumerate(zip(terms, term_titles(fit), strict=True)):
         with st.container(border=True, gap="small"):
             for f, factor in enumerate(term.factors):
                 with st.container(horizontal=True, vertical_alignment="center"):
                     st.markdown(
                         f"**{'×' if f else f'Part {t + 1}:'} {_title(factor)}**", width="content"
                     )
+                    if not f and title != factor.title:  # as the sliders call it
+                        st.caption(literal(title), width="content")
                     if len(terms) > 1 or len(term.factors) > 1:
                         action(
                             "Remove",

@@ -8,12 +8,14 @@ from gpcore.analysis.views import prior
 from gpcore.analysis.views.curve import path_along
 from gpcore.figures.base import Figure
 from gpcore.figures.prior import draws_figure
+from gpcore.kernels import Role
 from gpcore.model.gp import GP
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.fit_view import held_point
 from gpcore.ui.live import Live
 
 # The outer panels' settings, which start as these multiples of the opening model's.
+# A variance takes their squares, so that the heights of its functions differ as much.
 _OUTER = {"prior left": 0.4, "prior right": 3.0}
 
 
@@ -27,11 +29,11 @@ class PriorPanels:
         self._draws = cache(lambda model: prior.prior_draws(fit.encoding, model, path, count, seed))
 
         middle, start = controls.parameter_slider(main), controls.opening_value(main)
+        power = 2 if main.role is Role.VARIANCE else 1
+        starts = {name: float(f"{factor**power * start:.3g}") for name, factor in _OUTER.items()}
         left, right = (
-            replace(
-                middle, name=name, value=widgets.stored_number(name, float(f"{factor * start:.3g}"))
-            )
-            for name, factor in _OUTER.items()
+            replace(middle, name=name, value=widgets.stored_number(name, value))
+            for name, value in starts.items()
         )
         self.scales = [left, replace(middle, label=f"{middle.label} (current)"), right]
         self.titles = [value_text(fit, replace(main, value=s.value)) for s in self.scales]

@@ -16,6 +16,7 @@ from gpcore.analysis.views.curve import Curve, curve_table, path_along, term_alo
 from gpcore.analysis.views.landscape import backdrop, local_optima
 from gpcore.analysis.wording import telling_digits
 from gpcore.kernels import kernel_menu
+from gpcore.kernels.wandering import with_level
 
 U, V = np.meshgrid(np.linspace(0, 1, 50), np.linspace(0, 1, 50), indexing="ij")
 
@@ -128,8 +129,9 @@ def test_what_is_fixed_stays_fixed_as_the_kernel_is_built(fit):
 @pytest.mark.parametrize("kernel", kernel_menu().values(), ids=kernel_menu())
 def test_a_sketch_becomes_the_fit_that_the_pad_drew(kernel):
     frame, at = pd.DataFrame({"x": [0.5, 1, 3, 4.5], "y": [2, 3, 1.5, 3.5]}), np.linspace(-5, 5, 9)
-    drawn = gp.GP(kernel, 0.05).condition(frame.x, frame.y).predict(at)
-    found = editing.as_drawn(Dataset.of(frame, "x", "y"), gp.GP(kernel, 0.05)).predict({"x": at})
+    model = gp.GP(with_level(kernel), 0.05)
+    drawn = model.condition(frame.x, frame.y).predict(at)
+    found = editing.as_drawn(Dataset.of(frame, "x", "y"), model).predict({"x": at})
     assert_allclose(found[["mean", "std"]].T, [drawn.mean, drawn.std], atol=1e-8)
 
 

@@ -8,12 +8,14 @@ from gpcore.analysis.data.recipe import Recipe
 from gpcore.analysis.data.roles import Roles
 from gpcore.analysis.data.source import Source
 from gpcore.analysis.fitted.editing import as_drawn
+from gpcore.analysis.fitted.parameters import own_label
 from gpcore.analysis.storage.saving import Analysis
 from gpcore.analysis.views.lessons import sketch_belief
 from gpcore.errors import InputError
 from gpcore.figures.base import Figure
 from gpcore.figures.conditioning import SKETCH_X, sketch_figure
 from gpcore.kernels import Role, kernel_menu
+from gpcore.kernels.wandering import with_level
 from gpcore.likelihoods import NOISE
 from gpcore.model.gp import GP
 from gpcore.tables import to_csv
@@ -62,7 +64,7 @@ def sketch_pad() -> None:
     specs = [
         Slider(
             name,
-            each.label,
+            own_label(kernel, each),
             widgets.stored_number(name, 3.0 if each.role is Role.PERIOD else each.value),
             *_RANGES.get(each.role, (0.1, 10.0)),
         )
@@ -72,9 +74,10 @@ def sketch_pad() -> None:
     ]
 
     def model_at(changes: dict[str, float]) -> GP:
-        return model.with_parameters(
+        moved = model.with_parameters(
             {s.name.split()[-1]: changes.get(s.name, s.value) for s in specs}
         )
+        return moved.with_kernel(with_level(moved.kernel))
 
     def draw(changes: dict[str, float]) -> Figure:
         return sketch_figure(points, *sketch_belief(model_at(changes), points, SKETCH_X))

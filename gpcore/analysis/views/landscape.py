@@ -85,8 +85,13 @@ def why_off_peak(fit: Fit, surface: Surface, peak: tuple[int, int]) -> str:
     gap, space = surface.scores[peak] - fit.posterior.log_marginal_likelihood, fit.space
     if gap < 0.05 or not space.free:
         return ""
-    own, its = (space.log_prior(space.point(m))[0] for m in (fit.model, surface.model_at(*peak)))
+    best = surface.model_at(*peak)
+    own, its = (space.log_prior(space.point(each))[0] for each in (fit.model, best))
+    nearest = space.at(space.point(best))
+    within, wanted = ([p.value for p in each.parameters] for each in (nearest, best))
     why = "its settings were not tuned to this score"
-    if own - its > gap - 0.1:
+    if not np.allclose(within, wanted, atol=0):
+        why = "the peak needs a setting that is fixed, or beyond the range that fitting allows"
+    elif own - its > gap - 0.1:
         why = "the automatic fit also weighs priors, which find the peak's settings less plausible"
     return f"The current model scores {gap:,.2f} less: {why}."

@@ -19,7 +19,7 @@ def fit_beside(varied: list[Parameter]) -> FitView:
     fit = state.workspace().fit
     scale = input_of(fit, varied[0]) or fit.encoding.inputs[0]
     view = FitView.of("beside", [fit.dataset.x.index(scale.name)])
-    view.show(view.figure(fit, _best_setting_alone))
+    view.show(view.figure(fit, _leading_model_alone))
     return view
 
 
@@ -41,12 +41,12 @@ def score_in_parts(varied: list[Parameter]) -> None:
     widgets.caption(f"Current: {setting}. {fit.method}.")
 
 
-def _best_setting_alone(path: Path) -> list[Trace]:
+def _leading_model_alone(path: Path) -> list[Trace]:
     workspace = state.workspace()
     if (fit := workspace.fit).model_count == 1:
         return []
     alone = workspace.memo("best alone", fit, lambda: fit.with_model(fit.model))
-    return comparison_traces(Curve.of(alone, path), "Best setting alone")
+    return comparison_traces(Curve.of(alone, path), "Leading model alone")
 
 
 def pointer_sweep(view: FitView, surface: Surface) -> dict[str, str]:
@@ -56,7 +56,7 @@ def pointer_sweep(view: FitView, surface: Surface) -> dict[str, str]:
 
     def draw(values: dict[str, float]) -> Figure:
         model = cell_model(surface, *values.values()).with_parameters(values)
-        return view.figure(fit.with_model(model), _best_setting_alone)
+        return view.figure(fit.with_model(model), _leading_model_alone)
 
     context = view.live(fit).context, surface.model, surface.scales.sum(), fit.model_count
     return plane(Live(view.key, draw, context), ranges)

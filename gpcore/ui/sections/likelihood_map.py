@@ -26,6 +26,7 @@ from gpcore.ui.live import Slider, sliders
 from gpcore.ui.widgets import choice, remember, stored_number
 
 _QUICK = 0.8  # seconds that the finest pass may take before a coarser one is shown first
+_SLOW = 8.0  # seconds for a pass, beyond which the next, with four times the cells, is not begun
 
 
 def _sides() -> tuple[int, ...]:
@@ -53,7 +54,7 @@ class Passes:
 
     @property
     def is_finest(self) -> bool:
-        return self.side == _sides()[-1]
+        return self.side == _sides()[-1] or self.seconds > _SLOW
 
 
 def choose_axes() -> dict[str, Array]:
@@ -157,10 +158,10 @@ def remarks(passes: Passes, best: tuple[int, int], optimize_variance: bool) -> s
     ]
     if optimize_variance:
         sentences.append("The signal variance is optimised for each cell.")
+    elif len(fit.model.kernel.terms) > 1:
+        sentences.append("The other settings are held at their current values.")
     elif variances:
-        sentences.append(
-            f"The signal variance is held at {' and '.join(plain(p.value) for p in variances)}."
-        )
+        sentences.append(f"The signal variance is held at {plain(variances[0].value)}.")
     if passes.rows == len(fit.dataset) and (why := landscape.why_off_peak(fit, surface, best)):
         sentences.append(why)
     if passes.rows < len(fit.dataset):
@@ -170,4 +171,6 @@ def remarks(passes: Passes, best: tuple[int, int], optimize_variance: bool) -> s
         )
     if not passes.is_finest:
         sentences.append("Stopped at a coarse map." if was_stopped() else "A finer map is coming.")
+    elif passes.side < _sides()[-1]:
+        sentences.append("The map stays coarse, since a finer one would take too long.")
     return " ".join(sentences)

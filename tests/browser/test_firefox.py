@@ -85,6 +85,6 @@ def test_sliders_an_upload_a_reload_and_a_download(firefox, tmp_path):
         file = tmp_path / "predictions.csv"
         page.until(lambda _: file.exists() and file.stat().st_size)
         rows = pd.read_csv(file)
-        assert len(rows) == 25
-        assert abs(rows["predicted_level"].max() - own.max()) < 0.1
+        assert rows["day"].tolist() == list(range(120, 133))
+        assert abs(rows["predicted_level"][0] - own[-1]) < 0.1
         assert not firefox.find_elements(By.CSS_SELECTOR, "[data-testid=stException]")

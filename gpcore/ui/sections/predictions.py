@@ -12,6 +12,7 @@ from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.horizon import horizon
 from gpcore.analysis.fitted.predictions import as_rates, input_range, predict_rows
 from gpcore.analysis.storage.document import InputsFile
+from gpcore.analysis.wording import is_time_unit
 from gpcore.figures.answers import fit_panel, marked_figure, rows_figure
 from gpcore.tables import to_csv
 from gpcore.ui import state, widgets
@@ -35,7 +36,9 @@ def predictions(level: float) -> None:
     }
     picture, side = st.columns([2.6, 1], gap="medium")
     with side:
-        opening = "Forecast" if fit.encoding.inputs[0].kind == "date" else None
+        first = fit.encoding.inputs[0]
+        is_time = fit.encoding.time == 0 and (first.kind == "date" or is_time_unit(first.name))
+        opening = "Forecast" if is_time else None
         source = widgets.choice("Predict for", list(sources), "predict for", opening)
         is_line = source in ("A range", "Forecast")
         scale = fit.encoding.inputs[along_picker("predict along") if is_line else 0]

@@ -7,32 +7,16 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.optimize.elementwise import bracket_root, find_root
-from scipy.special import expit, logit, logsumexp, ndtr, ndtri
+from scipy.special import expit, logit, logsumexp, ndtri
 
 from gpcore.arrays import Array
 from gpcore.likelihoods.base import Likelihood
 from gpcore.likelihoods.gaussian import Gaussian
+from gpcore.likelihoods.mixtures import gaussian_scores, mixture_cdf, mixture_quantile
 from gpcore.likelihoods.readings import Readings
 from gpcore.likelihoods.scale_mixture import ScaleMixture
 
 _FARTHEST = 60.0  # in logs or log odds: a quantile beyond that is at its bound
-
-
-def mixture_cdf(weights: Array, means: Array, sds: Array, values: Any) -> Array:
-    """Of a mixture of k Gaussians at each of n rows. `means` and `sds` have shape (k, n)."""
-    scores = (values - means).clip(-1e100, 1e100) / np.maximum(sds, 1e-100)
-    return np.einsum("k,kn->n", weights, ndtr(scores))
-
-
-def mixture_quantile(weights: Array, means: Array, sds: Array, probability: float) -> Array:
-    """The inverse of `mixture_cdf`, by bisection."""
-    own = means + ndtri(probability) * sds
-    low, high = own.min(axis=0), own.max(axis=0)
-    for _ in range(40 if len(own) > 1 else 0):
-        middle = (low + high) / 2
-        is_below = mixture_cdf(weights, means, sds, middle) < probability
-        low, high = np.where(is_below, middle, low), np.where(is_below, high, middle)
-    return (low + high) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +121,7 @@ class Predictive:
         def excess(positions: Array, rows: Array) -> Array:
             at = rows.astype(np.intp).ravel()
             chances = self.take(at)._smooth_cdf(axis.value(positions.ravel(), at))
-            scores = ndtri(chances.clip(1e-12, 1 - 1e-12))  # Nearly straight, so few steps do.
+            scores = gaussian_scores(chances)  # Nearly straight, so few steps do.
             return (scores - ndtri(probability)).reshape(positions.shape)
 
         rows = np.arange(len(guess))

@@ -5,9 +5,11 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.integrate import trapezoid
+from scipy.stats import norm
 
 import gpcore as gp
 from gpcore.analysis.search import held_out_scores
+from gpcore.likelihoods.mixtures import mixture_quantile
 
 
 @pytest.fixture
@@ -93,3 +95,16 @@ def test_doubt_about_varying_noise_widens_the_tails(frame):
     sure, unsure = limits(0.0), limits(0.8)
     assert unsure.upper == pytest.approx(sure.upper)
     assert unsure.observed_upper - unsure["mean"] > 1.3 * (sure.observed_upper - sure["mean"])
+
+
+def test_many_rows_are_predicted_in_parts_with_the_same_results(pooled):
+    rows = pd.DataFrame({"x": np.linspace(0, 20, 9000)}, index=np.arange(9000)[::-1])
+    assert_allclose(pooled.predict(rows).iloc[::500], pooled.predict(rows.iloc[::500]), rtol=1e-7)
+
+
+def test_quantiles_of_mixtures_with_far_or_narrow_members(rng):
+    means, sds = rng.normal(size=(2, 5, 3000)) * 10.0 ** rng.integers(-2, 3, (2, 5, 3000))
+    weights, sds = rng.dirichlet(np.ones(5)), np.abs(sds) + 1e-3
+    for chance in 0.001, 0.025, 0.5, 0.9:
+        found = mixture_quantile(weights, means, sds, chance)
+        assert_allclose(weights @ norm.cdf(found, means, sds), chance, atol=1e-6)

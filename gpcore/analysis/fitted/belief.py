@@ -11,7 +11,7 @@ from gpcore.arrays import Array, own_rng
 from gpcore.errors import InputError
 from gpcore.likelihoods import Likelihood, Predictive, Readings
 from gpcore.likelihoods.links import Link, Log, Logit, tempered
-from gpcore.likelihoods.predictive import mixture_cdf, mixture_quantile
+from gpcore.likelihoods.mixtures import mixture_cdf, mixture_quantile
 
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(16)
 _WEIGHTS /= _WEIGHTS.sum()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from gpcore.analysis.files.archive import Archive
 from gpcore.analysis.fitted.belief import CurveBelief, ReadingBelief, Response, log_jacobian
 from gpcore.analysis.fitted.components import Component, Cycle, components_of
 from gpcore.analysis.fitted.pooled import pooled
-from gpcore.arrays import Array, Indices, as_numbers, require_draws
+from gpcore.arrays import Array, Indices, as_numbers, blocks, require_draws
 from gpcore.errors import InputError
 from gpcore.likelihoods import Predictive, Readings, ScaleMixture
 from gpcore.model.gp import GP
@@ -27,6 +27,8 @@ from gpcore.model.optimize import optimize
 from gpcore.model.posterior import Posterior
 from gpcore.model.space import Space
 from gpcore.solvers import Auto, Method, Solver, as_solver
+
+_ROWS_AT_ONCE = 8192  # of a mixture, which keeps much for each
 
 
 @dataclass(frozen=True, eq=False)
@@ -314,6 +316,9 @@ class Fit:
         share of the probability that lies between each pair of limits.
         """
         frame = as_frame(rows)
+        if self.model_count > 1 and len(frame) > _ROWS_AT_ONCE:
+            parts = [frame.iloc[part] for part in blocks(len(frame), 1, _ROWS_AT_ONCE)]
+            return pd.concat(progress.each("Predicting", partial(self.predict, level=level), parts))
         reading, is_known = self.belief_in(frame, np.full(len(frame), np.nan))
         curve, values = reading.curve, np.full((7, len(frame)), np.nan)
         values[:, is_known] = (

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.special import logsumexp, ndtr, ndtri
 
 from gpcore.analysis.fitted.belief import CurveBelief, ReadingBelief
-from gpcore.arrays import Array
+from gpcore.arrays import Array, Indices
+from gpcore.likelihoods.mixtures import gaussian_scores, quantile_between
 
 _SCORES = np.linspace(-5, 5, 41)  # of f, at which each curve's distribution is tabulated
-_HALVINGS = 30
 
 
 def pooled(weights: Array, members: Sequence[ReadingBelief]) -> ReadingBelief:
@@ -31,11 +31,14 @@ def _quantile(cdf: Callable[[Array], Array], probability: float, own: Sequence[A
     centre = np.median(own, axis=0)
     unit = np.maximum(np.median(np.abs(own - centre), axis=0), 1e-9 * np.abs(centre) + 1e-300)
     low, high = (np.arcsinh((end(own, axis=0) - centre) / unit) for end in (np.min, np.max))
-    for _ in range(_HALVINGS):
-        middle = (low + high) / 2
-        is_below = cdf(centre + unit * np.sinh(middle)) < probability
-        low, high = np.where(is_below, middle, low), np.where(is_below, high, middle)
-    return centre + unit * np.sinh((low + high) / 2)
+    found = quantile_between(lambda at: cdf(centre + unit * np.sinh(at)), probability, low, high)
+    return centre + unit * np.sinh(found)
+
+
+def _around(table: Array, values: Array | float) -> Indices:
+    """In each rising column of `table`, the two rows on either side of its value."""
+    above = np.count_nonzero(table < values, axis=0).clip(1, len(table) - 1)
+    return np.array([above - 1, above])
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,23 +72,23 @@ class PooledCurve(CurveBelief):
             mean, sd = each.latent_moments()
             f = mean + _SCORES[:, None] * np.maximum(sd, 1e-12)
             chances = np.array([each.chance_below(row) for row in f])
-            tables.append((each.response.average(f), ndtri(chances.clip(1e-12, 1 - 1e-12))))
+            tables.append((each.response.average(f), gaussian_scores(chances)))
         return tables
 
     def _cdf(self, values: Array) -> Array:
-        rows, chances = np.arange(len(self._means[0])), []
+        chances = []
         for heights, scores in self._tables:
-            above = (heights < values).sum(axis=0).clip(1, len(heights) - 1)
-            low, high = heights[above - 1, rows], heights[above, rows]
+            at = _around(heights, values)
+            (low, high), (below, above) = (np.take_along_axis(t, at, 0) for t in (heights, scores))
             share = ((values - low) / np.maximum(high - low, 1e-100)).clip(-9, 10)
-            chances.append(
-                ndtr((1 - share) * scores[above - 1, rows] + share * scores[above, rows])
-            )
+            chances.append(ndtr(below + share * (above - below)))
         return self.weights @ chances
 
     def quantile(self, probability: float) -> Array:
-        at = np.searchsorted(_SCORES, ndtri(probability)) + np.array([-3, 2])
-        ends = [heights[at.clip(0, len(_SCORES) - 1)] for heights, _ in self._tables]
+        ends = [
+            np.take_along_axis(heights, _around(scores, ndtri(probability)), 0)
+            for heights, scores in self._tables
+        ]
         return _quantile(self._cdf, probability, list(np.vstack(ends))).clip(self.response.floor)
 
     def probability_above(self, limit: float) -> Array:

@@ -20,6 +20,7 @@ class Pace:
 
     periods: tuple[float, ...]  # of the calendar's cycles that the dates can show, longest first
     beat: float  # the longest of those, or else a step or a few
+    step: float  # the usual gap between times
     change: float  # the root mean square change of y over one beat
 
     @classmethod
@@ -36,4 +37,4 @@ class Pace:
         beat = periods[0] if periods else max(gap, span / _MOST_BEATS)
         later = times >= times[0] + 0.999 * beat
         changes = levels[later] - np.interp(times[later] - beat, times, levels)
-        return cls(periods, beat, max(float(np.sqrt(np.mean(winsorised(changes) ** 2))), 1e-3))
+        return cls(periods, beat, gap, max(float(np.sqrt(np.mean(winsorised(changes) ** 2))), 1e-3))

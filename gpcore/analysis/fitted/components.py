@@ -239,7 +239,7 @@ class Memory(Component):
     def prior_of(self, parameter: Parameter) -> Prior | None:
         if parameter.role is Role.VARIANCE:
             return self.priors.variance("memory")
-        return self.priors.time("memory length")
+        return self.priors.memory()
 
     def sentence(self, x: Array, heights: Array) -> str:
         return f"Short-term variation{self._swing(heights)}."

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.data.pace import Pace
 from gpcore.kernels import Kernel, Parameter, Role
@@ -51,6 +53,7 @@ LINKED = MEASUREMENTS | {
     "cycle": Prior(0.4, 1.2),
 }
 
+_MOST_STEPS = 12  # in a beat, among the series that the priors were learned from
 _SCATTER_SD = 3.0  # about the default value of a likelihood's own parameter
 
 
@@ -79,6 +82,12 @@ class Priors:
 
     def time(self, name: str) -> Prior:
         return self.own[name].times(self.pace.beat if self.pace else 1.0)
+
+    def memory(self) -> Prior:
+        """Of its length. Where a beat has many steps, it may lie anywhere from a few to a beat."""
+        usual = self.time("memory length")
+        finer = max(self.pace.beat / self.pace.step / _MOST_STEPS, 1.0) if self.pace else 1.0
+        return Prior(usual.median / finer, usual.sd + float(np.log(finer)) / 3)
 
     def length(self, inputs: int) -> Prior:
         """Of a curve over that many inputs."""

@@ -91,6 +91,7 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
         moves.without_a_term,
         moves.other_smoothness,
         moves.series_form,
+        *[moves.without_a_term] * (len(cycles) > 1),
         moves.without_curve,
         *transforms[:2],
         rescalings.target_transforms,

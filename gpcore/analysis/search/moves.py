@@ -41,10 +41,13 @@ def added_cycle(fit: Fit, position: int, peak: Peak) -> Iterator[Fit]:
 
 
 def series_form(fit: Fit) -> Iterator[Fit]:
-    """Parts that wander, in place of a curve in time."""
+    """Parts that wander, in place of a curve in time. The cycles keep their settings."""
     time = fit.encoding.time
     if time is not None and not fit.is_series and fit.encoding.inputs[time].warp.is_linear:
-        yield as_series(fit, [each.kernel for each in fit.cycles])
+        series = as_series(fit, cycles := [each.kernel for each in fit.cycles])
+        tuned = iter(cycles)
+        terms = (next(tuned) if isinstance(c, Cycle) else c.kernel for c in series.components)
+        yield with_terms(series, *terms)
 
 
 def steady_trend(fit: Fit) -> Iterator[Fit]:
@@ -148,8 +151,8 @@ def without_a_term(fit: Fit) -> Iterator[Fit]:
     """A later move may have made an earlier one needless."""
     terms = fit.model.kernel.terms
     for at, each in enumerate(fit.components):
-        if fit.is_series:  # Its priors already shrink the other terms.
-            is_doubtful = isinstance(each, Cycle) and each.variance < fit.model.noise_variance / 4
+        if pace := each.priors.pace:  # A series' priors already shrink the other terms.
+            is_doubtful = isinstance(each, Cycle) and each.variance < pace.change**2 / 4
         else:
             is_doubtful = at > 0 and not isinstance(each, Line | Level)
         if is_doubtful:

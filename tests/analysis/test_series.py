@@ -89,3 +89,16 @@ def test_a_chosen_random_walk_is_not_pinned_at_the_middle(rng):
     fit = gp.fit(frame := monthly(y), "date", "y", gp.RandomWalk())
     for each in fit, with_kernel(fit, gp.DriftingTrend()).optimized():
         assert each.predict(frame)["mean"][30] < 3
+
+
+def test_a_steady_season_in_small_counts_is_found_and_a_walk_has_none(rng):
+    counts = rng.poisson(np.exp(0.7 + 0.6 * np.sin(np.arange(60) * np.pi / 6)))
+    assert title(gp.fit(monthly(counts), "date", "y")).startswith("Cycle of 1 year")
+    assert not gp.fit(monthly(rng.normal(size=300).cumsum(), "W"), "date", "y").cycles
+
+
+def test_growth_that_speeds_up_over_decades_is_followed(rng):
+    years = np.arange(480) / 12
+    truth = 300 + 0.7 * years + 0.015 * years**2 + 3 * np.sin(2 * np.pi * years)
+    found = gp.forecast(gp.fit(monthly(rng.normal(truth, 0.3)[:420]), "date", "y"), 60)
+    assert np.abs(found["mean"] - truth[420:]).max() < 1

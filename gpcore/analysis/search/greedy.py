@@ -93,9 +93,11 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
         moves.series_form,
         *[moves.without_a_term] * (len(cycles) > 1),
         moves.without_curve,
+        moves.bending_trend,
         *transforms[:2],
         rescalings.target_transforms,
         moves.steady_trend,
+        moves.season_alone,
         rescalings.other_families,
     ]
 

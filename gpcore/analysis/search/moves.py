@@ -15,6 +15,7 @@ from gpcore.analysis.search.forms import (
     free_lengths,
     lengthened,
     numeric_inputs,
+    reading,
     slope,
     with_held,
     with_term,
@@ -25,6 +26,7 @@ from gpcore.likelihoods import NOISE
 from gpcore.model.periodogram import Peak
 
 _MANY_INPUTS = 15
+_MANY_BEATS = 30
 _IDLE_SHARES = 0.002, 0.02  # of the relevance
 
 
@@ -54,6 +56,22 @@ def steady_trend(fit: Fit) -> Iterator[Fit]:
     """A series whose slope does not drift: a random walk about a line."""
     if isinstance(fit.components[0], Trend):
         yield with_terms(fit, *fit.model.kernel.terms[1:])
+
+
+def bending_trend(fit: Fit) -> Iterator[Fit]:
+    """A long seasonal series whose line bends slowly, as when growth speeds up over decades."""
+    trend = fit.components[0]
+    if isinstance(trend, Trend) and (pace := trend.priors.pace):
+        span = np.ptp(fit.encoding.x[:, trend.inputs])
+        if span >= _MANY_BEATS * pace.beat and pace.periods:
+            slow = reading(fit.encoding, Matern(2.5, 5.0), trend.inputs)
+            yield with_terms(fit, *fit.model.kernel.terms[1:], slow)
+
+
+def season_alone(fit: Fit) -> Iterator[Fit]:
+    """A series that only repeats."""
+    if fit.is_series and fit.cycles and len(fit.dataset.x) == 1:
+        yield with_terms(fit, Constant(), *(each.kernel.factors[0] for each in fit.cycles))
 
 
 def curve_form(fit: Fit) -> Iterator[Fit]:

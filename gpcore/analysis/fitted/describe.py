@@ -6,7 +6,16 @@ import numpy as np
 import pandas as pd
 
 from gpcore import progress
-from gpcore.analysis.fitted.components import Component, Course, Level, Line, Memory, Trend, Walk
+from gpcore.analysis.fitted.components import (
+    Component,
+    Course,
+    Curve,
+    Level,
+    Line,
+    Memory,
+    Trend,
+    Walk,
+)
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.wording import capitalised, chance_text, plain
 from gpcore.arrays import Array, own_rng
@@ -32,19 +41,19 @@ def parts(fit: Fit) -> list[Part]:
     every = [Part(title, component, (at,)) for at, (title, component) in titled]
     varying = [each for each in every if _varies(each.component)] or every[:1]
     time = next((c.inputs[:1] for c in fit.components if isinstance(c, Trend | Walk)), None)
-    slow = [
-        each
-        for each in varying
-        if isinstance(c := each.component, Trend | Walk | Line)
-        and c.inputs == time
-        and len(c.kernel.factors) == 1
-    ]
+    slow = [each for each in varying if each.component.inputs == time and _is_slow(each.component)]
     if len(slow) < 2:
         return varying
     kernel = Sum(tuple(each.component.kernel for each in slow))
     course = Course(kernel, fit.encoding, slow[0].component.priors, is_first=True)
     trend = Part(capitalised(course.name), course, tuple(each.terms[0] for each in slow))
     return [trend, *(each for each in varying if each not in slow)]
+
+
+def _is_slow(component: Component) -> bool:
+    is_bend = isinstance(component, Curve) and component.lengths[0].value > 1  # sd of the input
+    is_alone = len(component.kernel.factors) == 1
+    return is_alone and (is_bend or isinstance(component, Trend | Walk | Line))
 
 
 def _varies(component: Component) -> bool:

@@ -52,7 +52,7 @@ def likely_cycles(fit: Fit) -> list[tuple[int, Peak]]:
 def _week_and_day(periods: Sequence[float], x: Array) -> list[float]:
     """Their periods, if a cycle shows that the even steps of x are hours or minutes."""
     step = float(np.median(np.diff(np.unique(x))))
-    days = (n * step for p in periods for n in _STEPS_IN_A_DAY if abs(p / step / n - 1) < 0.005)
+    days = (p for p in periods for n in _STEPS_IN_A_DAY if abs(p / step / n - 1) < 0.005)
     day = next(days, None)
     return [each for each in (7 * day, day) if 2 * each <= np.ptp(x)] if day else []
 

@@ -216,7 +216,7 @@ class _Search:
     def _refined_if_close(self, tune: Callable[[], Fit], start: float, end: float) -> Candidate:
         to_beat = self.best.score
         candidate = self._try(tune, start, start)
-        if candidate.score > to_beat - 5:
+        if candidate.score > to_beat - (2 if candidate.fit.is_series else 5):
             candidate = self._try(partial(self.sample.refined, candidate.fit), start, end)
         return candidate
 

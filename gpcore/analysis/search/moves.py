@@ -12,7 +12,6 @@ from gpcore.analysis.search.forms import (
     at_priors,
     cycle,
     effects,
-    free_lengths,
     lengthened,
     numeric_inputs,
     reading,
@@ -69,18 +68,19 @@ def bending_trend(fit: Fit) -> Iterator[Fit]:
 
 
 def season_alone(fit: Fit) -> Iterator[Fit]:
-    """A series that only repeats."""
-    if fit.is_series and fit.cycles and len(fit.dataset.x) == 1:
+    """A series that only repeats. Its changes over a cycle are then mostly noise."""
+    pace = fit.components[0].priors.pace
+    if not (pace and fit.cycles and len(fit.dataset.x) == 1):
+        return
+    if fit.is_iterative or fit.model.noise_variance > pace.change**2 / 4:
         yield with_terms(fit, Constant(), *(each.kernel.factors[0] for each in fit.cycles))
 
 
 def curve_form(fit: Fit) -> Iterator[Fit]:
     """A smooth curve, in place of the parts that wander."""
     if fit.is_series:
-        curve = fit.encoding.spread(Matern(2.5))
-        yield (smooth := with_terms(fit, curve, *(each.kernel for each in fit.cycles)))
-        shorter = dict.fromkeys(free_lengths(smooth, 0), 0.1)
-        yield smooth.with_model(smooth.model.with_parameters(shorter))
+        curve = fit.encoding.spread(Matern(2.5, 0.4))
+        yield with_terms(fit, curve, *(each.kernel for each in fit.cycles))
 
 
 def additive_form(fit: Fit) -> Iterator[Fit]:

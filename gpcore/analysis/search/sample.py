@@ -32,7 +32,9 @@ class Sample:
     def tuned(self, *starts: Fit) -> Fit:
         """The best optimum near any of `starts`, with their periods held."""
         tuning = self.judging[: self._budget_of(starts[0]).tuning]
-        fits = [_polished(fit, tuning, _periods(fit), 2e-4) for fit in starts]
+        # A series' parts stand in for one another, so the last steps would change little.
+        tolerance = min(0.4 / len(tuning), 2e-3) if starts[0].is_series else 2e-4
+        fits = [_polished(fit, tuning, _periods(fit), tolerance) for fit in starts]
         if len(fits) == 1:
             return fits[0]
         return max(fits, key=lambda fit: fit.on_rows(self.judging).log_evidence)

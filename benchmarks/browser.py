@@ -97,6 +97,8 @@ def main() -> None:
         address = stack.enter_context(served(streamlit_run())).address
         apps = {name: Dashboard(browser, address) for name in ("Auto", "a million rows")}
         apps["a million rows"].upload("large.csv", to_csv(large))
+        apps["a million rows"].choose("Kernel", "RBF")  # The same work as on Auto.
+        apps["a million rows"].press("Fit")
         racers = [Racer(a.page, a.slider_pixel("length_scale", 0.5), _OURS) for a in apps.values()]
         figure = (
             apps["Auto"].chart("posterior").evaluate("plot => plot.parentElement.chart.data.figure")

@@ -55,10 +55,10 @@ def held_out_scores(fit: Fit) -> HeldOut:
 
     Settings for many inputs can be tuned to a few rows' noise, so there each fold is refitted.
     """
-    rows = len(fit.dataset)
+    rows, sample = len(fit.dataset), Sample.of(fit)
     is_pliable = len(fit.dataset.x) > 2 and _FOLDS < rows < _AMPLE_ROWS * len(fit.space.free)
-    if not is_pliable or rows > Sample.of(fit).budget.tuning:
-        return _held_out(fit.on_rows(Sample.of(fit).judging))
+    if not is_pliable or rows > sample.budget.tuning:
+        return _held_out(fit.on_rows(sample.judging))
     folds = np.array_split(own_rng().permutation(rows), _FOLDS)
 
     def predicted(fold: Indices) -> ReadingBelief:

@@ -27,7 +27,7 @@ def notices() -> None:
             st.warning("This model has not been fitted to the data: its settings are only a start.")
             action("Fit it", workspace.search_again, workspace.recipe.mean, type="primary")
     roles = workspace.fit.dataset.roles
-    chosen = {*roles.x, roles.y, *roles.extras}
+    chosen = set(roles.columns)
     for position, assumption in enumerate(workspace.table.assumptions):
         if is_in_doubt(assumption) and not chosen.isdisjoint(assumption.columns or chosen):
             with st.container(

@@ -32,6 +32,8 @@ class Dataset:
     frame: pd.DataFrame  # the chosen columns and the usable rows, with their original index
     roles: Roles
     left_out: dict[str, pd.Index]  # the other rows, by reason
+    table: pd.DataFrame  # from which `frame` was taken, with the columns that have no role
+    positions: Indices  # of the rows of `frame` in `table`
     words: tuple[str, str] | None = None  # for no and for yes, if the target holds words
     flagged_side: int = 0  # what a plain flag among the limit marks stands for
     strays: "Dataset | None" = None  # the rows left out as wild readings, if they are at hand
@@ -47,8 +49,8 @@ class Dataset:
     ) -> "Dataset":
         """`others` are further `Roles`. Limits that the reader has marked need no `censored`."""
         require_frame(frame)
-        inputs: Any = tuple(x) if pd.api.types.is_list_like(x) else (x,)
-        roles = Roles(inputs, y, y_error, **others)
+        groups = as_names(others.pop("groups", ()))
+        roles = Roles(as_names(x), y, y_error, groups=groups, **others)
         marks = limit_column(y)
         is_marked = list(frame.columns).count(marks) == 1 and are_limit_marks(frame[marks])
         if roles.censored is None and is_marked and marks not in roles.x:
@@ -68,28 +70,36 @@ class Dataset:
             if (missing := rows.to_numpy(bool, na_value=False) & usable).any():
                 left_out[reason] = frame.index[missing]
                 usable &= ~missing
-        frame = frame[names] if usable.all() else frame.loc[usable, names]
+        table, frame = frame, frame[names] if usable.all() else frame.loc[usable, names]
+        for name in (*roles.groups, *([] if roles.subject is None else [roles.subject])):
+            frame[name] = as_labels(frame[name])
         is_text = column_kind(frame[roles.y]) == "text"
         words = two_words(frame[roles.y], roles.yes) if is_text else None
-        dataset = cls(frame, replace(roles, yes=words and words[1]), left_out, words)
+        roles = replace(roles, yes=words and words[1])
+        dataset = cls(frame, roles, left_out, table, np.flatnonzero(usable), words)
         dataset._check()
         if roles.censored is None:
             return dataset
         return replace(dataset, flagged_side=side_of_flags(frame[roles.censored], dataset.values))
+
+    def take(self, rows: Indices) -> "Dataset":
+        """The rows at those positions, unchecked."""
+        return replace(self, frame=self.frame.iloc[rows], positions=self.positions[rows])
 
     def _without(self, positions: Indices, reason: str) -> "Dataset":
         is_dropped = np.isin(np.arange(len(self)), positions)
         earlier = self.left_out.get(reason, self.frame.index[:0])
         left_out = self.left_out | {reason: earlier.append(self.frame.index[is_dropped])}
         kept = Dataset.with_roles(self.frame[~is_dropped], self.roles)
-        return replace(kept, left_out=left_out, strays=self.strays)
+        source: dict[str, Any] = {"table": self.table, "positions": self.positions[~is_dropped]}
+        return replace(kept, left_out=left_out, strays=self.strays, **source)
 
     def without_outliers(self, positions: Indices) -> "Dataset":
         return self._without(positions, OUTLIERS)
 
     def with_strays(self, positions: Indices) -> "Dataset":
         """With those rows left out as wild readings, and kept at hand to be shown."""
-        strays = replace(self, frame=self.frame.iloc[positions], left_out={})
+        strays = replace(self.take(positions), left_out={})
         return replace(self._without(positions, STRAYS), strays=strays)
 
     def __len__(self) -> int:
@@ -156,6 +166,8 @@ class Dataset:
             )
         for name in self.x:
             _check_variable(self.frame[name])
+        if (subject := self.roles.subject) is not None:
+            _check_subjects(self.frame[subject])
         if self.words and self.roles.extras:
             raise InputError(
                 f"“{self.y}” holds yes or no, so “{self.roles.extras[0]}” has no part."
@@ -175,8 +187,21 @@ class Dataset:
                 )
 
 
+def as_names(names: Any) -> tuple[Any, ...]:
+    """One column's name, or a list of them."""
+    return tuple(names) if pd.api.types.is_list_like(names) else (names,)
+
+
+def as_labels(column: pd.Series) -> pd.Series:
+    """Codes as text, in which 3.0 is "3"."""
+    if column_kind(column) == "text":
+        return column
+    codes, values = pd.factorize(column)
+    return pd.Series(values.astype(str).str.removesuffix(".0").take(codes), column.index)
+
+
 def _column_names(roles: Roles) -> list[str]:
-    names = [*roles.x, roles.y, *roles.extras]
+    names = roles.columns
     if not 0 < len(roles.x) <= MOST_INPUTS:
         raise InputError(f"Choose between 1 and {MOST_INPUTS} inputs, not {len(roles.x)}.")
     if not all(map(pd.api.types.is_hashable, names)):
@@ -185,6 +210,8 @@ def _column_names(roles: Roles) -> list[str]:
         )
     if len(set(names)) < len(names):
         raise InputError("A column is chosen twice. Each can have one role.")
+    if strangers := [name for name in roles.groups if name not in roles.x]:
+        raise InputError(f"The group “{strangers[0]}” must be one of the inputs too.")
     if sum(name is not None for name in (roles.y_error, roles.exposure, roles.trials)) > 1:
         raise InputError("Error bars, an exposure and trials exclude each other. Choose one.")
     return names
@@ -207,6 +234,15 @@ def _check_variable(column: pd.Series) -> None:
     if not varies(column):
         raise InputError(
             f"“{name}” does not vary: every row holds {column.iloc[0]}. Choose another column."
+        )
+
+
+def _check_subjects(column: pd.Series) -> None:
+    if not 1 < (count := column.nunique()) < len(column):
+        fault = "the same in every row" if count == 1 else "different in every row"
+        raise InputError(
+            f"“{column.name}” is {fault}. A subject's column needs several subjects, "
+            "and more than one reading of some. Choose another, or none."
         )
 
 

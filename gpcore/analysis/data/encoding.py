@@ -61,8 +61,8 @@ class Encoding:
 
     @cached_property
     def inputs(self) -> tuple[Scale, ...]:
-        frame = self.dataset.frame
-        scales = (Scale.of(frame[n], self.warps.get(n, Warp())) for n in self.dataset.x)
+        frame, codes = self.dataset.frame, self.dataset.roles.groups
+        scales = (Scale.of(frame[n], self.warps.get(n, Warp()), n in codes) for n in self.dataset.x)
         return tuple(map(self._placed, scales))
 
     @cached_property
@@ -140,8 +140,7 @@ class Encoding:
 
         With `own_level`, the prior mean is theirs, so that the others give nothing away.
         """
-        dataset = replace(self.dataset, frame=self.dataset.frame.iloc[rows])
-        part = replace(self, dataset=dataset)
+        part = replace(self, dataset=self.dataset.take(rows))
         vars(part).update(inputs=self.inputs, target=self.target, time=self.time, whole=self)
         vars(part).update(offset=part._level() if own_level else self.offset)
         return part

@@ -41,7 +41,7 @@ class Recipe:
                 rows, left_out[f"the filter on “{name}”"] = rows[keep], rows.index[~keep]
         held = [n for n in self.roles.x if left_out and not varies(rows[n]) and varies(frame[n])]
         x = tuple(name for name in self.roles.x if name not in held) or self.roles.x
-        dataset = Dataset.of(rows, **vars(replace(self.roles, x=x)))
+        dataset = Dataset.of(rows, **vars(self.roles.with_inputs(x)))
         dataset = replace(dataset, left_out=left_out | dataset.left_out)
         if len(positions := _positions(dataset, self.outliers)):
             dataset = dataset.without_outliers(positions)
@@ -72,8 +72,7 @@ class Recipe:
     def with_inputs(self, x: list[str], frame: pd.DataFrame) -> "Recipe":
         """If the target is among `x`, it changes places with the first input."""
         kept = self.with_target(self.roles.x[0], frame) if self.roles.y in x else self
-        taken = {role: None for role, name in kept.roles.companions.items() if name in x}
-        return kept.with_roles(x=tuple(dict.fromkeys(x)), **taken)
+        return replace(kept, roles=kept.roles.with_inputs(tuple(dict.fromkeys(x))))
 
     def suited_to(self, frame: pd.DataFrame) -> "Recipe":
         """Without the filters that cannot be applied to `frame`, or that leave none of it."""

@@ -1,6 +1,6 @@
 """What each chosen column is for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 
@@ -13,6 +13,8 @@ class Roles:
     trials: str | None = None  # the number of trials of which y are successes
     censored: str | None = None  # marks the rows in which y is only a limit
     yes: str | None = None  # no column, but the word of a two-word target that counts as 1
+    subject: str | None = None  # names the patient, batch or site that gave several readings
+    groups: tuple[str, ...] = ()  # those of x whose numbers are only codes of categories
 
     @property
     def size(self) -> str | None:
@@ -27,3 +29,14 @@ class Roles:
     @property
     def extras(self) -> list[str]:
         return list(self.companions.values())
+
+    @property
+    def columns(self) -> list[str]:
+        """All that have a role."""
+        return [*self.x, self.y, *self.extras, *([] if self.subject is None else [self.subject])]
+
+    def with_inputs(self, x: tuple[str, ...]) -> "Roles":
+        """A column that becomes an input gives up any other role."""
+        others = {**self.companions, "subject": self.subject}
+        freed: dict[str, Any] = {role: None for role, name in others.items() if name in x}
+        return replace(self, x=x, groups=tuple(name for name in self.groups if name in x), **freed)

@@ -38,10 +38,13 @@ class Scale:
     title: str = ""  # what its curve is, if that is not the column itself
 
     @classmethod
-    def of(cls, column: pd.Series, warp: Warp) -> "Scale":
+    def of(cls, column: pd.Series, warp: Warp, is_coded: bool = False) -> "Scale":
+        """Categories are in alphabetical order, or in that of their numbers if they are codes."""
         kind = column_kind(column)
         if kind == "text":
-            categories = tuple(sorted(column.astype(str).unique()))
+            categories = tuple(
+                sorted(column.astype(str).unique(), key=_by_size if is_coded else str)
+            )
             return cls(column.name, kind, 0, len(categories) - 1, categories=categories)
         numbers = cls(column.name, kind).numbers(column)
         if kind == "date":
@@ -131,6 +134,10 @@ class Scale:
             return amount_text(distance, self.name)
         unit, seconds = duration_unit(distance)
         return amount_text(distance / seconds, unit)
+
+
+def _by_size(code: str) -> tuple[float, str]:
+    return float(np.nan_to_num(pd.to_numeric(code, errors="coerce"))), code
 
 
 def _require_microseconds(dates: pd.Series, seconds: Array) -> None:

@@ -47,11 +47,16 @@ def encoding_record(encoding: Encoding) -> dict[str, Any]:
 
 
 def _roles_record(roles: Roles) -> dict[str, Any]:
-    return {role: getattr(roles, role) for role in ("x", *_ROLES)}
+    return {role: getattr(roles, role) for role in ("x", *_ROLES, "subject", "groups")}
 
 
 def _roles_from(record: Record) -> Roles:
-    return Roles(tuple(record["x"]), **{role: record[role] for role in _ROLES})
+    return Roles(
+        tuple(record["x"]),
+        **{role: record[role] for role in _ROLES},
+        subject=record.get("subject"),
+        groups=tuple(record.get("groups", ())),
+    )
 
 
 def dataset_from(record: Record, rows: pd.DataFrame, left_out: Mapping[str, pd.Index]) -> Dataset:

@@ -40,6 +40,8 @@ def fit(
     trials: str | None = None,
     censored: str | None = None,
     yes: str | None = None,
+    subject: str | None = None,
+    groups: str | Sequence[str] = (),
 ) -> Fit:
     """Fit column `y` on the columns `x`, with the best model that the search finds.
 
@@ -55,10 +57,12 @@ def fit(
         trials: the column of the number of trials, of which y are successes.
         censored: the column that marks with < or > each y that is only a limit.
         yes: of a target's two words, the one whose chance is fitted.
+        subject: the column that names the patient, batch or site behind each reading.
+        groups: those of `x` whose numbers are only codes of categories.
     """
     roles = {"exposure": exposure, "trials": trials, "censored": censored, "yes": yes}
     given = Given(mean, solver, likelihood, transforms or {})
-    dataset = Dataset.of(frame, x, y, y_error, **roles)
+    dataset = Dataset.of(frame, x, y, y_error, subject=subject, groups=groups, **roles)
     if likelihood is None and y not in given.warps(dataset):
         dataset = with_strays_set_aside(dataset)
     if kernel is None:

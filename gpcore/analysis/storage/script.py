@@ -109,7 +109,7 @@ def _fit_lines(whole: Fit, member: int, tables: dict[str, str]) -> Iterator[str]
 def _fit_arguments(fit: Fit, suffix: str, tables: dict[str, str]) -> Iterator[str]:
     record, encoding = fit.to_record(), fit.encoding
     yield "frame"
-    yield from _keywords({k: v for k, v in vars(fit.dataset.roles).items() if v is not None})
+    yield from _keywords({k: v for k, v in vars(fit.dataset.roles).items() if v not in (None, ())})
     yield "model=model"
     if warps := encoding.warps.items():
         calls = (

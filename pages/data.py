@@ -9,7 +9,7 @@ from gpcore.ui.component import chart
 from gpcore.ui.fit_view import points_along
 from gpcore.ui.library import Attempt
 from gpcore.ui.paths import SITE
-from gpcore.ui.sections import kind_of_reading, reading, rows
+from gpcore.ui.sections import kind_of_reading, reading, rows, stacking
 from gpcore.ui.text import literal
 
 PREVIEW_ROWS = 200
@@ -93,6 +93,8 @@ else:
     )
     choose_columns()
     widgets.sections({kind_of_reading.TITLE: kind_of_reading.kind_of_reading})
+    if stacking.is_offered():
+        widgets.sections({stacking.TITLE: stacking.stack_picker})
     st.subheader("How it was read", anchor=False)
     preview(library.reading)
     widgets.sections({"Filter the rows": rows.row_filter, "Rows left out": rows.left_out_rows})

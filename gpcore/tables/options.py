@@ -9,7 +9,7 @@ from gpcore.tables.table import Assumption, Kind
 DATE_ORDERS = ("day-first", "month-first", "year-first")
 
 # Options that name columns cannot outlive a change of the columns' names.
-FORGET_COLUMNS = {"column_types": None, "keep_codes": None}
+FORGET_COLUMNS = {"column_types": None, "keep_codes": None, "stack": None}
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Options:
     keep_codes: list[str] = field(default_factory=list)
     keep_footer: bool | None = None
     row_numbers: bool | None = None
+    stack: list[str] = field(default_factory=list)
 
     def offer(self, text: str, ambiguous: bool, name: str, kind: Kind) -> Assumption:
         """A note whose other reading is to take the column `name` as `kind`."""
@@ -51,6 +52,10 @@ def _is_separator(value: Any) -> bool:
     return isinstance(value, str) and len(value) == 1 and value.isascii() and value not in '"\r\n\0'
 
 
+def _is_names(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(name, str) for name in value)
+
+
 _RULES: dict[str, tuple[Any, str]] = {
     "sheet": (lambda value: isinstance(value, str), "the name of a sheet"),
     "separator": (_is_separator, 'one ASCII character, or " " for aligned columns'),
@@ -65,10 +70,8 @@ _RULES: dict[str, tuple[Any, str]] = {
         lambda value: isinstance(value, dict) and all(v in get_args(Kind) for v in value.values()),
         'a mapping from column names to "number", "date" or "text"',
     ),
-    "keep_codes": (
-        lambda value: isinstance(value, list) and all(isinstance(name, str) for name in value),
-        "a list of column names",
-    ),
+    "keep_codes": (_is_names, "a list of column names"),
     "keep_footer": (lambda value: isinstance(value, bool), "True or False"),
     "row_numbers": (lambda value: isinstance(value, bool), "True or False"),
+    "stack": (_is_names, "a list of column names"),
 }

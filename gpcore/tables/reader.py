@@ -21,6 +21,7 @@ from gpcore.tables.sources.files import load, without_padding
 from gpcore.tables.sources.parquet import is_parquet, parquet_columns
 from gpcore.tables.sources.workbooks import is_workbook, open_workbook
 from gpcore.tables.sources.workbooks.text import sheet_text
+from gpcore.tables.stacking import stacked
 from gpcore.tables.table import Assumption, Table, quoted
 from gpcore.tables.values.decimal_mark import choose_decimal
 from gpcore.tables.values.frame import build_table
@@ -35,9 +36,15 @@ def read_table(source: str | Path | bytes, **options: Any) -> Table:
 
     `source` is a path or the file's bytes. The `options` override what the reader would decide:
     `sheet`, `separator`, `decimal`, `header_row`, `encoding`, `date_order`, `column_types`,
-    `keep_codes` and `keep_footer`. `row_numbers` adds a column that counts the rows.
+    `keep_codes` and `keep_footer`. `row_numbers` adds a column that counts the rows. `stack` lists
+    columns of one measurement, which become a column of values and one that names their source.
     """
     given = parse_options(options)
+    table = _read(source, given)
+    return stacked(table, given.stack) if given.stack else table
+
+
+def _read(source: str | Path | bytes, given: Options) -> Table:
     data = load(source)
     if is_workbook(data):
         return _read_workbook(data, given)

@@ -46,7 +46,8 @@ class Table:
 
     `sheets` names every sheet of a workbook. `dropped` maps a reason to the lines that were left
     out for it, though they could have been rows of data. `percent_columns` were written with
-    percent signs, so they hold 25 for 25%.
+    percent signs, so they hold 25 for 25%. `stacked` names the columns of sources and of values,
+    if stacking made them.
     """
 
     frame: pd.DataFrame
@@ -55,6 +56,7 @@ class Table:
     sheets: list[str] = field(default_factory=list)
     dropped: dict[str, list[str]] = field(default_factory=dict)
     percent_columns: list[str] = field(default_factory=list)
+    stacked: list[str] = field(default_factory=list)
 
     @property
     def notes(self) -> list[str]:

@@ -1,11 +1,11 @@
 """A visitor's analyses: opening one, starting one from a file, and keeping each as it changes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gpcore.analysis.data.guess import guess
+from gpcore.analysis.data.guess import guess, guess_table
 from gpcore.analysis.data.recipe import Recipe
 from gpcore.analysis.data.source import Source
 from gpcore.analysis.files.damage import damage_reported
@@ -193,6 +193,23 @@ class Library:
         is_put_back = recipe.outliers and not carried.outliers
         return remark + " The rows have changed, so those left out are back." * bool(is_put_back)
 
+    def stack(self, names: Sequence[str]) -> str:
+        """Fit those columns as groups of one measurement. With no names, unstack."""
+        workspace = self.workspace
+        old, recipe = workspace.source, workspace.recipe
+        if list(names) == recipe.reading.get("stack", []):
+            return ""
+        options = {k: v for k, v in recipe.reading.items() if k != "stack"}
+        options |= {"stack": list(names)} if names else {}
+        source = Source.read(old.name, old.content or b"", options)
+        carried, remark = _carried(
+            _restacked(recipe, old.table, source.table, options), source.table
+        )
+        workspace.start_over("Stack columns" if names else "Unstack columns", carried, source)
+        return remark + " The rows have changed, so those left out are back." * bool(
+            recipe.outliers
+        )
+
     def _read_first(self, source: Source, options: Mapping[str, Any], key: str | None) -> str:
         columns, view = tuple(source.table.frame), {}
         if (earlier := self._earlier(columns)) and (sequel := _sequel(earlier, source, options)):
@@ -250,9 +267,26 @@ def _carried(recipe: Recipe, table: Table) -> tuple[Recipe, str]:
     return suited, " ".join(f"The filter on “{name}” no longer fits, and is gone." for name in lost)
 
 
+def _restacked(recipe: Recipe, old: Table, new: Table, reading: Mapping[str, Any]) -> Recipe:
+    """The stacked values against the same inputs, by source; once parted, the first of them."""
+    before, frame = recipe.roles, new.frame
+    *source, y = new.stacked or recipe.reading["stack"][:1]
+    gone = {y, *old.stacked}
+    x = [name for name in before.x if name in frame and name not in gone]
+    subject = before.subject if before.subject in frame else None
+    x += [name for name in source if name != subject]
+    groups = tuple(name for name in before.groups if name in x)
+    roles = replace(guess(frame, x or None, y, subject), subject=subject, groups=groups)
+    transforms = {name: each for name, each in recipe.transforms.items() if name in x}
+    return Recipe(roles, reading, recipe.filters, mean=recipe.mean, transforms=transforms)
+
+
 def _guessed(table: Table, reading: Mapping[str, Any]) -> tuple[Recipe, str]:
-    roles = guess(table.frame)
-    remark = f"A first guess: {roles.y} against {roles.x[0]}. The sidebar changes that."
+    roles = guess_table(table)
+    subject = "" if roles.subject is None else f", with {roles.subject} as the subject"
+    remark = (
+        f"A first guess: {roles.y} against {', '.join(roles.x)}{subject}. The sidebar changes that."
+    )
     has_doubts = any(each.ambiguous for each in table.assumptions)
     doubt = " Check how the file was read: some of it is in doubt." * has_doubts
     return Recipe(roles, reading), remark + doubt

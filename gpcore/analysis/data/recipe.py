@@ -65,9 +65,16 @@ class Recipe:
         return replace(self, filters={key: each for key, each in filters.items() if each})
 
     def with_target(self, y: str, frame: pd.DataFrame) -> "Recipe":
-        """If `y` was an input, it changes places with the target. What goes with it is guessed."""
-        x = [self.roles.y if name == y else name for name in self.roles.x]
-        return replace(self, roles=guess(frame, x, y), likelihood=None, keeps_strays=False)
+        """If `y` was an input, it changes places with the target. What goes with it is guessed.
+
+        The subject and the groups stay as they were chosen, unless `y` was one of them.
+        """
+        old = self.roles
+        x = [old.y if name == y else name for name in old.x]
+        subject = None if old.subject == y else old.subject
+        groups = tuple(name for name in old.groups if name != y)
+        roles = replace(guess(frame, x, y, subject), subject=subject, groups=groups)
+        return replace(self, roles=roles, likelihood=None, keeps_strays=False)
 
     def with_inputs(self, x: list[str], frame: pd.DataFrame) -> "Recipe":
         """If the target is among `x`, it changes places with the first input."""

@@ -12,6 +12,11 @@ _SIGN = r" *(?:±|\+/-) *"
 _PAIR = rf"[-+−]?[\d.,eE+-]+{_SIGN}[\d.,eE+-]+"
 
 
+def error_column(name: str) -> str:
+    """The name of the column that takes the error bars out of `name`, unless that is taken."""
+    return f"{name} ±"
+
+
 def with_error_bars_apart(
     cells: dict[str, Cells], options: Options
 ) -> tuple[dict[str, Cells], list[Assumption]]:
@@ -19,7 +24,7 @@ def with_error_bars_apart(
     for name, column in cells.items():
         parted[name] = column
         if options.column_types.get(name) != "text" and _holds_pairs(column):
-            errors = unique_names([*cells, f"{name} ±"])[-1]
+            errors = unique_names([*cells, error_column(name)])[-1]
             parted[name], parted[errors] = (
                 Cells(*map(_readings, column)),
                 Cells(_errors(column.values), _errors(column.sample).drop_null()),

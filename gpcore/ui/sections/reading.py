@@ -124,7 +124,11 @@ def _named(names: dict[Any, str], value: object) -> str:
 
 
 def _type_override(attempt: Attempt, table: Table) -> None:
-    name = choice("Column", list(table.frame), "open.column", width=315)
+    # Types are settled before stacking, so the columns that it makes have none to change.
+    names = [name for name in table.frame if name not in table.stacked]
+    if not names:
+        return
+    name = choice("Column", names, "open.column", width=315)
 
     def change(kind: str) -> str:
         return _override(

@@ -98,7 +98,10 @@ class Budget:
     def mapping(self, scans: int) -> int:
         """For a map of the likelihood that conditions so many kernels."""
         share = 50 / scans
-        return self._afford(4e6 * share, 1700 * share ** (1 / 3), 4000 * share)
+        on_a_line, dense = 4e6 * share, 1700 * share ** (1 / 3)
+        rows = self._afford(on_a_line, dense, 4000 * share)
+        # A smaller sample would not be approximated, so it has to be affordable when dense.
+        return rows if rows > most_dense_rows(self.inputs) else self._afford(on_a_line, dense)
 
     @property
     def wants_last_digits(self) -> bool:

@@ -13,7 +13,7 @@ from gpcore.analysis.data.roles import Roles
 from gpcore.analysis.fitted import editing
 from gpcore.analysis.fitted.horizon import horizon
 from gpcore.analysis.views.curve import Curve, curve_table, path_along, term_along
-from gpcore.analysis.views.landscape import backdrop, local_optima
+from gpcore.analysis.views.landscape import backdrop, local_optima, rows_to_map
 from gpcore.analysis.wording import telling_digits
 from gpcore.kernels import kernel_menu
 from gpcore.kernels.wandering import with_level
@@ -70,6 +70,13 @@ def test_a_click_on_the_map_does_not_change_the_map(fit):
     axes, moved = ("length_scale", "noise_variance"), fit.with_model(gp.GP(gp.RBF(2, 3.3), 0.1))
     assert backdrop(fit, axes, True) == backdrop(moved, axes, True)
     assert backdrop(fit, axes, False) != backdrop(moved, axes, False)
+
+
+def test_a_large_table_is_not_mapped_on_more_dense_rows_than_a_small_one():
+    frame = pd.DataFrame(np.random.default_rng(0).random((10_000, 4)), columns=[*"uvwy"])
+    axes = dict.fromkeys(["length_scale", "noise_variance"], np.geomspace(0.1, 10, 50))
+    fits = [gp.Fit.of(frame[:rows], [*"uvw"], "y", gp.GP(gp.RBF(), 1)) for rows in (3000, 10_000)]
+    assert [len(rows_to_map(each, axes, False)) for each in fits] == [1700, 1700]
 
 
 def test_every_optimum_is_found_but_a_narrow_ridge_is_only_one():

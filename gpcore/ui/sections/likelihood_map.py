@@ -31,7 +31,7 @@ _SLOW = 8.0  # seconds for a pass, beyond which the next, with four times the ce
 
 def _sides() -> tuple[int, ...]:
     """Cells along each axis, pass by pass: fewer where each cell takes its own sweeps."""
-    return (6, 12, 24) if state.workspace().fit.is_iterative else (8, 20, 50)
+    return (6, 12, 24) if state.workspace().fit.is_iterative else (6, 20, 50)
 
 
 def _second_parameter() -> Parameter:

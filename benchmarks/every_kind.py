@@ -16,6 +16,11 @@ from benchmarks.automatic_fit import read
 from benchmarks.harness import at_most, data_folder, report, within
 
 SEEDS = range(100, 120)
+GLITCHES = {  # times the highest reading, and the share of rows
+    "one glitch at the highest reading": (1, 0),
+    "one at three times that": (3, 0),
+    "4% of rows at twice that": (2, 0.04),
+}
 LIMITS = ["mean", "lower", "upper", "observed_lower", "observed_upper"]
 
 
@@ -67,6 +72,19 @@ def wild_readings(kind) -> None:
         costs.append(errors[0] / errors[1])
     name = f"{kind.__name__} with one wild reading: RMSE over the clean (worst {max(costs):.2f})"
     at_most(name, np.mean(costs), 1.5)
+
+
+def mild_glitches(kind) -> None:
+    costs = []
+    for seed in SEEDS[:8]:
+        upload = kinds.simulated(kind, seed)
+        frames = [kinds.with_mild_glitches(upload, seed, *each) for each in GLITCHES.values()]
+        fits = (gp.fit(each, "x", "y", **upload.options) for each in (upload.frame, *frames))
+        clean, *errors = (rmse(fit.predict(upload.frame), upload.average) for fit in fits)
+        costs.append(np.divide(errors, clean))
+    for case, each in zip(GLITCHES, np.transpose(costs), strict=True):
+        name = f"{kind.__name__} with {case}: RMSE over the clean (worst {each.max():.2f})"
+        at_most(name, each.mean(), 1.5)
 
 
 def pitfalls(folder: Path) -> None:
@@ -137,3 +155,8 @@ if __name__ == "__main__":
         simulations(kind)
     for kind in kinds.yes_or_no, kinds.counts, kinds.shares, kinds.often_zero, kinds.gamma:
         wild_readings(kind)
+    for kind in (
+        *(kinds.counts, kinds.counts_with_exposure, kinds.clumped_counts, kinds.gamma),
+        *(kinds.often_zero, kinds.shares, kinds.successes),
+    ):
+        mild_glitches(kind)

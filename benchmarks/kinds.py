@@ -133,3 +133,15 @@ KINDS: list[Callable[..., Upload]] = [
 def simulated(kind: Callable[..., Upload], seed: int) -> Upload:
     rng = np.random.default_rng([seed, KINDS.index(kind)])
     return kind(rng, *shape(rng, rng.integers(90, 400)))
+
+
+def with_mild_glitches(upload: Upload, seed: int, times: float, share: float = 0) -> pd.DataFrame:
+    """One row, or that share of them, at `times` the highest y, in the curve's lowest third."""
+    frame, sizes = upload.frame, list(upload.options.values())
+    rates = upload.average / frame[sizes].prod(axis=1)
+    low = frame.index[rates <= rates.quantile(1 / 3)]
+    rows = np.random.default_rng(seed).choice(low, max(1, round(share * len(frame))), replace=False)
+    spoilt = frame.y.mask(frame.index.isin(rows), times * frame.y.max())
+    if "trials" in upload.options:
+        spoilt = spoilt.clip(upper=frame[upload.options["trials"]])
+    return frame.assign(y=spoilt)

@@ -4,15 +4,19 @@ import numpy as np
 
 from gpcore.arrays import Array
 
-_FEWEST_ROWS = 10
+FEWEST_ROWS = 10
 _GAP = 3.0  # in ranges of the ordinary values
+
+
+def most_wild(rows: int) -> int:
+    return max(2, rows // 10)
 
 
 def ordinary_range(values: Array) -> tuple[float, float]:
     """The least and greatest value, but for up to a tenth of them that lie beyond a wide gap."""
-    whole, most = (float(values.min()), float(values.max())), max(2, len(values) // 10)
+    whole, most = (float(values.min()), float(values.max())), most_wild(len(values))
     middle = np.quantile(values[:: 1 + len(values) // 10_000], [0.25, 0.75])
-    if len(values) < _FEWEST_ROWS or whole[1] - whole[0] < 2 * (1 + _GAP) * np.ptp(middle):
+    if len(values) < FEWEST_ROWS or whole[1] - whole[0] < 2 * (1 + _GAP) * np.ptp(middle):
         return whole
     outwards = values[np.argsort(np.abs(values - middle.mean()))]
     low, high = (end.accumulate(outwards)[-most - 1 :] for end in (np.minimum, np.maximum))

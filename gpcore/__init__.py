@@ -11,6 +11,7 @@ from gpcore.analysis.fitted.describe import describe, relevance
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.horizon import forecast
 from gpcore.analysis.fitted.predictions import predict_rows
+from gpcore.analysis.fitted.subjects import variance_split
 from gpcore.analysis.search.analyse import analyse
 from gpcore.analysis.search.fitting import fit
 from gpcore.analysis.storage.saving import load
@@ -22,12 +23,16 @@ from gpcore.kernels import (
     Constant,
     DriftingTrend,
     Kernel,
+    Kink,
     Linear,
     Matern,
     Periodic,
     Polynomial,
     RandomWalk,
     RationalQuadratic,
+    Step,
+    Subject,
+    Window,
 )
 from gpcore.likelihoods import (
     Bernoulli,
@@ -67,6 +72,7 @@ __all__ = [
     "HurdleGamma",
     "InputError",
     "Kernel",
+    "Kink",
     "Likelihood",
     "Linear",
     "Matern",
@@ -77,9 +83,12 @@ __all__ = [
     "Polynomial",
     "RandomWalk",
     "RationalQuadratic",
+    "Step",
     "StudentT",
+    "Subject",
     "Warp",
     "WeightSpace",
+    "Window",
     "analyse",
     "check",
     "describe",
@@ -95,4 +104,5 @@ __all__ = [
     "read_table",
     "relevance",
     "suggest",
+    "variance_split",
 ]

@@ -74,6 +74,11 @@ def blocks(rows: int, width: int, cells: int = 2**16) -> Iterator[slice]:
         yield slice(start, min(start + step, rows))
 
 
+def runs(holds: np.ndarray) -> Indices:
+    """The start and the stop of each run of true values, shape (runs, 2)."""
+    return np.flatnonzero(np.diff(holds, prepend=False, append=False)).reshape(-1, 2)
+
+
 def own_rng() -> np.random.Generator:
     """For gpcore's own repeatable samples.
 

@@ -9,12 +9,14 @@ from gpcore.kernels.additive import Additive
 from gpcore.kernels.base import Kernel, Product, Sum
 from gpcore.kernels.basic import BasicKernel
 from gpcore.kernels.category import Category
+from gpcore.kernels.located import Kink, Step, Window
 from gpcore.kernels.matern import Matern
 from gpcore.kernels.parameters import Parameter, Role
 from gpcore.kernels.periodic import Periodic
 from gpcore.kernels.polynomial import Constant, Linear, Polynomial
 from gpcore.kernels.rational_quadratic import RationalQuadratic
 from gpcore.kernels.rbf import RBF
+from gpcore.kernels.subject import Subject
 from gpcore.kernels.wandering import DriftingTrend, RandomWalk
 
 __all__ = [
@@ -25,6 +27,7 @@ __all__ = [
     "Constant",
     "DriftingTrend",
     "Kernel",
+    "Kink",
     "Linear",
     "Matern",
     "Parameter",
@@ -34,7 +37,10 @@ __all__ = [
     "RandomWalk",
     "RationalQuadratic",
     "Role",
+    "Step",
+    "Subject",
     "Sum",
+    "Window",
     "kernel_from_dict",
     "kernel_kinds",
     "kernel_menu",

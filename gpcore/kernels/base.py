@@ -64,6 +64,15 @@ class Kernel(ABC):
     def factors(self) -> tuple["Kernel", ...]:
         return (self,)
 
+    @property
+    def leaves(self) -> tuple["Kernel", ...]:
+        """The kernels of which it is a sum or a product, at any depth."""
+        return (self,)
+
+    def with_leaves(self, change: Callable[["Kernel"], "Kernel"]) -> "Kernel":
+        """This kernel with each of `leaves` changed."""
+        return change(self)
+
     @classmethod
     @cache
     def evaluates_as(cls, kind: type) -> bool:
@@ -129,6 +138,17 @@ class Combination(Kernel):
 
     def _is_redundant(self, position: int, parameter: Parameter) -> bool:
         return False
+
+    @property
+    def leaves(self) -> tuple[Kernel, ...]:
+        if not self.evaluates_as(Sum) and not self.evaluates_as(Product):
+            return (self,)  # A subclass may treat x in a way of its own.
+        return tuple(leaf for part in self.parts for leaf in part.leaves)
+
+    def with_leaves(self, change: Callable[[Kernel], Kernel]) -> Kernel:
+        if self.leaves == (self,):
+            return change(self)
+        return type(self)(tuple(part.with_leaves(change) for part in self.parts))
 
     def with_values(self, values: Sequence[float]) -> Self:
         rest = iter(values)

@@ -132,7 +132,7 @@ class BasicKernel(Kernel):
 
 def weighted_sum(weights: Array, values: Array) -> float:
     """Σ weights × values, without a temporary array."""
-    axes = "ij"[: values.ndim]
+    axes = "ijk"[: values.ndim]
     return float(np.einsum(f"{axes},{axes}->", weights, values))
 
 

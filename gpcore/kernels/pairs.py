@@ -1,12 +1,13 @@
 """The pairs of points on which a kernel is evaluated.
 
-A kernel is written once against `Pairs`. It then serves a whole matrix (`AllPairs`) as well as
-a diagonal or a sparse pattern (`RowPairs`). In every method, `a` holds features of the rows of
-`x` and `b` the same features of the rows of `z`.
+A kernel is written once against `Pairs`. It then serves a whole matrix (`AllPairs`), its
+diagonal blocks (`BlockPairs`), and a diagonal or a sparse pattern (`RowPairs`). In every method,
+`a` holds features of the rows of `x` and `b` the same features of the rows of `z`.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Self
 
 import numpy as np
@@ -35,7 +36,7 @@ class Pairs(ABC):
                 f"The kernel reads input {max(inputs)}, but x has {self.x.shape[1]} "
                 "(inputs count from 0)."
             )
-        return type(self)(self.x[:, inputs], self.z[:, inputs])
+        return replace(self, x=self.x[:, inputs], z=self.z[:, inputs])
 
     @abstractmethod
     def align(self, a: Array, b: Array) -> tuple[Array, Array]:
@@ -77,10 +78,7 @@ class AllPairs(Pairs):
         return cdist(a, b, "sqeuclidean")
 
     def contract(self, weights: Array, a: Array, b: Array, da: Array, db: Array) -> Array:
-        d = a.shape[1]
-        sums = matmul(weights, np.hstack([b, db, b * db, np.ones((len(b), 1))]))
-        terms = a * da * sums[:, -1:] - da * sums[:, :d] - a * sums[:, d : 2 * d]
-        return (terms + sums[:, 2 * d : -1]).sum(axis=0)
+        return _contracted(matmul(weights, _moments(b, db)), a, da)
 
 
 class RowPairs(Pairs):
@@ -98,3 +96,37 @@ class RowPairs(Pairs):
 
     def contract(self, weights: Array, a: Array, b: Array, da: Array, db: Array) -> Array:
         return np.einsum("i,ij,ij->j", weights, a - b, da - db)
+
+
+@dataclass(frozen=True)
+class BlockPairs(Pairs):
+    """All pairs within each run of `size` rows: values have shape (runs, size, size)."""
+
+    size: int
+
+    def _runs(self, features: Array) -> Array:
+        return features.reshape(-1, self.size, *features.shape[1:])
+
+    def align(self, a: Array, b: Array) -> tuple[Array, Array]:
+        return self._runs(a)[:, :, None], self._runs(b)[:, None]
+
+    def inner(self, a: Array, b: Array) -> Array:
+        return np.einsum("rik,rjk->rij", self._runs(a), self._runs(b))
+
+    def squared_distance(self, a: Array, b: Array) -> Array:
+        differences = (np.subtract(*self.align(*each)) for each in zip(a.T, b.T, strict=True))
+        return reduce(np.add, (np.square(each, out=each) for each in differences))
+
+    def contract(self, weights: Array, a: Array, b: Array, da: Array, db: Array) -> Array:
+        return _contracted((weights @ self._runs(_moments(b, db))).reshape(len(a), -1), a, da)
+
+
+def _moments(b: Array, db: Array) -> Array:
+    return np.hstack([b, db, b * db, np.ones((len(b), 1))])
+
+
+def _contracted(sums: Array, a: Array, da: Array) -> Array:
+    """`Pairs.contract`, from each row's weighted sums of `_moments`."""
+    d = a.shape[1]
+    terms = a * da * sums[:, -1:] - da * sums[:, :d] - a * sums[:, d : 2 * d]
+    return (terms + sums[:, 2 * d : -1]).sum(axis=0)

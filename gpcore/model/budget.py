@@ -13,12 +13,15 @@ import numpy as np
 
 from gpcore.arrays import Array, Indices, own_rng
 from gpcore.kernels import Role
+from gpcore.kernels.structure import axis_of, subject_column
 from gpcore.model.data import Data
 from gpcore.model.inference import is_conjugate
 from gpcore.model.model import Model
 from gpcore.solvers.auto import most_dense_rows
 
 _FEWEST_ROWS = 300
+_COST_OF_GROUPS = 25  # of a row among groups or subjects, over one on a line
+_FEW_SUBJECTS, _FEW_VISITS = 40, 12
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,17 @@ class Budget:
     inputs: int
     cycles: int
     is_iterative: bool  # whether each score takes several sweeps
+    is_grouped: bool = False  # whether the inputs are one axis with groups, or include subjects
 
     @classmethod
     def of(cls, model: Model, data: Data) -> Self:
         cycles = sum(each.role is Role.PERIOD for each in model.kernel.parameters)
         distinct, inputs = data.observations.distinct_count, data.x.shape[1]
-        return cls(len(data), distinct, inputs, cycles, not is_conjugate(model, data))
+        is_grouped = inputs > 1 and any(
+            each is not None
+            for each in (axis_of(model.kernel, inputs), subject_column(model.kernel))
+        )
+        return cls(len(data), distinct, inputs, cycles, not is_conjugate(model, data), is_grouped)
 
     def _afford(
         self, on_a_line: float, dense: float, approximate: float = 0, most: float = np.inf
@@ -45,8 +53,11 @@ class Budget:
             # Each row has a site of its own, even where x repeats.
             most = min(most, max(on_a_line / 8, _FEWEST_ROWS))
             on_a_line, dense, approximate = 0.6 * on_a_line, 0.8 * dense, approximate / 2
+        on_a_line /= (1 + 2 * self.cycles) ** 2  # A filter costs its states squared.
         if self.inputs == 1:
-            limit = on_a_line / (1 + 2 * self.cycles) ** 2  # A filter costs its states squared.
+            limit = on_a_line
+        elif self.is_grouped:
+            limit = max(dense, on_a_line / _COST_OF_GROUPS)
         else:
             is_dense = self.distinct <= most_dense_rows(self.inputs)
             limit = dense if is_dense else max(dense, approximate / (1 + self.cycles))
@@ -109,14 +120,17 @@ class Budget:
         return not self.is_iterative and self._afford(250_000, 1400) == self.rows
 
 
-def sample_rows(x: Array, count: int) -> Indices:
+def sample_rows(x: Array, count: int, subjects: int | None = None) -> Indices:
     """The positions of `count` rows, in an order of which every beginning is a fair sample too.
 
     On a line or a large map, every other one extends a patch of neighbours: scattered rows show
-    the slow changes, and patches the quick ones.
+    the slow changes, and patches the quick ones. If a column holds `subjects`, the sample has
+    several rows of each that it takes.
     """
     priority, inputs = own_rng().random(len(x)), x.shape[1]
-    if inputs == 1 or (inputs == 2 and len(x) > most_dense_rows(2)):
+    if subjects is not None:
+        priority = _by_subject(x[:, subjects], priority)
+    elif inputs == 1 or (inputs == 2 and len(x) > most_dense_rows(2)):
         distance, some = _distance_from_patches(x), slice(None, None, 1 + len(x) // 8192)
         shares = np.linspace(0, min(count / len(x), 1), 33)
         reaches = np.quantile(distance[some], shares)
@@ -125,6 +139,13 @@ def sample_rows(x: Array, count: int) -> Indices:
         priority[near] = np.minimum(priority[near], ranks + 1e-9 * priority[near])
     chosen = np.argpartition(priority, count - 1)[:count]
     return chosen[np.argsort(priority[chosen])]
+
+
+def _by_subject(codes: Array, priority: Array) -> Array:
+    """The number of subjects and the number of rows of each grow together."""
+    _, subject, sizes = np.unique(codes, return_inverse=True, return_counts=True)
+    ranks = own_rng().permutation(len(sizes))[subject]
+    return np.maximum(ranks / _FEW_SUBJECTS, priority * sizes[subject] / _FEW_VISITS)
 
 
 def _distance_from_patches(x: Array) -> Array:
@@ -138,7 +159,7 @@ def _distance_from_patches(x: Array) -> Array:
     return reduce(np.minimum, distances).astype(np.float32)
 
 
-def sampler(data: Data, most: int) -> Callable[[int], Data]:
+def sampler(model: Model, data: Data, most: int) -> Callable[[int], Data]:
     """Gives any number of the rows up to `most`, in their own order."""
-    order = cache(lambda: sample_rows(data.x, most))
+    order = cache(lambda: sample_rows(data.x, most, subject_column(model.kernel)))
     return lambda count: data if count >= len(data) else data.take(np.sort(order()[:count]))

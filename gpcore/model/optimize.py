@@ -28,7 +28,9 @@ def optimize(space: Space[AnyModel], solver: Solver, nats: float | None = None) 
         return space.model
     data, budget = space.data, Budget.of(space.model, space.data)
     counts = _growing(budget.exploring, budget)
-    sample = sampler(data, max([budget.exploring, *(n for n in counts if n < len(data))]))
+    sample = sampler(
+        space.model, data, max([budget.exploring, *(n for n in counts if n < len(data))])
+    )
     rows = sample(budget.exploring)
     with _phase(0.0, 0.1, usual=10):
         starts = _starts(space, solver, rows)

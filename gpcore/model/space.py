@@ -9,7 +9,7 @@ import numpy as np
 
 from gpcore.arrays import Array
 from gpcore.errors import InputError
-from gpcore.kernels import Constant, Kernel, Parameter, Role
+from gpcore.kernels import Constant, Kernel, Parameter, Role, Window
 from gpcore.likelihoods import ScaleMixture
 from gpcore.model.data import Data
 from gpcore.model.inference import gaussian_problem
@@ -63,6 +63,8 @@ class Extent:
 
     def matching(self, kernel: Kernel) -> float:
         """The factor that gives `kernel` the data's own variance."""
+        if isinstance(window := kernel.factors[0], Window):  # The sample may miss a narrow one.
+            return self.power / window.variance
         return self.power / (float(kernel.diagonal(self.x).mean()) or 1.0)
 
 

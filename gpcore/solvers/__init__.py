@@ -3,6 +3,7 @@
 from gpcore.errors import InputError
 from gpcore.solvers.auto import Auto
 from gpcore.solvers.base import Method, Problem, Solution, Solver
+from gpcore.solvers.blocks import Blocks
 from gpcore.solvers.compressed import Compressed
 from gpcore.solvers.dense import Dense
 from gpcore.solvers.inducing import Inducing
@@ -13,6 +14,7 @@ from gpcore.solvers.vecchia import Vecchia
 
 __all__ = [
     "Auto",
+    "Blocks",
     "Compressed",
     "Dense",
     "Inducing",
@@ -32,6 +34,7 @@ SOLVERS: dict[str, type[Solver]] = {
     "dense": Dense,
     "compressed": Compressed,
     "state-space": StateSpace,
+    "blocks": Blocks,
     "inducing": Inducing,
     "vecchia": Vecchia,
 }

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from gpcore.kernels.structure import subject_column
 from gpcore.solvers.base import Problem, Solver
+from gpcore.solvers.blocks import Blocks
 from gpcore.solvers.inducing import Inducing
 from gpcore.solvers.placement import MOST_POINTS, missed_share, place
 from gpcore.solvers.vecchia import Vecchia
@@ -26,7 +28,12 @@ class _InducingOnceFitted(Inducing):
 
 
 def choose_approximation(problem: Problem) -> Solver:
-    """Inducing points where an affordable number capture the function, else nearest neighbours."""
+    """Blocks for subjects; inducing points where an affordable number capture the function; else
+    nearest neighbours.
+    """
+    has_subjects = subject_column(problem.kernel) is not None
+    if has_subjects and Blocks().are_small(problem, problem.observations.distinct_count):
+        return Blocks()
     affordable = max(int((_MOST_WORK / problem.observations.distinct_count) ** 0.5), 100)
     count = min(len(place(problem, None)), affordable)
     return _InducingOnceFitted(count) if missed_share(problem, count) <= _TOLERATED else Vecchia()

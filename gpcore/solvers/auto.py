@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from gpcore.arrays import Array
+from gpcore.kernels.structure import axis_of, subject_column
 from gpcore.solvers.approximate import (
     approximation_for_sites,
     choose_approximation,
     sufficient_points,
 )
 from gpcore.solvers.base import Problem, Solution, Solver
+from gpcore.solvers.blocks import Blocks
 from gpcore.solvers.compressed import Compressed
 from gpcore.solvers.dense import AFFORDABLE_ROWS, Dense
 from gpcore.solvers.score import Score
@@ -84,9 +86,34 @@ def _route(problem: Problem, scores: int) -> _Route:
     return route
 
 
+def _route_among_groups(problem: Problem, scores: int) -> Solver | None:
+    """For subjects, or for groups along one input: a route whose work is linear in the rows."""
+    rows, kernel, blocks = problem.observations, problem.kernel, Blocks()
+    count, has_subjects = rows.distinct_count, subject_column(kernel) is not None
+    has_axis = axis_of(kernel, rows.x.shape[1]) is not None
+    # One dense solve serves a whole scan.
+    fewest = 2 * SMALL if scores > 1 else SMALL // 3 if has_subjects else SMALL
+    if count <= fewest or not (has_axis or has_subjects):
+        return None
+    compressed, state_space = Compressed(blocks.tolerance), StateSpace(blocks.tolerance)
+    size = min(compressed.size(problem), count) if count > SMALL else count
+    if size < count and size <= most_dense_rows(1):
+        return compressed
+    if blocks.are_small(problem, size) and blocks.is_exact(problem):
+        return compressed if size < count else blocks
+    form = state_space.usable_form(problem, size) if count > SMALL else None
+    states = np.inf if form is None else form.size
+    load = _filter_load(size, states, scores)
+    if load < _dense_load(size, scores) and (states <= _FEW_STATES or load <= _MOST_LOAD):
+        return compressed if size < count else state_space
+    return None
+
+
 def exact_route(problem: Problem, scores: int = 1) -> Solver | None:
     """The exact solver for that many noise variances, or None if an approximation must do."""
     count, inputs = problem.observations.distinct_count, problem.observations.x.shape[1]
+    if inputs > 1 and (grouped := _route_among_groups(problem, scores)):
+        return grouped
     if count <= SMALL or inputs > 1:
         return Dense() if count <= most_dense_rows(inputs) else None
     route = _route(problem, scores)
@@ -133,7 +160,13 @@ class Auto(Solver):
         count, middle = len(noise_variances), float(np.median(noise_variances))
         problem, is_noisier = problem.with_noise(noise_variances.min()), noise_variances > middle
         solver = choose(problem, count)
-        if count >= 24 and is_noisier.any() and isinstance(solver, Compressed | StateSpace):
+        is_line = problem.observations.x.shape[1] == 1
+        if (
+            count >= 24
+            and is_noisier.any()
+            and is_line
+            and isinstance(solver, Compressed | StateSpace)
+        ):
             load = _route(problem, count).load
             if load > 6 and 3 * _route(problem.with_noise(middle), count).load < load:
                 return self._scan_in_two(problem, noise_variances, is_noisier)
@@ -146,6 +179,8 @@ class Auto(Solver):
     def for_sites(self, problem: Problem) -> Solver:
         """Each sweep would cost a dense factor, and noisy sites leave little for one to add."""
         count, inputs = problem.observations.distinct_count, problem.observations.x.shape[1]
+        if inputs > 1 and _route_among_groups(problem, 1):
+            return self
         if inputs > 1 and count > 2 * SMALL and (few := sufficient_points(problem)):
             return few
         return self if exact_route(problem) else approximation_for_sites(problem)

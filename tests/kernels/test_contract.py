@@ -9,7 +9,7 @@ from sklearn.gaussian_process import kernels as sk
 
 import gpcore as gp
 from gpcore.kernels import kernel_from_dict, kernel_kinds, kernel_menu
-from gpcore.kernels.pairs import AllPairs, RowPairs
+from gpcore.kernels.pairs import AllPairs, BlockPairs, RowPairs
 
 KERNELS = [
     *kernel_menu().values(),
@@ -19,6 +19,11 @@ KERNELS = [
     gp.Periodic([1.5, 2.0, 0.7], [1.0, 2.0, 3.0], 0.4),
     gp.Additive([0.7, 1.3, 2.0], 0.6),
     gp.DriftingTrend(0.4, 2.0, inputs=[1]) + gp.RandomWalk(0.3, inputs=[0]),
+    gp.Step(0.2, 1.5, inputs=[1]) + gp.Kink(-0.3, 0.7) + gp.Window(0.1, 0.8, 2.0) * gp.RBF(),
+    gp.Step(0.2),
+    gp.Kink(0.2),
+    gp.Window(0.2),
+    gp.Subject(0.6, inputs=[2]),
     gp.Polynomial(3, 0.5, offset=2.0),
     gp.Category([0.8, 1.5], 2.0, inputs=[1, 2]),
     gp.Matern(2.5, inputs=[0]) * gp.Category(inputs=[2]),
@@ -48,10 +53,13 @@ def test_every_layout_of_pairs_agrees(kernel):
     assert_allclose(kernel(X, Z), whole[:25, 25:], atol=1e-12)
     assert_allclose(kernel.diagonal(X), whole.diagonal()[:25], atol=1e-12)
     assert_allclose(kernel.evaluate(RowPairs(X[:18], Z))[0], whole.diagonal(25), atol=1e-12)
+    assert_allclose(kernel.evaluate(BlockPairs(X, X, 5))[0][1], whole[5:10, 5:10], atol=1e-12)
 
 
 @every_kernel
-@pytest.mark.parametrize("pairs", [AllPairs(X, Z), AllPairs(X, X), RowPairs(X[:18], Z)])
+@pytest.mark.parametrize(
+    "pairs", [AllPairs(X, Z), AllPairs(X, X), RowPairs(X[:18], Z), BlockPairs(X, X, 5)]
+)
 def test_gradient_matches_finite_differences(kernel, pairs):
     values, pullback = kernel.evaluate(pairs)
     weights = np.random.default_rng(1).normal(size=values.shape)

@@ -12,6 +12,7 @@ from gpcore import progress
 from gpcore.solvers import (
     SOLVERS,
     Auto,
+    Blocks,
     Compressed,
     Dense,
     Inducing,
@@ -67,7 +68,9 @@ def contest(request):
 
 def test_no_solver_is_missing():
     assert {name: type(solver) for name, (solver, _) in CONTESTANTS.items()} == {
-        name: kind for name, kind in SOLVERS.items() if kind is not Dense
+        name: kind
+        for name, kind in SOLVERS.items()
+        if kind not in (Dense, Blocks)  # See test_groups.py.
     }
 
 

@@ -113,7 +113,7 @@ def _varying_noise(residuals: Residuals) -> Finding | None:
     encoding = residuals.fit.encoding
     if not can_vary_noise(residuals.fit) or not residuals.is_noise:
         return None
-    keys = list(zip(encoding.inputs, residuals.x.T, strict=True))
+    keys = list(zip(encoding.inputs, residuals.x.T, strict=False))
     if residuals.explained > 0.2:
         keys.append((encoding.target, residuals.levels))
     clear = [
@@ -182,8 +182,8 @@ def without_rows(fit: Fit, positions: Indices) -> Fit:
     dataset = fit.dataset.without_outliers(positions)
     has_calendar = any(each.is_of_calendar for each in fit.cycles)
     if isinstance(fit.model.kernel, Constant) or fit.is_series or has_calendar:
-        return winner(search(dataset, Given(solver=fit.solver)))
-    return _optimised(replace(fit, encoding=replace(fit.encoding, dataset=dataset), rivals=()))
+        return winner(search(dataset, Given.like(fit)))
+    return _optimised(fit.with_encoding(replace(fit.encoding, dataset=dataset)))
 
 
 def _bands(residuals: Residuals) -> Finding | None:

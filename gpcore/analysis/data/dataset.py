@@ -197,7 +197,8 @@ def as_labels(column: pd.Series) -> pd.Series:
     if column_kind(column) == "text":
         return column
     codes, values = pd.factorize(column)
-    return pd.Series(values.astype(str).str.removesuffix(".0").take(codes), column.index)
+    labels = values.astype(str).str.removesuffix(".0")
+    return pd.Series(labels.array.take(codes, allow_fill=True), column.index)
 
 
 def _column_names(roles: Roles) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from gpcore.analysis.data.dataset import Dataset, require_columns
+from gpcore.analysis.data.dataset import Dataset, as_labels, require_columns
 from gpcore.analysis.data.pace import Pace
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.data.target import target_scale
@@ -17,6 +17,7 @@ from gpcore.analysis.wording import plain
 from gpcore.arrays import Array, Indices, blocks
 from gpcore.errors import InputError
 from gpcore.kernels import BasicKernel, Category, Kernel
+from gpcore.kernels.subject import POPULATION
 from gpcore.likelihoods import Gaussian, Likelihood, Readings, ScaleMixture
 from gpcore.likelihoods.links import Log, Logit
 from gpcore.likelihoods.scale_mixture import winsorised
@@ -64,6 +65,22 @@ class Encoding:
         frame, codes = self.dataset.frame, self.dataset.roles.groups
         scales = (Scale.of(frame[n], self.warps.get(n, Warp()), n in codes) for n in self.dataset.x)
         return tuple(map(self._placed, scales))
+
+    @cached_property
+    def subject(self) -> Scale | None:
+        """Its codes follow the inputs, as a last column of every encoded row."""
+        name = self.dataset.roles.subject
+        return None if name is None else Scale.of(self.dataset.frame[name], Warp())
+
+    @property
+    def width(self) -> int:
+        """The columns of an encoded row."""
+        return len(self.inputs) + (self.subject is not None)
+
+    def of_subject(self, x: Array, code: float = POPULATION) -> Array:
+        """The inputs x as encoded rows of one subject; by default, of the population."""
+        x = x[:, : len(self.inputs)]
+        return x if self.subject is None else np.column_stack([x, np.full(len(x), code)])
 
     @cached_property
     def target(self) -> Scale:
@@ -122,18 +139,27 @@ class Encoding:
     def time(self) -> int | None:
         """Which input is time: the first of dates, or a lone one in even steps."""
         kinds = [scale.kind for scale in self.inputs]
-        if kinds != ["number"]:
+        if kinds != ["number"] or self.subject:
             return kinds.index("date") if "date" in kinds else None
         steps = np.diff(self.inputs[0].numbers(self.dataset.frame[self.dataset.x[0]]))
         usual = np.median(steps)
         return 0 if np.mean(np.abs(steps - usual) < 0.15 * abs(usual)) > 0.8 else None
 
+    @property
+    def numeric(self) -> list[int]:
+        """The positions of the inputs that hold numbers or dates."""
+        return [i for i, scale in enumerate(self.inputs) if scale.kind != "text"]
+
+    @property
+    def axis(self) -> int | None:
+        """The input along which things happen: time, or the only one that is not text."""
+        return self.numeric[0] if len(self.numeric) == 1 else self.time
+
     def recoded(self, x: Array, other: "Encoding") -> Array:
         """Inputs that `other` has encoded, as this encoding has them."""
-        columns = zip(self.inputs, other.inputs, x.T, strict=True)
-        return np.column_stack(
-            [z if own == old else own.standardise(old.restore(z)) for own, old, z in columns]
-        )
+        columns = zip(self.inputs, other.inputs, x.T, strict=False)
+        inputs = [z if own == old else own.standardise(old.restore(z)) for own, old, z in columns]
+        return np.column_stack([*inputs, *x.T[len(inputs) :]])
 
     def part(self, rows: Indices, own_level: bool = False) -> "Encoding":
         """Some rows on the scales of all of them, so that one model serves both.
@@ -142,17 +168,29 @@ class Encoding:
         """
         part = replace(self, dataset=self.dataset.take(rows))
         vars(part).update(inputs=self.inputs, target=self.target, time=self.time, whole=self)
-        vars(part).update(offset=part._level() if own_level else self.offset)
+        vars(part).update(subject=self.subject, offset=part._level() if own_level else self.offset)
         return part
 
     def encode(self, rows: Rows) -> Array:
-        """The inputs of `rows`, shape (n, d); NaN where one is missing."""
+        """Shape (n, `width`); NaN where an input is missing.
+
+        A row that names no subject is of the population, and each unseen subject gets a new code.
+        """
         frame = as_frame(rows)
         require_columns(frame, self.dataset.x)
-        return np.column_stack([scale.encode(frame[scale.name]) for scale in self.inputs])
+        x = self.of_subject(
+            np.column_stack([each.encode(frame[each.name]) for each in self.inputs])
+        )
+        if self.subject and self.subject.name in frame:
+            require_columns(frame, [self.subject.name])
+            codes = self.subject.encode(names := as_labels(frame[self.subject.name]))
+            codes[codes < 0] = len(self.subject.categories) + pd.factorize(names[codes < 0])[0]
+            x[:, -1] = np.nan_to_num(codes, nan=POPULATION)
+        return x
 
     def decode(self, x: Array) -> pd.DataFrame:
-        return pd.DataFrame({s.name: s.decode(z) for s, z in zip(self.inputs, x.T, strict=True)})
+        """The inputs of encoded rows."""
+        return pd.DataFrame({s.name: s.decode(z) for s, z in zip(self.inputs, x.T, strict=False)})
 
     def readings_in(self, frame: pd.DataFrame, x: Array, y: Array | None = None) -> Readings:
         """All that `frame` says of its readings, or else of `y`, at the encoded inputs x."""
@@ -181,6 +219,11 @@ class Encoding:
         return self.target.warp.power == 0 or isinstance(self.family.link, Log)
 
     @property
+    def is_additive(self) -> bool:
+        """Whether f is y itself, but for its zero and its unit."""
+        return self.target.warp.is_linear and not self.family.link.title
+
+    @property
     def sensitivity(self) -> float:
         """How fast f changes with the average of y, in the middle of the data."""
         middle = self.family.link.slope(np.array(self.offset))
@@ -201,7 +244,7 @@ class Encoding:
 
     def spread(self, kernel: BasicKernel, inputs: Sequence[int] | None = None) -> Kernel:
         """`kernel` with its own relevance for each input; text inputs enter as categories."""
-        if len(self.inputs) == 1 and self.inputs[0].kind != "text":
+        if self.width == 1 and self.inputs[0].kind != "text":
             return kernel
         inputs = inputs or range(len(self.inputs))
         texts = [i for i in inputs if self.inputs[i].kind == "text"]

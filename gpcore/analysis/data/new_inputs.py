@@ -79,9 +79,10 @@ def _refuse_decimal_commas(cells: Iterable[str]) -> None:
 def _read(encoding: Encoding, written: pd.DataFrame, like: Table, options: Options) -> NewInputs:
     roles = encoding.dataset.roles
     extras = [name for name in (roles.size, roles.y_error) if name is not None]
-    wanted = [*roles.x, *extras]
+    scales = [*encoding.inputs, *([encoding.subject] if encoding.subject else [])]
+    wanted = [*(scale.name for scale in scales), *extras]
     kinds: dict[str, Any] = dict.fromkeys(extras, "number")
-    kinds |= {scale.name: scale.kind for scale in encoding.inputs}
+    kinds |= {scale.name: scale.kind for scale in scales}
     # An input that the reader added, such as a date from a year and a month, needs its sources.
     has_inputs = all(name in written for name in roles.x)
     sources = [

@@ -26,6 +26,7 @@ class Recipe:
     mean: str = "constant"
     likelihood: str | None = None
     transforms: Mapping[str, str] = field(default_factory=dict)  # by column
+    changes: tuple[Any, ...] | None = None  # where they are: numbers or ISO dates
 
     def dataset(self, frame: pd.DataFrame) -> Dataset:
         """Each row of `frame` is either in the data set, or left out of it for one reason.
@@ -79,7 +80,8 @@ class Recipe:
     def with_inputs(self, x: list[str], frame: pd.DataFrame) -> "Recipe":
         """If the target is among `x`, it changes places with the first input."""
         kept = self.with_target(self.roles.x[0], frame) if self.roles.y in x else self
-        return replace(kept, roles=kept.roles.with_inputs(tuple(dict.fromkeys(x))))
+        changes = kept.changes if x[0] == self.roles.x[0] else None
+        return replace(kept, roles=kept.roles.with_inputs(tuple(dict.fromkeys(x))), changes=changes)
 
     def suited_to(self, frame: pd.DataFrame) -> "Recipe":
         """Without the filters that cannot be applied to `frame`, or that leave none of it."""

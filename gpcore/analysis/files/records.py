@@ -70,7 +70,7 @@ def encoding_from(record: Record, dataset: Dataset) -> Encoding:
     return Encoding(
         dataset,
         {each["column"]: _warp(each) for each in record["transforms"]},
-        profile and _profile(profile, len(record["x"])),
+        profile and _profile(profile, len(dataset.x) + (dataset.roles.subject is not None)),
         type(likelihood_from_dict(record["model"]["likelihood"])),
         bool(record.get("centred", True)),
     )
@@ -94,6 +94,7 @@ def recipe_from(record: Record) -> Recipe:
         record.get("mean", "constant"),
         record.get("likelihood"),
         dict(record.get("transforms", {})),
+        None if record.get("changes") is None else tuple(record["changes"]),
     )
 
 

@@ -8,6 +8,7 @@ from scipy.special import softmax
 
 from gpcore import progress
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.places import with_doubtful_places
 from gpcore.arrays import Array
 from gpcore.kernels import Role
 from gpcore.model.inference import condition, evidence, pinned
@@ -22,6 +23,7 @@ _DRAWS = 128  # in each of two rounds
 _TAILS = 5  # degrees of freedom of the Student t from which they come
 _FEWEST_EFFECTIVE = 4  # draws
 _FEW_ROWS = 30  # beyond which the settings matter less, and get fewer draws
+_MOST_ROWS = 2000  # of few subjects
 _LEAST_EFFORT = 0.15  # that gives enough draws
 _AMPLE_ROWS = 120  # beyond which the bands would widen by only a per cent or two
 
@@ -31,8 +33,20 @@ def averaged(fit: Fit, share: float = 1.0) -> Fit:
 
     A fit that has only a `share` of the predictions gets that share of the effort.
     """
-    effort = share * min(_FEW_ROWS / len(fit.dataset), 1)
-    if len(fit.dataset) > _AMPLE_ROWS or not (space := fit.space).free or effort < _LEAST_EFFORT:
+    return with_doubtful_places(_over_settings(fit, share))
+
+
+def _independent_rows(fit: Fit) -> int:
+    """Few subjects leave their variance unsure, however many readings each gives."""
+    subject, rows = fit.encoding.subject, len(fit.dataset)
+    is_affordable = rows <= (_MOST_ROWS / 4 if fit.is_iterative else _MOST_ROWS)
+    return max(len(subject.categories), _FEW_ROWS) if subject and is_affordable else rows
+
+
+def _over_settings(fit: Fit, share: float) -> Fit:
+    rows = _independent_rows(fit)
+    effort = share * min(_FEW_ROWS / rows, 1)
+    if rows > _AMPLE_ROWS or not (space := fit.space).free or effort < _LEAST_EFFORT:
         return fit
     solver = pinned(fit.model, space.data, fit.solver)
     hyperposterior = _Hyperposterior(space, solver, fit.posterior.sites, int(_DRAWS * effort / 2))

@@ -1,6 +1,7 @@
 """What a fit believes about the curve and about a reading at each of n rows, in y's own units."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -31,12 +32,24 @@ class Response:
     link: Link
     size: Any = 1.0
     noise_variance: Any = 0.0  # on the scale of f
+    between: Any = 0.0  # the variance of f between the subjects over whom it averages
 
     def average(self, f: Array) -> Array:
         """Undoing a transform gives the median of y; its average is an integral over the noise."""
         if self.target.warp.is_linear:
-            return self.target.restore(self.size * self.link.average(f))
-        return self._over_noise(f, self.noise_variance, 1)
+            return self.target.restore(self.size * self._over_subjects(self.link.average, f))
+        return self._over_noise(f, self.noise_variance + self.between, 1)
+
+    def _over_subjects(self, function: Callable[[Array], Array], f: Array) -> Array:
+        if type(self.link) is Link or not np.any(self.between):
+            return function(f)
+        pairs = zip(_NODES, _WEIGHTS, strict=True)
+        return sum((w * function(f + z * self.between**0.5) for z, w in pairs), np.zeros(1))
+
+    def subjects_std(self, f: Array) -> Array:
+        """In y's units, half of the range that one sd between subjects spans each way."""
+        one, sd = replace(self, between=0.0), self.between**0.5
+        return (one.average(f + sd) - one.average(f - sd)) / 2
 
     @property
     def floor(self) -> float:
@@ -58,10 +71,11 @@ class Response:
         target, is_log_warp = self.target, self.target.warp.power == 0
         to_logs = target.sd**2 if is_log_warp else 1.0
         if target.warp.is_linear:
-            guess = target.restore(self.size * self.link.expected(mean, variance))
+            average = self._over_subjects(lambda f: self.link.expected(f, variance), mean)
+            guess = target.restore(self.size * average)
         else:
             doubt = tempered(variance * to_logs) / to_logs if is_log_warp else variance
-            guess = self._over_noise(mean, self.noise_variance + doubt, 1)
+            guess = self._over_noise(mean, self.noise_variance + self.between + doubt, 1)
         is_exponential = is_log_warp or isinstance(self.link, Log)
         return self._reined_in(guess, variance * to_logs) if is_exponential else guess
 
@@ -151,10 +165,11 @@ class ReadingBelief:
 
     @cached_property
     def noise_std(self) -> Array:
-        """Of an ordinary reading about the curve."""
-        mean, variance = self.predictive.latent_moments()
-        noise = self.predictive.noise_variance(self.curve.response.link.expected(mean, variance))
-        return np.sqrt(self.curve.response.scatter(mean, noise)) / self.per
+        """Of an ordinary reading about the curve. About a population's, it is a new subject's."""
+        (mean, variance), response = self.predictive.latent_moments(), self.curve.response
+        noise = self.predictive.noise_variance(response.link.expected(mean, variance))
+        within = np.sqrt(response.scatter(mean, noise)) / self.per
+        return np.hypot(within, response.subjects_std(mean)) if np.any(response.between) else within
 
     @property
     def std(self) -> Array:

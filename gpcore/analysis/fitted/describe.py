@@ -10,6 +10,7 @@ from gpcore.analysis.fitted.components import (
     Component,
     Course,
     Curve,
+    Individual,
     Level,
     Line,
     Memory,
@@ -17,6 +18,7 @@ from gpcore.analysis.fitted.components import (
     Walk,
 )
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.subjects import subject_sentences
 from gpcore.analysis.wording import capitalised, chance_text, plain
 from gpcore.arrays import Array, own_rng
 from gpcore.kernels import Sum
@@ -39,7 +41,8 @@ def parts(fit: Fit) -> list[Part]:
     """
     titled = enumerate(zip(term_titles(fit), fit.components, strict=True))
     every = [Part(title, component, (at,)) for at, (title, component) in titled]
-    varying = [each for each in every if _varies(each.component)] or every[:1]
+    shared = (each for each in every if not isinstance(each.component, Individual))
+    varying = [each for each in shared if _varies(each.component)] or every[:1]
     time = next((c.inputs[:1] for c in fit.components if isinstance(c, Trend | Walk)), None)
     slow = [each for each in varying if each.component.inputs == time and _is_slow(each.component)]
     if len(slow) < 2:
@@ -70,6 +73,7 @@ def describe(fit: Fit) -> list[str]:
 
     sentences = [
         *progress.each("Describing the model", sentence, parts(fit)),
+        *subject_sentences(fit),
         _noise_sentence(fit, x),
         *reading_sentences(fit),
     ]
@@ -97,6 +101,8 @@ def reading_sentences(fit: Fit) -> list[str]:
         sentences.append(f"The readings of {dataset.y} are taken as {family.words}.")
     if curve := fit.encoding.target.title:
         sentences.append(f"The curve is {'the ' * (dataset.roles.size is None)}{curve}.")
+    if (subject := dataset.roles.subject) is not None:
+        sentences.append(f"The curve is for the population, in which each {subject} is a subject.")
     if family.is_robust:
         sentences.append("The curve is the average of the ordinary readings.")
     if limits := int(np.count_nonzero(fit.encoding.data.readings.side)):
@@ -133,9 +139,19 @@ def _part_names(fit: Fit) -> list[str]:
     varying = list(filter(_varies, fit.components))
     kinds = {type(each) for each in varying}
     if not {Walk, Line, Memory} <= kinds:
-        return [each.name for each in varying]
-    others = (each.name for each in varying if not isinstance(each, Trend | Walk | Line | Memory))
-    return ["wandering trend" if Trend in kinds else "random walk with drift", *others]
+        return _with_subjects_as_one(varying)
+    others = [each for each in varying if not isinstance(each, Trend | Walk | Line | Memory)]
+    return [
+        "wandering trend" if Trend in kinds else "random walk with drift",
+        *_with_subjects_as_one(others),
+    ]
+
+
+def _with_subjects_as_one(components: list[Component]) -> list[str]:
+    """Their names, ending in such as "level, slope for each patient"."""
+    names = [each.name for each in components if not isinstance(each, Individual)]
+    own = [each for each in components if isinstance(each, Individual)]
+    return names + [", ".join([*(each.shape for each in own[:-1]), last.name]) for last in own[-1:]]
 
 
 def term_titles(fit: Fit) -> list[str]:
@@ -150,9 +166,9 @@ def term_titles(fit: Fit) -> list[str]:
 def relevance(fit: Fit) -> pd.Series:
     """Each input's share of the curve's squared change when it alone takes another row's value."""
     inputs = len(fit.dataset.x)
-    x = np.resize(_some_rows(fit, 1000), (1000, inputs))
+    x = np.resize(fit.encoding.of_subject(_some_rows(fit, 1000)), (1000, fit.encoding.width))
     others = own_rng().permutation(x)
-    moved = [np.where(is_moved, others, x) for is_moved in np.eye(inputs, dtype=bool)]
+    moved = [np.where(is_moved, others, x) for is_moved in np.eye(inputs, x.shape[1], dtype=bool)]
     means = fit.posterior.solution.mean(np.vstack([x, *moved])).reshape(1 + inputs, -1)
     effects = np.mean((means[1:] - means[0]) ** 2, axis=1)
     return pd.Series(effects / (effects.sum() or 1.0), list(fit.dataset.x), name="relevance")
@@ -171,9 +187,10 @@ def _noise_sentence(fit: Fit, x: Array) -> str:
     else:
         stds = fit.belief_at(x).noise_std
         low, high = (plain(each, 2) for each in np.quantile(stds, [0.02, 0.98]))
+    curve = "their subject's curve" if fit.encoding.subject else "the curve"
     beyond = f", beyond their error bars in {bars}" if bars else ""
     if not stds.any():
         return f"Readings are taken to have no noise{beyond}."
     if low == high:
-        return f"Readings scatter about the curve with an sd of {low}{beyond}."
-    return f"Readings scatter about the curve with an sd that varies from {low} to {high}{beyond}."
+        return f"Readings scatter about {curve} with an sd of {low}{beyond}."
+    return f"Readings scatter about {curve} with an sd that varies from {low} to {high}{beyond}."

@@ -38,7 +38,7 @@ def as_drawn(dataset: Dataset, model: GP) -> Fit:
 
 
 def with_kernel(fit: Fit, kernel: BasicKernel) -> Fit:
-    """The same data under another kernel, with the values that both have in common."""
+    """Another kernel, with the values that both have in common. Subjects and changes stay."""
 
     def meaning(each: Parameter) -> tuple:
         return each.field, each.role, input_of(fit, each)
@@ -47,7 +47,8 @@ def with_kernel(fit: Fit, kernel: BasicKernel) -> Fit:
     spread = fit.encoding.spread(kernel)
     shared = [each for each in spread.parameters if meaning(each) in old and not each.redundant]
     spread = spread.with_parameters({each.name: old[meaning(each)] for each in shared})
-    return _rebuilt(fit, _as_lists(with_level(spread)))
+    kept = [list(each.kernel.factors) for each in fit.components if each.stays]
+    return _rebuilt(fit, _as_lists(with_level(spread)) + kept)
 
 
 def with_factor(fit: Fit, kernel: BasicKernel, inputs: list[int], term: int | None) -> Fit:

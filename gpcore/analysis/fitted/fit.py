@@ -16,10 +16,12 @@ from gpcore.analysis.data.warp import Warp
 from gpcore.analysis.files import records
 from gpcore.analysis.files.archive import Archive
 from gpcore.analysis.fitted.belief import CurveBelief, ReadingBelief, Response, log_jacobian
-from gpcore.analysis.fitted.components import Component, Cycle, components_of
+from gpcore.analysis.fitted.components import Change, Component, Cycle, components_of
 from gpcore.analysis.fitted.pooled import pooled
 from gpcore.arrays import Array, Indices, as_numbers, blocks, require_draws
 from gpcore.errors import InputError
+from gpcore.kernels import Kernel
+from gpcore.kernels.located import LocatedKernel
 from gpcore.likelihoods import Predictive, Readings, ScaleMixture
 from gpcore.model.gp import GP
 from gpcore.model.inference import condition, is_conjugate
@@ -72,7 +74,7 @@ class Fit:
         solver: Solver | str | None = None,
         centred: bool = True,
         rivals: Sequence[tuple[float, "Fit"]] = (),
-        **roles: str | None,
+        **roles: Any,
     ) -> "Fit":
         """Exactly this model, which sees standardised columns. Nothing is optimised.
 
@@ -82,7 +84,8 @@ class Fit:
             plausible: models with weights that sum to 1, over which predictions then average.
             centred: False leaves each column its own zero, and only divides it by its sd.
             rivals: other fits of the same rows, each with its share of every prediction.
-            roles: `exposure`, `trials`, `censored` and `yes`. These and the rest are as for `fit`.
+            roles: `exposure`, `trials`, `censored`, `yes`, `subject` and `groups`. These and the
+                rest are as for `fit`.
         """
         encoding = Encoding(
             Dataset.of(frame, x, y, y_error, **roles),
@@ -159,6 +162,24 @@ class Fit:
     def cycles(self) -> list[Cycle]:
         return [each for each in self.components if isinstance(each, Cycle)]
 
+    @property
+    def changes(self) -> list[Change]:
+        """Its steps and kinks, in order."""
+        found = (each for each in self.components if isinstance(each, Change))
+        return sorted(found, key=lambda each: each.at)
+
+    def with_encoding(self, encoding: Encoding) -> "Fit":
+        """Its model on other scales or rows, where what has a place keeps it. No averaging."""
+
+        def moved(leaf: Kernel) -> Kernel:
+            if not isinstance(leaf, LocatedKernel):
+                return leaf
+            x = encoding.recoded(np.full((1, encoding.width), leaf.at), self.encoding)
+            return replace(leaf, at=x[0, (leaf.inputs or [0])[0]])
+
+        model = self.model.with_kernel(self.model.kernel.with_leaves(moved))
+        return replace(self.with_model(model), encoding=encoding)
+
     def with_model(self, model: GP) -> "Fit":
         """The same data under exactly this model, with no averaging."""
         fixed = self.fixed & {parameter.name for parameter in model.parameters}
@@ -227,7 +248,18 @@ class Fit:
         )
         return self.posterior.log_marginal_likelihood + float(logs.sum())
 
-    def _response(self, noise_scale: Any, size: Any = 1.0) -> Response:
+    def between(self, x: Array) -> Any:
+        """At each encoded row that is of the population, the variance of f between subjects."""
+        if not self.encoding.subject:
+            return 0.0
+        anyone, models = (
+            self.encoding.of_subject(x, 0),
+            [m for _, m in self.plausible] or [self.model],
+        )
+        variances = [m.kernel.diagonal(anyone) - m.kernel.diagonal(x) for m in models]
+        return (self.weights @ variances).clip(0)
+
+    def _response(self, noise_scale: Any, size: Any = 1.0, between: Any = 0.0) -> Response:
         """The plausible models share one, at the average of their noise."""
         likelihoods = [model.likelihood for _, model in self.plausible] or [self.model.likelihood]
         noise = [
@@ -235,22 +267,24 @@ class Fit:
             for each in likelihoods
         ]
         link = self.model.likelihood.link
-        return Response(self.encoding.target, link, size, self.weights @ noise * noise_scale)
+        noise_variance = self.weights @ noise * noise_scale
+        return Response(self.encoding.target, link, size, noise_variance, between)
 
     def response_at(self, x: Array) -> Response:
         """From f at encoded inputs to the curve."""
-        return self._response(self.encoding.noise_scale(x))
+        return self._response(self.encoding.noise_scale(x), between=self.between(x))
 
     def _belief(
-        self, latents: Array, readings: Readings, y: Array, per: float = 1.0
+        self, latents: Array, readings: Readings, y: Array, per: float = 1.0, between: Any = 0.0
     ) -> ReadingBelief:
         """`latents` holds the means and the variances of f, each of shape (models, rows)."""
         likelihoods = [each.model.likelihood for each in self.posteriors]
         predictive = Predictive(self.weights, likelihoods, latents[0], latents[1], readings)
+        of_readings = replace(predictive, variances=latents[1] + between)
         if (profile := self.encoding.noise_profile) and profile.doubt:
-            predictive = predictive.with_doubtful_noise(profile.doubt)
-        curve = CurveBelief(self._response(readings.noise_scale, readings.size / per), predictive)
-        return ReadingBelief(curve, predictive, y, per)
+            of_readings = of_readings.with_doubtful_noise(profile.doubt)
+        response = self._response(readings.noise_scale, readings.size / per, between)
+        return ReadingBelief(CurveBelief(response, predictive), of_readings, y, per)
 
     def _latents(self, x: Array) -> Array:
         found = progress.each("Predicting", lambda each: each.latent(x), self.posteriors)
@@ -263,7 +297,7 @@ class Fit:
         def of_one(fit: Fit) -> ReadingBelief:
             own = fit.encoding.recoded(x, self.encoding)
             readings = Readings(y, size, fit.encoding.noise_scale(own))
-            return fit._belief(fit._latents(own), readings, y, size)
+            return fit._belief(fit._latents(own), readings, y, size, fit.between(own))
 
         return pooled(self.shares, progress.each("Predicting", of_one, self.members))
 
@@ -280,7 +314,8 @@ class Fit:
             readings = fit.encoding.readings_in(
                 frame, own, target.restore(fit.weights @ latents[0])
             )
-            return fit._belief(latents, replace(readings, y=target.standardise(y)), y)
+            readings = replace(readings, y=target.standardise(y))
+            return fit._belief(latents, readings, y, between=fit.between(own))
 
         return pooled(self.shares, progress.each("Predicting", of_one, self.members)), is_known
 
@@ -294,7 +329,7 @@ class Fit:
     def is_outlier(self) -> np.ndarray:
         """Which rows have lost their pull on the curve, by a wild reading or a wild input."""
         is_outlier = np.zeros(len(self.dataset), dtype=bool)
-        for scale, z in zip(self.encoding.inputs, self.encoding.x.T, strict=True):
+        for scale, z in zip(self.encoding.inputs, self.encoding.x.T, strict=False):
             if scale.warp.fences:
                 is_outlier |= z != z.clip(*scale.standardise(np.array(scale.warp.fences)))
         if isinstance(likelihood := self.model.likelihood, ScaleMixture) and likelihood.is_robust:
@@ -314,6 +349,9 @@ class Fit:
         The curve is the average of y. `rows` may hold an error bar, an exposure or trials for each
         row; without them it is for no error bar, an exposure of one, or one trial. `level` is the
         share of the probability that lies between each pair of limits.
+
+        A row that names a subject gets that subject's curve, whether it is known or new. Any other
+        gets the population's, with the limits of a reading from a new subject.
         """
         frame = as_frame(rows)
         if self.model_count > 1 and len(frame) > _ROWS_AT_ONCE:

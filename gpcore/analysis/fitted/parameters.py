@@ -14,12 +14,14 @@ from gpcore.kernels import (
     Constant,
     DriftingTrend,
     Kernel,
+    Kink,
     Linear,
     Parameter,
     Polynomial,
     RandomWalk,
     Role,
 )
+from gpcore.kernels.structure import subject_column
 from gpcore.model.gp import GP
 from gpcore.model.space import Extent
 
@@ -39,7 +41,7 @@ def input_of(fit: Fit, parameter: Parameter) -> Scale | None:
 
 def growth(kernel: Kernel, parameter: Parameter) -> float:
     """The functions of the term that has this parameter grow as x to this power."""
-    powers = {Linear: 1, DriftingTrend: 1, RandomWalk: 0.5}
+    powers = {Linear: 1, Kink: 1, DriftingTrend: 1, RandomWalk: 0.5}
     return sum(
         each.degree if isinstance(each, Polynomial) else powers.get(type(each), 0)
         for each in kernel.terms[kernel.term_of(parameter)].factors
@@ -150,7 +152,11 @@ def main_parameter(fit: Fit, position: int | None = None) -> Parameter:
     def rank(each: Parameter) -> tuple:
         elsewhere = position is not None and position not in (each.inputs or [position])
         term = kernel.terms[at := kernel.term_of(each)]
-        form = not isinstance(term, RandomWalk), isinstance(term, Constant)
+        form = (
+            fit.components[at].stays,
+            not isinstance(term, RandomWalk),
+            isinstance(term, Constant),
+        )
         kind = each.role is not Role.LENGTH, each.field != "length_scale"
         return elsewhere, *form, *kind, sizes[at], each.value
 
@@ -160,7 +166,8 @@ def main_parameter(fit: Fit, position: int | None = None) -> Parameter:
 def main_input(kernel: Kernel) -> int:
     """The position of the input along which the kernel changes fastest."""
     distances = [each for each in kernel.parameters if each.role in (Role.LENGTH, Role.PERIOD)]
-    shortest = min(distances or kernel.parameters, key=lambda each: each.value)
+    others = [p for p in kernel.parameters if p.inputs != (subject_column(kernel),)]
+    shortest = min(distances or others or kernel.parameters, key=lambda each: each.value)
     return (shortest.inputs or [0])[0]
 
 

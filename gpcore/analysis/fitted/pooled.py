@@ -22,7 +22,7 @@ def pooled(weights: Array, members: Sequence[ReadingBelief]) -> ReadingBelief:
     if len(members) == 1:
         return first
     curves = [each.curve for each in members]
-    curve = PooledCurve(first.curve.response, first.predictive, weights, curves)
+    curve = PooledCurve(first.curve.response, first.curve.predictive, weights, curves)
     return PooledReading(curve, first.predictive, first.y, first.per, weights, members)
 
 

@@ -46,6 +46,10 @@ def predict_rows(
     for name in (each for each in roles.extras if each in frame and each != roles.censored):
         require_columns(frame, [name])
         inputs[name] = _as_kind(frame[name], "number")
+    if (subject := fit.encoding.subject) and subject.name in frame:
+        require_columns(frame, [subject.name])
+        inputs[subject.name] = _read(frame[subject.name], subject)
+        _flag(flags, f"new subject: {subject.name}", subject.numbers(inputs[subject.name]) < 0)
     if roles.size is not None and roles.size in inputs:
         _flag(flags, f"not above zero: {roles.size}", ~(inputs[roles.size] > 0).to_numpy())
 

@@ -26,6 +26,8 @@ SERIES = {
     "cycle smoothness": Prior(0.52, 0.65),
     "cycle length": Prior(15.0, 1.0),
 }
+# In the same units, but not learned: a change is as large as two usual ones.
+_CHANGES = {"step": Prior(4.0, 1.5), "kink": Prior(1.0, 1.5)}
 
 # Of any other model of measurements. Lengths are for one input, and grow with the root of their
 # number, as the distances between rows do.
@@ -41,6 +43,12 @@ MEASUREMENTS = {
     "cycle": Prior(0.3, 2.0),
     "cycle smoothness": Prior(0.7, 1.0),
     "cycle length": Prior(10.0, 1.5),
+    "step": Prior(1.0, 1.5),
+    "kink": Prior(1.0, 1.5),
+    "detail": Prior(10.0, 2.0),
+    "detail length": Prior(0.07, 1.5),
+    "subject level": Prior(0.2, 1.5),
+    "subject curve": Prior(0.05, 1.5),
 }
 
 # Behind a link, f is in logs or log odds, and each reading says little of it.
@@ -76,8 +84,8 @@ class Priors:
 
     def variance(self, name: str, per_time: int = 0) -> Prior:
         """`per_time` is 1 for a variance that grows with time, and 2 for that of a slope."""
-        if self.pace and name in SERIES:
-            return SERIES[name].times(self.pace.change**2 / self.pace.beat**per_time)
+        if self.pace and (prior := (SERIES | _CHANGES).get(name)):
+            return prior.times(self.pace.change**2 / self.pace.beat**per_time)
         return self.usual[name]
 
     def time(self, name: str) -> Prior:

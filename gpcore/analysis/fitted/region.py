@@ -35,7 +35,7 @@ def limits(scale: Scale, ends: Sequence[Any] | None) -> tuple[float, float]:
 
 def held_values(encoding: Encoding, at: Mapping[str, Any] | None) -> dict[str, Any]:
     """A value for every input: the one in `at`, or else a typical one."""
-    for scale, z in zip(encoding.inputs, anchor(encoding, at), strict=True):
+    for scale, z in zip(encoding.inputs, anchor(encoding, at), strict=False):
         if not abs(z) < 1e100 or (scale.kind == "text" and z < 0):
             raise InputError(f"“{scale.name}” cannot be held at that value. Give one like its own.")
     typical = encoding.decode(anchor(encoding)[None])
@@ -78,16 +78,16 @@ class Region:
         x = rng.uniform(low, high, (count, len(low)))
         for position, codes in self.codes.items():
             x[:, position] = rng.choice(codes, count)
-        return x
+        return self.encoding.of_subject(x)
 
     def near(self, centres: Array, reach: float | Array, rng: np.random.Generator) -> Array:
         """A point of the region for each centre, about `reach` of the region's width away."""
-        low, high = self._corners
+        (low, high), centres = self._corners, centres[:, : len(self.encoding.inputs)]
         x = (centres + reach * (high - low) * rng.standard_normal(centres.shape)).clip(low, high)
         for position, codes in self.codes.items():
             stays = np.isin(centres[:, position], codes) & (rng.random(len(x)) >= np.ravel(reach))
             x[:, position] = np.where(stays, centres[:, position], rng.choice(codes, len(x)))
-        return x
+        return self.encoding.of_subject(x)
 
     def best_rows(self, sign: int, rng: np.random.Generator) -> Array:
         """The inputs of the readings with the highest sign × y, moved into the region."""
@@ -116,5 +116,5 @@ class Region:
 
     def rows(self, x: Array) -> pd.DataFrame:
         """Points of the region in the user's units, never rounded past its ends."""
-        columns = zip(self.encoding.inputs, x.T, self.ends.T, strict=True)
+        columns = zip(self.encoding.inputs, x.T, self.ends.T, strict=False)
         return pd.DataFrame({s.name: s.values(s.restore(z).clip(*ends)) for s, z, ends in columns})

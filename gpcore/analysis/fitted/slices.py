@@ -21,19 +21,23 @@ def input_position(encoding: Encoding, name: str | None) -> int:
 
 
 def anchor(encoding: Encoding, at: Mapping[str, Any] | None = None) -> Array:
-    """An encoded point: the values in `at`, and elsewhere the median or commonest category."""
+    """An encoded point: the values in `at`, and elsewhere the median or commonest category.
+
+    It is of the population, if there are subjects.
+    """
     x = encoding.x
 
     def typical() -> Array:
         return np.array(
             [
                 np.bincount(z.astype(int)).argmax() if scale.kind == "text" else np.median(z)
-                for scale, z in zip(encoding.inputs, x.T, strict=True)
+                for scale, z in zip(encoding.inputs, x.T, strict=False)
             ],
             dtype=float,
         )
 
-    point = encoding.data.observations.derived("typical point", typical).copy()
+    point = encoding.data.observations.derived("typical point", typical)
+    point = encoding.of_subject(point[None])[0].copy()
     for name, value in (at or {}).items():
         position = input_position(encoding, name)
         point[position] = encoding.inputs[position].encode([value])[0]

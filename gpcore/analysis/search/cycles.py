@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search.forms import numeric_inputs
 from gpcore.arrays import Array
 from gpcore.model.inference import gaussian_problem
 from gpcore.model.periodogram import Peak, strongest_peaks
@@ -17,7 +16,7 @@ _STEPS_IN_A_DAY = 24, 48, 96, 144, 288, 1440  # from hours to minutes
 
 def likely_cycles(fit: Fit) -> list[tuple[int, Peak]]:
     """Each with the position of its input."""
-    encoding, numeric, time = fit.encoding, numeric_inputs(fit.encoding), fit.encoding.time
+    encoding, numeric, time = fit.encoding, fit.encoding.numeric, fit.encoding.time
     rows = gaussian_problem(fit.model, encoding.data).observations
     if len(numeric) > 1:
         rows = rows.take(slice(_MOST_CELLS // len(numeric)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -42,6 +43,7 @@ def fit(
     yes: str | None = None,
     subject: str | None = None,
     groups: str | Sequence[str] = (),
+    changes: Any = None,
 ) -> Fit:
     """Fit column `y` on the columns `x`, with the best model that the search finds.
 
@@ -59,9 +61,11 @@ def fit(
         yes: of a target's two words, the one whose chance is fitted.
         subject: the column that names the patient, batch or site behind each reading.
         groups: those of `x` whose numbers are only codes of categories.
+        changes: a list of the values of x from which something has changed, or a mapping from
+            each to "step" or "kink"; `[]` for none. By default the search looks for them.
     """
     roles = {"exposure": exposure, "trials": trials, "censored": censored, "yes": yes}
-    given = Given(mean, solver, likelihood, transforms or {})
+    given = Given(mean, solver, likelihood, transforms or {}, changes)
     dataset = Dataset.of(frame, x, y, y_error, subject=subject, groups=groups, **roles)
     if likelihood is None and y not in given.warps(dataset):
         dataset = with_strays_set_aside(dataset)

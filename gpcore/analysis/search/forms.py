@@ -2,6 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import add
+
+import numpy as np
 
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.fit import Fit
@@ -13,24 +17,22 @@ from gpcore.kernels import (
     Constant,
     DriftingTrend,
     Kernel,
+    Kink,
     Linear,
     Matern,
     Periodic,
     RandomWalk,
     Role,
-    Sum,
+    Step,
+    Subject,
 )
-from gpcore.kernels.base import Combination
+from gpcore.kernels.structure import subject_column
 from gpcore.model.periodogram import Peak
-
-
-def numeric_inputs(encoding: Encoding) -> list[int]:
-    return [i for i, scale in enumerate(encoding.inputs) if scale.kind != "text"]
 
 
 def reading(encoding: Encoding, kernel: BasicKernel, inputs: Collection[int]) -> BasicKernel:
     """`kernel` on those inputs alone."""
-    return kernel if len(inputs) == len(encoding.inputs) else replace(kernel, inputs=tuple(inputs))
+    return kernel if len(inputs) == encoding.width else replace(kernel, inputs=tuple(inputs))
 
 
 def trial_kernel(encoding: Encoding, kernel: Kernel) -> Kernel:
@@ -38,28 +40,32 @@ def trial_kernel(encoding: Encoding, kernel: Kernel) -> Kernel:
 
     A kernel that already holds a `Category` is taken as it is.
     """
-    numeric = numeric_inputs(encoding)
+    numeric = encoding.numeric
     texts = [i for i in range(len(encoding.inputs)) if i not in numeric]
-    if not texts or any(isinstance(each, Category) for each in _leaves(kernel)):
+
+    def restricted(leaf: Kernel) -> Kernel:
+        if isinstance(leaf, Subject) and not leaf.inputs:
+            if not encoding.subject:
+                raise InputError("The kernel has a Subject. Name that column with subject=.")
+            return leaf.on([len(encoding.inputs)])
+        if isinstance(leaf, BasicKernel) and not leaf.inputs:
+            return reading(encoding, leaf, numeric)
+        return leaf
+
+    if any(isinstance(each, Category) for each in kernel.leaves):
         return kernel
-
-    def restricted(part: Kernel) -> Kernel:
-        if isinstance(part, Combination):
-            return type(part)(tuple(map(restricted, part.parts)))
-        assert isinstance(part, BasicKernel)
-        return part if part.inputs else reading(encoding, part, numeric)
-
-    return restricted(kernel) * Category().on(texts) if numeric else Category().on(texts)
-
-
-def _leaves(kernel: Kernel) -> list[Kernel]:
-    if isinstance(kernel, Combination):
-        return [leaf for part in kernel.parts for leaf in _leaves(part)]
-    return [kernel]
+    if not texts:
+        return kernel.with_leaves(restricted)
+    if numeric and subject_column(kernel) is not None:  # A subject's own terms have no groups.
+        terms, groups = kernel.with_leaves(restricted).terms, Category().on(texts)
+        return reduce(add, (k if subject_column(k) is not None else k * groups for k in terms))
+    return (
+        kernel.with_leaves(restricted) * Category().on(texts) if numeric else Category().on(texts)
+    )
 
 
 def slope(encoding: Encoding) -> Kernel:
-    if not (numeric := numeric_inputs(encoding)):
+    if not (numeric := encoding.numeric):
         raise InputError('A linear mean needs an input of numbers or dates. Use mean="constant".')
     return reading(encoding, Linear(1 / len(numeric)), numeric)
 
@@ -85,8 +91,16 @@ def with_extended(fit: Fit, kernel: Kernel) -> Fit:
 
 
 def with_terms(fit: Fit, *terms: Kernel) -> Fit:
+    """`fit` under the sum of `terms`, and of its own subjects, changes and narrow features."""
+    kept = (each.kernel for each in fit.components if each.stays and each.kernel not in terms)
+    return with_only(fit, *terms, *kept)
+
+
+def with_only(fit: Fit, *terms: Kernel) -> Fit:
     """`fit` under the sum of `terms`, with the parameters fixed that each component holds."""
-    kernel = Sum(terms) if len(terms) > 1 else terms[0]
+    # A change is measured from the level before it, which must therefore be free.
+    levels = [Constant()] * any(isinstance(each, Step | Kink) for each in terms)
+    kernel = reduce(add, dict.fromkeys([*terms, *levels]))
     return with_held(Fit(fit.encoding, fit.model.with_kernel(kernel), fit.solver))
 
 
@@ -101,9 +115,11 @@ def with_held(fit: Fit) -> Fit:
 
 
 def at_priors(fit: Fit) -> Fit:
-    """`fit` with each free parameter at its prior's median."""
-    space = fit.space
-    medians = {p.name: space.priors[p.name].median for p in space.free if p.name in space.priors}
+    """`fit` with each free parameter at its prior's median, but for the terms that stay."""
+    space, kernel = fit.space, fit.model.kernel
+    kept = [p for p in kernel.parameters if fit.components[kernel.term_of(p)].stays]
+    free = [p for p in space.free if p.name in space.priors and p not in kept]
+    medians = {p.name: space.priors[p.name].median for p in free}
     return fit.with_model(fit.model.with_parameters(medians))
 
 
@@ -123,12 +139,18 @@ def cycle(encoding: Encoding, position: int, peak: Peak) -> Kernel:
 
 
 def as_series(fit: Fit, cycles: Sequence[Kernel]) -> Fit:
-    """A trend, a walk, a line and short memory in time; `cycles`; and other inputs' effects."""
+    """A trend, a walk, a line and short memory in time; `cycles`; and other inputs' effects.
+
+    Where groups make several series on the same dates, each wanders partly on its own.
+    """
     encoding, time = fit.encoding, fit.encoding.time
     assert time is not None
     parts = DriftingTrend(), RandomWalk(), Linear(), Matern(0.5)
+    trend, walk, line, memory = (reading(encoding, each, [time]) for each in parts)
+    groups = [i for i in range(len(encoding.inputs)) if i not in encoding.numeric]
+    has_several = groups and len(np.unique(encoding.x[:, time])) < len(encoding.x) / 1.5
     terms = (
-        *(reading(encoding, each, [time]) for each in parts),
+        *(trend, walk * Category().on(groups) if has_several else walk, line, memory),
         *cycles,
         *effects(encoding, [i for i in range(len(encoding.inputs)) if i != time]),
     )

@@ -4,11 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from gpcore.analysis.data.dataset import Dataset
+import numpy as np
+
+from gpcore.analysis.data.dataset import Dataset, as_names
+from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.data.recipe import Recipe
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.data.warp import Warp, named_warp
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.search.forms import reading
 from gpcore.errors import InputError
+from gpcore.kernels import Kernel, Kink, Step
 from gpcore.likelihoods import Likelihood, likelihood_kinds
 from gpcore.solvers import Solver
 from gpcore.tables import column_kind
@@ -20,12 +26,45 @@ class Given:
     solver: Solver | str | None = None
     likelihood: Likelihood | str | None = None
     transforms: Mapping[str, Any] = field(default_factory=dict)  # by column: a name or a `Warp`
+    changes: Any = None  # as `fit` takes them
 
     @classmethod
     def of(cls, recipe: Recipe, dataset: Dataset) -> "Given":
         used = *dataset.x, dataset.y
         transforms = {name: each for name, each in recipe.transforms.items() if name in used}
-        return cls(recipe.mean, None, recipe.likelihood, transforms)
+        return cls(recipe.mean, None, recipe.likelihood, transforms, recipe.changes)
+
+    @classmethod
+    def like(cls, fit: Fit) -> "Given":
+        """The solver of `fit`, and the changes that it was given."""
+        known = [each.scale.decode(np.array([each.at]))[0] for each in fit.changes if each.is_given]
+        return cls(solver=fit.solver, changes=list(dict.fromkeys(known)) or None)
+
+    @property
+    def seeks_changes(self) -> bool:
+        return self.changes is None or self.changes is True or str(self.changes) == "auto"
+
+    def known_changes(self, encoding: Encoding) -> list[Kernel]:
+        """A step at each place, unless a kink is asked for."""
+        if self.seeks_changes or self.changes is False or not (places := as_names(self.changes)):
+            return []
+        if not encoding.numeric:
+            raise InputError("A change needs an input of numbers or dates.")
+        position = encoding.numeric[0] if encoding.axis is None else encoding.axis
+        scale, terms = encoding.inputs[position], []
+        for place, number in zip(places, scale.numbers(list(places)), strict=True):
+            if not scale.low < number <= scale.high:
+                raise InputError(
+                    f"A change at {place} needs rows before it and from it on, but “{scale.name}” "
+                    f"runs from {scale.text(scale.low)} to {scale.text(scale.high)}."
+                )
+            kind = self.changes[place] if isinstance(self.changes, Mapping) else "step"
+            if kind not in ("step", "kink"):
+                raise InputError(f'A change is a "step" or a "kink", not {kind!r}.')
+            # A row at that very place has changed, whatever the rounding.
+            at = float(scale.standardise(np.array(number))) - 1e-12
+            terms.append(reading(encoding, Step(at) if kind == "step" else Kink(at), [position]))
+        return terms
 
     def starting_likelihood(self) -> Likelihood | None:
         if self.likelihood is None or isinstance(self.likelihood, Likelihood):

@@ -1,6 +1,6 @@
 """The search: each move in turn is tried on the best curve so far, and kept if it scores higher."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
@@ -9,14 +9,13 @@ from gpcore import progress
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search import moves, rescalings
+from gpcore.analysis.search import changes, details, moves, rescalings, subjects
 from gpcore.analysis.search.candidate import Candidate
 from gpcore.analysis.search.cycles import likely_cycles
 from gpcore.analysis.search.families import as_family, has_heavy_tails, has_outliers
 from gpcore.analysis.search.forms import (
     as_series,
     cycle,
-    numeric_inputs,
     slope,
     with_term,
     with_terms,
@@ -59,7 +58,7 @@ def search(dataset: Dataset, given: Given | None = None) -> Iterator[Candidate]:
         return
     if best.fit.encoding.family is not starts[0].encoding.family and best.fit.is_iterative:
         cycles = likely_cycles(best.fit)  # Outliers may have hidden them.
-    yield from state.walk(best, _plan(best.fit, cycles), 0.3, 0.75)
+    yield from state.walk(best, _plan(best.fit, cycles, state.changing()), 0.3, 0.75)
     yield from state.finish()
 
 
@@ -70,17 +69,20 @@ def _opens_as_series(start: Fit, given: Given) -> bool:
     return is_dated and is_short and given.mean == "constant"
 
 
-def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
+def _plan(fit: Fit, cycles: list[tuple[int, Peak]], changing: list[Move]) -> list[Move]:
     """Moves that change much come first, and some come again once the model has grown."""
     reshapings = [partial(moves.reshaped_cycle, rank=i) for i in reversed(range(len(cycles)))]
     skewed = rescalings.skewed_inputs(fit)
     transforms: list[Move] = [partial(rescalings.input_transforms, position=i) for i in skewed]
     transforms[:0] = [rescalings.all_in_logs] if skewed else []
     return [
+        subjects.own_slopes,
+        subjects.own_curves,
         moves.without_idle_inputs,
         *transforms,
         *(partial(_cycle_unless_warped, position=i, peak=peak) for i, peak in cycles),
         moves.curve_form,
+        details.narrow_features,
         *reshapings,
         rescalings.other_scatter,
         moves.other_smoothness,
@@ -93,6 +95,7 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
         moves.series_form,
         *[moves.without_a_term] * (len(cycles) > 1),
         moves.without_curve,
+        *changing,
         moves.bending_trend,
         *transforms[:2],
         rescalings.target_transforms,
@@ -100,6 +103,10 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]]) -> list[Move]:
         moves.season_alone,
         rescalings.other_families,
     ]
+
+
+def _given_a_change(move: Move, fit: Fit) -> Iterable[Fit]:
+    return move(fit) if fit.changes else []
 
 
 def _cycle_unless_warped(fit: Fit, position: int, peak: Peak) -> Iterable[Fit]:
@@ -170,12 +177,24 @@ class _Search:
         start = opening(best.dataset, self.given, best.model.likelihood)
         if start.model.noise_variance:
             start = start.with_model(start.model.with_parameters({NOISE: 0.5}))
-        line = [slope(start.encoding)] if numeric_inputs(start.encoding) else []
+        line = [slope(start.encoding)] if start.encoding.numeric else []
         line += start.encoding.spread(Matern()).factors[len(line) :]  # A level for each category.
         tuned = partial(self.sample.tuned, with_terms(start, Constant(), *line))
         yield self._try(tuned, 0.28, 0.29, is_baseline=True)
         if self.given.mean == "constant":
             yield self._try(partial(self.sample.tuned, with_terms(start, Constant())), 0.29, 0.3)
+
+    def changing(self) -> list[Move]:
+        """Changes are sought last, so that each must beat the best drift. Then the form is open."""
+        if not self.given.seeks_changes:
+            return [] if isinstance(self.given.changes, Mapping) else [changes.reshaped_changes]
+        broken, added, moved = (
+            partial(move, rows=self.sample.judging)
+            for move in (changes.broken_line, changes.added_change, changes.moved_changes)
+        )
+        forms = moves.curve_form, moves.other_smoothness, moves.series_form, moves.without_curve
+        again = moved, *forms, changes.without_line, added, moves.without_a_term, moved
+        return [*[added] * 4, broken, *(partial(_given_a_change, each) for each in again)]
 
     def walk(
         self, current: Candidate, plan: list[Move], start: float, end: float
@@ -202,6 +221,13 @@ class _Search:
             if refined.score > best.score + 0.1:
                 best = self.tried[best.title] = replace(refined, title=f"{refined.title} (refined)")
                 yield best
+        if best.fit.changes and len(self.sample.judging) < len(best.fit.dataset):
+            with progress.stage(_TASK, 0.85, 0.85):
+                placed = changes.at_best_places(best.fit)
+            # More rows can only place them better, whatever the sample's score.
+            name, score = f"{title(placed)} (placed on all rows)", best.score + 1e-3
+            best = self.tried[name] = replace(best, fit=placed, title=name, score=score)
+            yield best
         if best.fit.model.noise_variance <= _NO_NOISE:
             return
         if can_vary_noise(best.fit):

@@ -13,10 +13,10 @@ from gpcore.analysis.search.forms import (
     cycle,
     effects,
     lengthened,
-    numeric_inputs,
     reading,
     slope,
     with_held,
+    with_only,
     with_term,
     with_terms,
 )
@@ -88,7 +88,7 @@ def additive_form(fit: Fit) -> Iterator[Fit]:
     main, others = fit.components[0], fit.model.kernel.terms[1:]
     if isinstance(main, Curve) and len(main.inputs) > 1 and not _has_second_curve(fit):
         interaction = main.stretched(1.0, 0.1)
-        parts = at_priors(with_terms(fit, *effects(fit.encoding, main.inputs))).model.kernel.terms
+        parts = at_priors(with_only(fit, *effects(fit.encoding, main.inputs))).model.kernel.terms
         yield with_terms(fit, *parts, interaction, *others)
 
 
@@ -126,7 +126,7 @@ def second_scale(fit: Fit) -> Iterator[Fit]:
     fine = main if main.shape == Matern(0.5) else main.shaped(Matern(1.5))
     detail = fine.stretched(0.1, 2 * (fit.model.noise_variance or main.variance / 20))
     yield with_terms(fit, main.shaped(Matern(2.5)).kernel, detail, *others)
-    if len(fit.dataset.x) == 1:
+    if fit.encoding.width == 1:
         trend = fit.encoding.spread(Matern(2.5, 5.0, 3.0))
         yield with_terms(fit, trend, fine.stretched(0.3, min(main.variance, 1) / 30), *others)
 
@@ -137,7 +137,7 @@ def added_slope(fit: Fit) -> Iterator[Fit]:
     In logs, a line and a curve that cancel within the data would run wild beyond them.
     """
     main, others = fit.components[0], fit.model.kernel.terms[1:]
-    if not numeric_inputs(fit.encoding) or any(isinstance(c, Line) for c in fit.components):
+    if not fit.encoding.numeric or any(isinstance(c, Line) for c in fit.components):
         return
     if isinstance(main, Level):
         yield with_terms(fit, main.kernel, *others, slope(fit.encoding))
@@ -169,12 +169,14 @@ def without_a_term(fit: Fit) -> Iterator[Fit]:
     """A later move may have made an earlier one needless."""
     terms = fit.model.kernel.terms
     for at, each in enumerate(fit.components):
-        if pace := each.priors.pace:  # A series' priors already shrink the other terms.
+        if each.stays:
+            is_doubtful = not each.is_given and len(terms) > 1
+        elif pace := each.priors.pace:  # A series' priors already shrink the other terms.
             is_doubtful = isinstance(each, Cycle) and each.variance < pace.change**2 / 4
         else:
             is_doubtful = at > 0 and not isinstance(each, Line | Level)
         if is_doubtful:
-            yield with_terms(fit, *terms[:at], *terms[at + 1 :])
+            yield with_only(fit, *terms[:at], *terms[at + 1 :])
 
 
 def without_curve(fit: Fit) -> Iterator[Fit]:

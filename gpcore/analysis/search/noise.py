@@ -9,7 +9,7 @@ from scipy.linalg import eigh, inv
 from gpcore import progress
 from gpcore.analysis.data.encoding import Encoding, NoiseProfile
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search.forms import numeric_inputs, reading
+from gpcore.analysis.search.forms import reading
 from gpcore.arrays import Array, Indices
 from gpcore.kernels import RBF, Category, Kernel
 from gpcore.likelihoods import ScaleMixture
@@ -38,7 +38,7 @@ def varying_noise(fit: Fit, rows: Indices) -> Fit:
 
 def _kernels(encoding: Encoding) -> Iterator[Kernel]:
     """The noise may follow one input or all: then more gently, as rows lie further apart."""
-    count, numeric = len(encoding.inputs), numeric_inputs(encoding)
+    count, numeric = len(encoding.inputs), encoding.numeric
     for length in (0.3, 0.6, 1.2, 3.0):
         for variance in (0.5, 4.0):
             yield encoding.spread(RBF(length * count**0.5, variance / count))

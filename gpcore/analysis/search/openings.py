@@ -1,6 +1,7 @@
 """Where a search starts: one kernel under each likely kind of reading."""
 
 from collections.abc import Collection
+from functools import reduce
 
 from gpcore.analysis.data.calendar import place_in_month
 from gpcore.analysis.data.dataset import Dataset
@@ -10,9 +11,17 @@ from gpcore.analysis.data.warp import Warp, fenced
 from gpcore.analysis.data.wild import ordinary_range
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.families import has_detection_limit, likely_families, suited
-from gpcore.analysis.search.forms import trial_kernel, with_extended, with_mean
+from gpcore.analysis.search.forms import (
+    trial_kernel,
+    with_extended,
+    with_held,
+    with_mean,
+    with_term,
+)
 from gpcore.analysis.search.given import Given
-from gpcore.kernels import Kernel, Matern
+from gpcore.analysis.search.subjects import own_level
+from gpcore.kernels import Constant, Kernel, Matern
+from gpcore.kernels.structure import subject_column
 from gpcore.kernels.wandering import with_level
 from gpcore.likelihoods import Contaminated, Gaussian, Likelihood, ScaleMixture
 from gpcore.model.gp import GP
@@ -39,7 +48,7 @@ def opening(
     kernel: Kernel | None = None,
     fixed: Collection[str] = (),
 ) -> Fit:
-    """`kernel`, or else a smooth curve, with any wild inputs drawn in. Nothing is tuned yet."""
+    """`kernel`, or else a smooth curve, with subjects and known changes. Nothing is tuned yet."""
     numbers = [name for name in dataset.x if column_kind(dataset.frame[name]) == "number"]
     warps = {n: fenced(Scale(n, "number").numbers(dataset.frame[n])) for n in numbers}
     for name in (name for name in dataset.x if column_kind(dataset.frame[name]) == "date"):
@@ -56,9 +65,14 @@ def opening(
         likelihood=suited(likelihood, encoding),
     )
     fit = Fit(encoding, model, as_solver(given.solver), frozenset(fixed))
-    return with_mean(
-        with_extended(fit, with_level(trial_kernel(encoding, model.kernel))), given.mean
-    )
+    fit = with_extended(fit, with_level(trial_kernel(encoding, model.kernel)))
+    fit = with_mean(fit, given.mean)
+    if changes := given.known_changes(encoding):
+        has_level = any(isinstance(each, Constant) for each in fit.model.kernel.terms)
+        fit = with_held(reduce(with_term, changes + [Constant()] * (not has_level), fit))
+    if encoding.subject and subject_column(fit.model.kernel) is None:
+        fit = with_term(fit, own_level(encoding))
+    return fit
 
 
 def untuned(dataset: Dataset, given: Given) -> Fit:

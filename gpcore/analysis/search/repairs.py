@@ -9,7 +9,6 @@ from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import moves, rescalings
 from gpcore.analysis.search.candidate import concluded
 from gpcore.analysis.search.cycles import likely_cycles
-from gpcore.analysis.search.forms import numeric_inputs
 from gpcore.analysis.search.noise import varying_noise
 from gpcore.analysis.search.sample import Sample
 from gpcore.analysis.search.scoring import Scoring
@@ -38,7 +37,7 @@ def with_cycle(fit: Fit, period: float | None = None, position: int | None = Non
             if peak.prominence > 1.5 and is_new and position in (None, at):
                 return _best_of(moves.added_cycle(fit, at, peak))
         return None
-    if not (numeric := numeric_inputs(fit.encoding)) or position not in (None, *numeric):
+    if not (numeric := fit.encoding.numeric) or position not in (None, *numeric):
         raise InputError("A cycle needs an input of numbers or dates.")
     peak = Peak(period, max(fit.model.noise_variance / 2, 1e-3), prominence=1.0)
     return _best_of(moves.added_cycle(fit, numeric[0] if position is None else position, peak))

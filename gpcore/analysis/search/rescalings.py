@@ -31,8 +31,7 @@ def _with_warp(fit: Fit, name: str, warp: Warp) -> Fit:
     warps = {column: each for column, each in fit.encoding.warps.items() if column != name}
     if warp != Warp():
         warps[name] = warp
-    encoding = replace(fit.encoding, warps=warps, noise_profile=None)
-    return replace(fit.with_model(fit.model), encoding=encoding)
+    return fit.with_encoding(replace(fit.encoding, warps=warps, noise_profile=None))
 
 
 def target_transforms(fit: Fit) -> Iterator[Fit]:
@@ -62,7 +61,11 @@ def other_families(fit: Fit) -> Iterator[Fit]:
     for other in others:
         if other is not family and other not in siblings_of(family):
             yield (moved := as_family(fit, other))
-            if all(isinstance(each, Line | Level | Cycle) for each in moved.components):
+            if all(
+                isinstance(each, Line | Level | Cycle)
+                for each in moved.components
+                if not each.stays
+            ):
                 # A line's band is only honest beside a curve, with which it can be averaged.
                 yield with_term(moved, moved.encoding.spread(Matern(2.5)))
 

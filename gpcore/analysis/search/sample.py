@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.arrays import Indices
 from gpcore.kernels import Role
+from gpcore.kernels.structure import subject_column
 from gpcore.model.budget import Budget, sample_rows
 from gpcore.model.optimize import optimize, polish
 
@@ -19,7 +20,8 @@ class Sample:
     def of(cls, fit: Fit) -> "Sample":
         """The sample that suits models as large as this one."""
         budget = Budget.of(fit.model, fit.encoding.data)
-        return cls(sample_rows(fit.encoding.x, budget.judging), budget)
+        subjects = subject_column(fit.model.kernel)
+        return cls(sample_rows(fit.encoding.x, budget.judging, subjects), budget)
 
     def _budget_of(self, fit: Fit) -> Budget:
         return replace(self.budget, is_iterative=fit.is_iterative)

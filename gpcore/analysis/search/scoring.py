@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from gpcore.analysis.fitted.components import Curve, Cycle, Level
+from gpcore.analysis.fitted.components import Curve, Cycle, Individual, Level
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.families import (
     likely_families,
@@ -61,10 +61,11 @@ class Scoring:
         # Most dated series wander, and a curve or a line forecasts those with false confidence.
         is_dated = any(each.kind == "date" for each in encoding.inputs)
         is_rigid = not fit.is_series and not all(
-            isinstance(c, Level | Cycle) for c in fit.components
+            isinstance(c, Level | Cycle | Individual) for c in fit.components
         )
         return (
             warps
+            + sum(each.choices for each in fit.components)
             + 3 * len(fit.space.of_role(Role.PERIOD))
             + 1.5 * (encoding.family not in self.usual)
             + (encoding.noise_profile is not None)

@@ -43,7 +43,7 @@ def rows_to_map(fit: Fit, axes: dict[str, Array], optimize_variance: bool) -> Da
     elif optimize_variance and data.observations.error is not None:
         solves *= 25
     count = Budget.of(fit.model, data).mapping(solves)
-    return sampler(data, count)(count)
+    return sampler(fit.model, data, count)(count)
 
 
 def landscape(fit: Fit, rows: Data, axes: dict[str, Array], optimize_variance: bool) -> Surface:

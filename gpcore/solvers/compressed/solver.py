@@ -7,14 +7,24 @@ from numpy.polynomial import chebyshev
 
 from gpcore.arrays import Array, blocks
 from gpcore.errors import InputError
+from gpcore.kernels.structure import axis_of, within_a_group
 from gpcore.solvers.base import NEGLIGIBLE, DirectSolver, Method, Problem, Solution, Solver
+from gpcore.solvers.blocks import Blocks
+from gpcore.solvers.compressed.lines import Lines
 from gpcore.solvers.compressed.panels import NODES, Layout, trend_degree
-from gpcore.solvers.compressed.reduction import compress
 from gpcore.solvers.dense import AFFORDABLE_ROWS, Dense
 from gpcore.solvers.observations import Observations
 from gpcore.solvers.score import Score
 from gpcore.solvers.state_space import StateSpace
 from gpcore.solvers.state_space.filtering import reached_tolerance
+
+
+def _lines(problem: Problem) -> Lines:
+    if (axis := axis_of(problem.kernel, problem.observations.x.shape[1])) is None:
+        raise InputError(
+            "Compression needs one input, besides groups. Leave the choice of solver to gpcore."
+        )
+    return Lines(problem.observations, axis)
 
 
 class CompressedSolution(Solution):
@@ -35,7 +45,7 @@ class CompressedSolution(Solution):
 
     def predict(self, x: Array, term: int | None = None) -> tuple[Array, Array]:
         """Where many x share a panel, the results are polynomials too, so a few points do."""
-        if len(x) < 4 * len(self.inner.problem.observations) + 1000:
+        if x.shape[1] > 1 or len(x) < 4 * len(self.inner.problem.observations) + 1000:
             return self.inner.predict(x, term)
         layout, level = Layout.of(self.problem.observations), self.level - 1
         panels, which = np.unique(layout.panel(x[:, 0], level), return_inverse=True)
@@ -69,7 +79,8 @@ class CompressedSolution(Solution):
         is_lonely = variance > magnification * rows.noise(noise_variance)
         if is_lonely.any() and not is_lonely.all():
             lonely = np.flatnonzero(is_lonely)
-            rest = compress(rows.take(np.flatnonzero(~is_lonely)), self.level, noise_variance)
+            others = replace(_lines(self.problem), rows=rows.take(np.flatnonzero(~is_lonely)))
+            rest = others.compressed(self.level, noise_variance) if others.each else others.rows
             columns = [
                 (each.x, each.y, each.noise(noise_variance)) for each in (rows.take(lonely), rest)
             ]
@@ -82,7 +93,7 @@ class CompressedSolution(Solution):
 
 @dataclass(frozen=True)
 class Compressed(Solver):
-    """For one input and noisy rows: one pass over them, after which nothing depends on n.
+    """For noisy rows of one input and any groups: one pass, after which nothing depends on n.
 
     The panels are the widest on which polynomials match the kernel to `tolerance` times a row's
     noise variance. That is also about the most by which the log likelihood errs for each row.
@@ -92,21 +103,22 @@ class Compressed(Solver):
 
     def _level(self, problem: Problem) -> int | None:
         """The level of the panels, or None if compression would save little or be unsafe."""
-        rows = problem.observations
-        if rows.x.shape[1] > 1:
-            raise InputError("Compression needs one input. Leave the choice of solver to gpcore.")
-        if problem.noise_variance == 0 and (rows.error is None or not rows.error.all()):
+        rows, lines = problem.observations, _lines(problem)
+        if not lines.each or (
+            problem.noise_variance == 0 and (rows.error is None or not rows.error.all())
+        ):
             return None
-        layout = Layout.of(rows)
-        level = layout.widest_level(problem.kernel, self.tolerance * problem.typical_noise)
-        return None if level is None or 2 * layout.size(level) > len(rows) else level
+        kernel = within_a_group(problem.kernel) if rows.x.shape[1] > 1 else problem.kernel
+        level = lines.layout.widest_level(kernel, self.tolerance * problem.typical_noise)
+        return None if level is None or 2 * lines.size(level) > len(rows) else level
 
     def size(self, problem: Problem) -> float:
         """About how many observations are left; infinite if the rows are not compressed."""
         rows = problem.observations
-        if rows.x.shape[1] > 1 or (level := self._level(problem)) is None:
+        has_axis = axis_of(problem.kernel, rows.x.shape[1]) is not None
+        if not has_axis or (level := self._level(problem)) is None:
             return np.inf
-        return min(Layout.of(rows).size(level), rows.distinct_count)
+        return min(_lines(problem).size(level), rows.distinct_count)
 
     def _inner(self, problem: Problem, size: float, scores: int) -> tuple[DirectSolver, float]:
         """The cheapest solver for `size` observations, and its cost."""
@@ -116,17 +128,25 @@ class Compressed(Solver):
         if form and not form.is_exact:  # A series loses digits here, so cost must not decide.
             solver = dense if scores == 1 and size <= AFFORDABLE_ROWS else state_space
             return solver, solver.cost_at(problem, size, scores)
-        if cost > NEGLIGIBLE and (other := state_space.cost_at(problem, size, scores)) < cost:
-            return state_space, other
-        return dense, cost
+        costs: dict[DirectSolver, float] = {dense: cost}
+        if cost > NEGLIGIBLE:
+            costs[state_space] = state_space.cost_at(problem, size, scores)
+            if (blocks := Blocks(self.tolerance)).are_small(problem, size):
+                reduced = self._reduced(problem, self._level(problem))
+                if blocks.is_exact(reduced):
+                    costs[blocks] = blocks.cost_at(problem, size, scores)
+        return min(costs.items(), key=lambda each: each[1])
+
+    def _reduced(self, problem: Problem, level: int | None) -> Problem:
+        if level is None:
+            return problem
+        rows = _lines(problem).compressed(level, problem.noise_variance)
+        return replace(problem, observations=rows)
 
     def _plan(self, problem: Problem, scores: int = 1) -> tuple[Solver, Problem, int | None]:
         """The inner solver, its problem, and the level of the panels."""
-        level, rows = self._level(problem), problem.observations
-        if level is not None:
-            rows = compress(rows, level, problem.noise_variance)
-        inner, _ = self._inner(problem, len(rows), scores)
-        return inner, replace(problem, observations=rows), level
+        reduced = self._reduced(problem, level := self._level(problem))
+        return self._inner(problem, len(reduced.observations), scores)[0], reduced, level
 
     def cost(self, problem: Problem) -> float:
         return self.scan_cost(problem, 1)
@@ -153,13 +173,15 @@ class Compressed(Solver):
         if level is not None and problem.observations.error is not None:
             # The compression itself moves with τ², so take a central difference.
             up, down = (
-                inner.score(
-                    Problem(problem.kernel, noise, compress(problem.observations, level, noise))
-                ).total
+                inner.score(self._reduced(problem.with_noise(noise), level)).total
                 for noise in problem.noise_variance * np.exp([1e-4, -1e-4])
             )
             gradient[-1] = (up - down) / 2e-4
         return value, gradient
+
+    def score(self, problem: Problem) -> Score:
+        inner, reduced, _ = self._plan(problem)
+        return inner.score(reduced)
 
     def scan(self, problem: Problem, noise_variances: Array) -> Score:
         if problem.observations.error is not None:

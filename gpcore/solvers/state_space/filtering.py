@@ -1,6 +1,7 @@
 """A problem as a chain of rows, and its score by the Kalman filter."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,10 +10,11 @@ from gpcore.arrays import Array, require_memory
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel
 from gpcore.kernels.basic import weighted_sum
+from gpcore.kernels.structure import axis_of
 from gpcore.linalg import JITTERS, NotPositiveDefinite
 from gpcore.solvers.base import Problem
 from gpcore.solvers.score import Score
-from gpcore.solvers.state_space.form import Form
+from gpcore.solvers.state_space.form import Form, Frame
 from gpcore.solvers.state_space.kernels import form_of
 
 if TYPE_CHECKING:
@@ -23,16 +25,28 @@ Noise = Callable[[slice], Array]
 _FINEST = 1e-12  # the least error of a series, as a share of the kernel's variance
 
 
-def form_for(problem: Problem, kernel: Kernel, tolerance: float) -> Form:
+def frame_of(problem: Problem, points: Array | None = None) -> Frame:
+    """For the problem's rows, and for any `points` at which to predict."""
+    rows, width = problem.observations, problem.observations.x.shape[1]
+    if (axis := axis_of(problem.kernel, width)) is None:
+        raise InputError(
+            "State space needs one input, besides groups. Leave the choice of solver to gpcore."
+        )
+
+    def measure() -> Frame:
+        codes = {i: np.unique(rows.x[:, i]) for i in range(width) if i != axis}
+        return Frame(axis, float(np.median(rows.sample.x[:, axis])), codes)
+
+    frame = rows.geometry(("frame", axis), measure)
+    if points is None:
+        return frame
+    return frame._replace(codes={i: np.union1d(c, points[:, i]) for i, c in frame.codes.items()})
+
+
+def form_for(problem: Problem, kernel: Kernel, tolerance: float, frame: Frame) -> Form:
     """The form of the problem's kernel, or of one of its terms."""
     share = tolerance * problem.typical_noise / problem.typical_variance
-    return form_of(kernel, _origin(problem), min(max(share, _FINEST), tolerance))
-
-
-def _origin(problem: Problem) -> float:
-    """A point amid the data, from which a large offset costs no digits."""
-    rows = problem.observations
-    return rows.geometry("middle", lambda: float(np.median(rows.sample.x)))
+    return form_of(kernel, frame, min(max(share, _FINEST), tolerance))
 
 
 def finest_tolerance(problem: Problem) -> float:
@@ -56,11 +70,13 @@ class Filter:
     def __init__(self, problem: Problem, tolerance: float) -> None:
         from gpcore.solvers.state_space.passes import Chain
 
-        if problem.observations.x.shape[1] > 1:
-            raise InputError("State space needs one input. Leave the choice of solver to gpcore.")
-        self.data, self.variance = problem.observations.distinct, problem.typical_variance
-        form = form_for(problem, problem.kernel, tolerance)
-        self.chain = Chain(form, _origin(problem), self.data.x[:, 0], self.data.y)
+        frame, distinct = frame_of(problem), problem.observations.distinct
+        # Distinct rows are in the order of their first column.
+        self.order = np.argsort(distinct.x[:, frame.axis]) if frame.axis else slice(None)
+        self.data = replace(distinct.take(self.order), absorbed=distinct.absorbed)
+        self.variance = problem.typical_variance
+        form = form_for(problem, problem.kernel, tolerance, frame)
+        self.chain = Chain(form, frame, self.data.x, self.data.y)
         # Above this, as below zero, a precision is made of rounding error.
         self.highest_precision = 1e15 / self.variance
 

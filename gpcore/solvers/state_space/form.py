@@ -7,6 +7,7 @@ one from a short table, however x is spaced.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,14 @@ JUMPS = 26  # entries in a table of transitions; across that many cells, no stat
 Pullback = Callable[[Array, Array], Array]
 # h and g, each of shape (states, len(x)), and their pullback.
 Features = tuple[Array, Array, Pullback]
+
+
+class Frame(NamedTuple):
+    """What a form needs to know of the rows."""
+
+    axis: int  # the column along which the filter runs
+    origin: float  # a point amid the data, from which a large offset costs no digits
+    codes: dict[int, Array]  # the values of each other column
 
 
 class NoForm(InputError):
@@ -44,9 +53,13 @@ class Transition:
 @dataclass(frozen=True, eq=False)
 class Form:
     size: int  # the number of states
-    features: Callable[[Array], Features]
+    features: Callable[[Array], Features]  # of rows (n, d), or for `on` of one column
     transitions: tuple[Transition, ...] = ()
     is_exact: bool = True
+
+    def on(self, column: int) -> "Form":
+        """This form of one input, reading that column of the rows."""
+        return replace(self, features=lambda x: self.features(x[:, column]))
 
     def _relabelled(self, relabel: Callable[[Indices], Indices]) -> tuple[Transition, ...]:
         return tuple(

@@ -11,26 +11,34 @@ from scipy.special import ive
 
 from gpcore.arrays import Array
 from gpcore.kernels import (
+    Additive,
     Constant,
     DriftingTrend,
     Kernel,
+    Kink,
     Linear,
     Matern,
     Periodic,
     Polynomial,
     Product,
     RandomWalk,
+    Step,
     Sum,
+    Window,
 )
 from gpcore.kernels.basic import weighted_sum
+from gpcore.kernels.located import LocatedKernel
 from gpcore.kernels.radial import RadialKernel
+from gpcore.kernels.structure import reads_codes, within_a_group
 from gpcore.linalg import matmul
+from gpcore.solvers.state_space.codes import coded_form
 from gpcore.solvers.state_space.form import (
     CELL,
     JUMPS,
     MOST_STATES,
     Features,
     Form,
+    Frame,
     NoForm,
     Transition,
 )
@@ -40,17 +48,19 @@ from gpcore.solvers.state_space.waves import radial_form
 _MATERN_SERIES = {0.5: (1.0,), 1.5: (1.0, 1.0), 2.5: (1.0, 1.0, 2 / 3)}
 
 
-def form_of(kernel: Kernel, origin: float, tolerance: float) -> Form:
-    """`kernel` to within `tolerance` of its variance, with cells counted from `origin`."""
+def form_of(kernel: Kernel, frame: Frame, tolerance: float) -> Form:
+    """`kernel` to within `tolerance` of its variance."""
     if isinstance(kernel, Sum | Product) and any(map(kernel.evaluates_as, (Sum, Product))):
-        parts = [form_of(part, origin, tolerance) for part in kernel.parts]
+        parts = [form_of(part, frame, tolerance) for part in kernel.parts]
         join = add if isinstance(kernel, Sum) else mul
         if reduce(join, (part.size for part in parts)) <= MOST_STATES:
             return reduce(join, parts)
     elif type(kernel) in _FORMS:
-        return _FORMS[type(kernel)](kernel, origin, tolerance)
+        return _FORMS[type(kernel)](kernel, frame.origin, tolerance).on(frame.axis)
     elif kernel.evaluates_as(RadialKernel):
-        return radial_form(kernel, origin, tolerance)
+        return radial_form(within_a_group(kernel), frame.origin, tolerance).on(frame.axis)
+    elif reads_codes(kernel) and frame.codes:
+        return coded_form(kernel, frame.codes)
     raise NoForm(kernel)
 
 
@@ -182,8 +192,25 @@ def _drifting_trend(kernel: DriftingTrend, origin: float, tolerance: float) -> F
     return Form(3, features, fading.transitions)
 
 
+def _located(kernel: LocatedKernel, *_: float) -> Form:
+    def features(x: Array) -> Features:
+        h, growths = kernel.shape(x)
+        g = kernel.parameters[-1].value * h
+
+        def pullback(by_h: Array, by_g: Array) -> Array:
+            by_log = by_h[0] * h + by_g[0] * g
+            by_shape = (weighted_sum(by_log, growth) for growth in growths.values())
+            return np.array([*by_shape, weighted_sum(by_g[0], g)])
+
+        return h[None], g[None], pullback
+
+    return Form(1, features)
+
+
 _FORMS: dict[type, Any] = {
     Matern: _matern,
+    Additive: lambda k, *place: _matern(Matern(2.5, k.length_scale, k.variance), *place),
+    **dict.fromkeys([Step, Kink, Window], _located),
     RandomWalk: _random_walk,
     DriftingTrend: _drifting_trend,
     Periodic: _periodic,

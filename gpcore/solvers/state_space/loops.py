@@ -115,13 +115,14 @@ def backward(
     r: Array,
     w: Array,
     out: Array,
+    corner: Array,
 ) -> None:
     """The adjoint, with vector r and matrix N (de Jong, 1989; Durbin and Koopman, section 4.4).
 
-    For each row it gives r and w = Nu; and in `out`, what later rows add to the mean of f and
-    take from its variance.
+    For each row it gives r and w = Nu; in `out`, what later rows add to the mean of f and take
+    from its variance; and in `corner`, the last rows and columns of N.
     """
-    size = state.shape[1]
+    size, first = state.shape[1], state.shape[1] - len(corner)
     for i in range(len(residual) - 1, -1, -1):
         shift = drop = 0.0
         for a in range(size):
@@ -136,6 +137,9 @@ def backward(
             shift += u[a, i] * r[a, i]
             drop += u[a, i] * w[a, i]
         out[0, i], out[1, i] = shift, drop
+        for a in range(len(corner)):
+            for b in range(len(corner)):
+                corner[a, b, i] = state[first + a, first + b]
         p = precision[i]
         for a in range(size):
             state[size + _LEFT, a] = h[a, i]

@@ -10,7 +10,7 @@ from gpcore import progress
 from gpcore.arrays import Array, blocks
 from gpcore.linalg import matmul
 from gpcore.solvers.state_space import loops
-from gpcore.solvers.state_space.form import JUMPS, Features, Form, Pullback
+from gpcore.solvers.state_space.form import JUMPS, Features, Form, Frame, Pullback
 from gpcore.solvers.state_space.loops import Moves
 
 
@@ -37,6 +37,7 @@ class Smoothed:
     w: Array
     shift: Array  # to the mean
     drop: Array  # from the variance
+    corner: Array  # (k, k, rows): N among the last k states
 
     @cached_property
     def alpha(self) -> Array:
@@ -56,11 +57,11 @@ class Smoothed:
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """Rows in the order of x. One with infinite noise is a point at which to predict."""
+    """Rows in order along the axis. One with infinite noise is a point at which to predict."""
 
     form: Form
-    origin: float
-    x: Array
+    frame: Frame
+    x: Array  # (n, d)
     y: Array
     shown: Array | None = None  # 1 for each state that predictions include, otherwise 0
 
@@ -83,9 +84,10 @@ class Chain:
 
     def _batches(self) -> Iterator[tuple[slice, Moves, Array, Features]]:
         """The rows of each batch, and their moves, y and features."""
+        along = self.x[:, self.frame.axis]
         for rows in blocks(len(self.x), 1 + self.form.size):
             progress.report("Filtering", rows.start / len(self.x))
-            x = np.concatenate([[self.x[max(rows.start - 1, 0)]], self.x[rows]]) - self.origin
+            x = np.concatenate([[along[max(rows.start - 1, 0)]], along[rows]]) - self.frame.origin
             yield rows, (x, *self._packed), self.y[rows].copy(), self.form.features(self.x[rows])
 
     def filter(self, noise_of: Callable[[slice], Array]) -> Iterator[Filtered]:
@@ -108,8 +110,11 @@ class Chain:
             loops.scan(state, moves, h, g, y, noise, totals)
         return totals
 
-    def smooth(self, batches: list[Filtered]) -> Iterator[Smoothed]:
-        """The filtered batches from last to first, each dropped from the list as it is used."""
+    def smooth(self, batches: list[Filtered], watched: int = 0) -> Iterator[Smoothed]:
+        """The filtered batches from last to first, each dropped from the list as it is used.
+
+        `watched` is the size of `Smoothed.corner`.
+        """
         state = self._state()
         transposed = self._packed[1].swapaxes(2, 3).copy()
         while batches:
@@ -117,11 +122,12 @@ class Chain:
             progress.report("Smoothing", 1 - batch.rows.stop / len(self.x))
             moves = *batch.moves[:2], transposed, *batch.moves[3:]
             r, w = np.empty_like(batch.u), np.empty_like(batch.u)
-            out = np.empty((2, len(batch.residual)))
+            count = len(batch.residual)
+            out, corner = np.empty((2, count)), np.empty((watched, watched, count))
             loops.backward(
-                state, moves, batch.h, batch.u, batch.residual, batch.precision, r, w, out
+                state, moves, batch.h, batch.u, batch.residual, batch.precision, r, w, out, corner
             )
-            yield Smoothed(batch, r, w, *out)
+            yield Smoothed(batch, r, w, out[0], out[1], corner)
 
     def kernel_gradient(self, smoothed: list[Smoothed]) -> Array:
         """½ tr((ααᵀ − C⁻¹) ∂K) by way of the features, from the batches in order."""

@@ -19,6 +19,7 @@ from gpcore.solvers.state_space.filtering import (
     Filter,
     Noise,
     form_for,
+    frame_of,
     reached_tolerance,
     require_chain_memory,
 )
@@ -65,16 +66,25 @@ class StateSpaceSolution(Solution):
 
     def _with_points(self, x: Array, term: int | None = None) -> tuple["Chain", Noise, Indices]:
         """The chain with x among its rows, its noise, and for each x its rank."""
-        chain, order = self.filter.chain, np.argsort(x[:, 0])
-        places = np.searchsorted(chain.x, x[order, 0])
+        chain, kernel, frame = self.filter.chain, self.problem.kernel, frame_of(self.problem, x)
+        order = np.argsort(x[:, frame.axis])
+        places = np.searchsorted(chain.x[:, frame.axis], x[order, frame.axis])
         noise = np.insert(self.noise(slice(None)), places, np.inf)
         chain = replace(
-            chain, x=np.insert(chain.x, places, x[order, 0]), y=np.insert(chain.y, places, 0.0)
+            chain,
+            form=form_for(self.problem, kernel, self.tolerance, frame)
+            if frame.codes
+            else chain.form,
+            x=np.column_stack(
+                [
+                    np.insert(old, places, new)
+                    for old, new in zip(chain.x.T, x[order].T, strict=True)
+                ]
+            ),
+            y=np.insert(chain.y, places, 0.0),
         )
         if term is not None:
-            sizes = [
-                form_for(self.problem, k, self.tolerance).size for k in self.problem.kernel.terms
-            ]
+            sizes = [form_for(self.problem, k, self.tolerance, frame).size for k in kernel.terms]
             chain = replace(chain, shown=np.repeat(np.eye(len(sizes))[term], sizes))
         return chain, noise.__getitem__, np.argsort(order)
 
@@ -95,4 +105,6 @@ class StateSpaceSolution(Solution):
 
     def leave_one_out(self) -> tuple[Array, Array]:
         parts = _smoothed(self.filter.chain, self.noise, lambda s: (s.alpha, s.inverse_diagonal))
-        return held_out(self.problem, *np.hstack(parts))
+        found = np.empty((2, len(self.filter.data)))
+        found[:, self.filter.order] = np.hstack(parts)
+        return held_out(self.problem, *found)

@@ -7,6 +7,7 @@ import numpy as np
 
 from gpcore import progress
 from gpcore.arrays import MEMORY_LIMIT, Array
+from gpcore.kernels.structure import axis_of
 from gpcore.solvers.base import DirectSolver, Problem
 from gpcore.solvers.score import Score
 from gpcore.solvers.state_space.filtering import (
@@ -14,6 +15,7 @@ from gpcore.solvers.state_space.filtering import (
     finest_tolerance,
     floats_kept,
     form_for,
+    frame_of,
     require_chain_memory,
 )
 from gpcore.solvers.state_space.form import Form, NoForm
@@ -33,7 +35,7 @@ def _suits_lanes(form: Form, scores: int) -> bool:
 
 @dataclass(frozen=True)
 class StateSpace(DirectSolver):
-    """For one input, in O(m s²) for m distinct x and s states.
+    """For one input and a few groups, in O(m s²) for m distinct x and s states.
 
     Matérn kernels and trends are exact. Periodic and smooth kernels become series, which match
     them to `tolerance` times a row's noise variance.
@@ -43,13 +45,13 @@ class StateSpace(DirectSolver):
 
     def usable_form(self, problem: Problem, size: float) -> Form | None:
         """The kernel's form, if it meets the tolerance and fits in memory on `size` rows."""
-        if problem.observations.x.shape[1] > 1:
+        if axis_of(problem.kernel, problem.observations.x.shape[1]) is None:
             return None
         try:
-            form = form_for(problem, problem.kernel, self.tolerance)
+            form = form_for(problem, problem.kernel, self.tolerance, frame_of(problem))
         except NoForm:
             return None
-        h, g, _ = form.features(problem.observations.x[:1, 0])
+        h, g, _ = form.features(problem.observations.x[:1])
         if np.abs(h * g).sum() > _MOST_CANCELLED * problem.typical_variance:
             return None
         falls_short = not form.is_exact and finest_tolerance(problem) > self.tolerance

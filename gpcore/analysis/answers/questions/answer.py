@@ -41,6 +41,14 @@ class Estimate:
         return f"{value} ({100 * level:g}% interval {lower} to {upper})"
 
 
+def simultaneous(draws: Array, centres: Array, level: float) -> tuple[Array, Array]:
+    """Lower and upper limits within which `level` of the draws lie in every column at once."""
+    tail_probabilities(level)
+    sds = draws.std(axis=0) + 1e-12 * np.abs(draws).max() + 1e-300
+    reach = np.quantile((np.abs(draws - centres) / sds).max(axis=1), level)
+    return centres - reach * sds, centres + reach * sds
+
+
 @dataclass(frozen=True, eq=False)
 class Answer:
     sentence: str  # plain text

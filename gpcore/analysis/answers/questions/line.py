@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from gpcore.analysis.answers.questions.answer import DRAWS
+from gpcore.analysis.answers.questions.settings import Setting
 from gpcore.analysis.data.scale import Scale, values_of
 from gpcore.analysis.fitted.belief import ReadingBelief
 from gpcore.analysis.fitted.fit import Fit
@@ -19,12 +20,13 @@ from gpcore.analysis.fitted.slices import (
     through,
 )
 from gpcore.analysis.wording import duration_unit, value_text
-from gpcore.arrays import Array, Indices
+from gpcore.arrays import Array, Indices, runs
 from gpcore.errors import InputError
 
 At = Mapping[str, Any] | None
 Between = Sequence[Any] | None
 
+Stretches = tuple[tuple[Any, ...], ...]  # the first and last value of the input in each
 JOINT_POINTS = 400  # Joint draws cost the cube of this.
 _FEWEST_STEPS = 160
 
@@ -137,6 +139,19 @@ class Line:
         value, low, high = values_of(self.scale, [number, self.low, self.high])
         return value_text(value, (high - low) / 10)
 
+    def stretches(self, holds: np.ndarray) -> Stretches:
+        """The runs of points at which something holds."""
+        ends = self.numbers[runs(holds) - np.arange(2)]
+        return tuple(tuple(values_of(self.scale, each)) for each in ends)
+
+    def stretches_text(self, stretches: Stretches) -> str:
+        if len(stretches) > 3:
+            return f"in {len(stretches)} stretches"
+        texts = [map(self.place_text, self.scale.numbers(ends)) for ends in stretches]
+        return (
+            " and ".join(f"at {a}" if a == b else f"from {a} to {b}" for a, b in texts) or "nowhere"
+        )
+
     def answer(self, text: str, level: float) -> tuple[str, float, str, tuple, dict[str, Any]]:
         """The fields of a `LineAnswer`, whose sentence says where it looked and then `text`."""
         scale = self.scale
@@ -146,5 +161,6 @@ class Line:
             where += f", with {', '.join(held)}"
         if self.low < scale.low or self.high > scale.high:
             text += " This range reaches beyond the data."
+        text += Setting.of(self.fit.encoding, self.at).caution
         between = tuple(values_of(scale, [self.low, self.high]))
         return f"{where}, {text}", level, scale.name, between, self.at

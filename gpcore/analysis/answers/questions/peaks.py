@@ -86,7 +86,7 @@ def _peak_in_region(fit: Fit, region: Region, trough: bool, level: float) -> Ove
     found, best, height = _extremes(fit.sample_at(x, DRAWS), sign, level)
     point = {name: column.tolist()[best] for name, column in region.rows(x).items()}
     locations, chances, places = {}, {}, []
-    for scale, z, ends in zip(fit.encoding.inputs, x.T, region.ends.T, strict=True):
+    for scale, z, ends in zip(fit.encoding.inputs, x.T, region.ends.T, strict=False):
         name, numbers = scale.name, scale.restore(z).clip(*ends)
         if scale.kind == "text":
             chances[name] = float(np.mean(z[found] == z[best]))

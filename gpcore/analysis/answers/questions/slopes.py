@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gpcore.analysis.answers.questions.answer import DRAWS, Estimate, LineAnswer
-from gpcore.analysis.answers.questions.line import JOINT_POINTS, At, Between, Line
-from gpcore.analysis.data.scale import values_of
+from gpcore.analysis.answers.questions.line import JOINT_POINTS, At, Between, Line, Stretches
 from gpcore.analysis.fitted.belief import tail_probabilities
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.arrays import Array
@@ -19,8 +17,8 @@ from gpcore.arrays import Array
 class Slope(LineAnswer):
     unit: str  # "mpg per horsepower", "co2 per year"
     band: pd.DataFrame  # x, slope, lower, upper
-    rising: tuple[tuple[Any, Any], ...]  # stretches of x where the whole band is above zero
-    falling: tuple[tuple[Any, Any], ...]
+    rising: Stretches  # stretches of x where the whole band is above zero
+    falling: Stretches
     overall: Estimate  # from one end of the range to the other
     window: float  # the share of the range over which each slope is taken; 0 for a point
 
@@ -39,12 +37,12 @@ def slope(
     probabilities = sorted([0.5, *tail_probabilities(level)])
     lower, middle, upper = np.quantile(slopes(reach), probabilities, axis=0)
     overall = Estimate.of(slopes(line.steps)[:, 0], level)
-    rising, falling = _stretches(line.numbers, lower > 0), _stretches(line.numbers, upper < 0)
+    rising, falling = line.stretches(lower > 0), line.stretches(upper < 0)
 
     unit = f"{fit.encoding.target.label} per {line.unit[0]}"
     text = (
         f"the curve's average slope is {overall.text(level)} {unit}. It is credibly rising "
-        f"{_stretches_text(line, rising)}, and credibly falling {_stretches_text(line, falling)}."
+        f"{line.stretches_text(rising)}, and credibly falling {line.stretches_text(falling)}."
     )
     if window:
         text += f" Each slope is taken over {line.scale.distance_text(window * line.width)}."
@@ -55,8 +53,8 @@ def slope(
         *line.answer(text, level),
         unit,
         pd.DataFrame({"x": x, "slope": middle, "lower": lower, "upper": upper}),
-        tuple(tuple(values_of(line.scale, ends)) for ends in rising),
-        tuple(tuple(values_of(line.scale, ends)) for ends in falling),
+        rising,
+        falling,
         overall,
         window,
     )
@@ -92,16 +90,3 @@ def _telling_reach(line: Line, slopes: Callable[[int], Array]) -> int:
     return next(
         each for each, share in zip(reaches, settled, strict=True) if share >= max(settled) / 2
     )
-
-
-def _stretches(numbers: Array, holds: np.ndarray) -> Array:
-    """The first and last number of each run of points that hold, shape (runs, 2)."""
-    edges = np.flatnonzero(np.diff(holds, prepend=False, append=False))
-    return numbers[edges.reshape(-1, 2) - np.arange(2)]
-
-
-def _stretches_text(line: Line, stretches: Array) -> str:
-    if len(stretches) > 3:
-        return f"in {len(stretches)} stretches"
-    texts = [map(line.place_text, ends) for ends in stretches]
-    return " and ".join(f"at {a}" if a == b else f"from {a} to {b}" for a, b in texts) or "nowhere"

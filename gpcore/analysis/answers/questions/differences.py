@@ -1,0 +1,151 @@
+"""How much do two groups, two settings or two periods differ?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gpcore.analysis.answers.questions.answer import Answer, Estimate, simultaneous
+from gpcore.analysis.answers.questions.line import Between, Line, Stretches
+from gpcore.analysis.answers.questions.settings import Setting, averages
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.slices import input_position
+from gpcore.arrays import Array
+from gpcore.errors import InputError
+
+_FEWEST_STEPS, _MOST_STEPS = 40, 150
+
+
+@dataclass(frozen=True, eq=False)
+class Difference(Answer):
+    first: dict[str, Any]
+    second: dict[str, Any]
+    means: tuple[Estimate, Estimate]  # of the curve, under each
+    difference: Estimate  # the first less the second
+    ratio: Estimate | None  # the first over the second, if both are surely above zero
+    along: str | None = None
+    # x, difference, lower, upper, and with a ratio also ratio, ratio_lower, ratio_upper. The
+    # limits are simultaneous: the whole curve lies within them with the probability `level`.
+    band: pd.DataFrame | None = None
+    higher: Stretches = ()  # where the whole band is above zero
+    lower: Stretches = ()
+
+
+def difference(
+    fit: Fit,
+    first: Mapping[str, Any],
+    second: Mapping[str, Any],
+    along: str | None = None,
+    between: Between = None,
+    level: float = 0.95,
+) -> Difference:
+    """The curve under the `first` setting, less and over the curve under the `second`.
+
+    Args:
+        first, second: a value, or a period (low, high), for some of the inputs. The curve is
+            averaged over the others, as they occur in the rows.
+        along: an input along which to give the difference too, in place of any value for it.
+        between: the range of that input; by default, where both settings have rows.
+        level: the probability within each interval, and within the whole band.
+    """
+    one, other = Setting.of(fit.encoding, first), Setting.of(fit.encoding, second)
+    names = [[each.text_of(i) for i in each.positions] for each in (one, other)]
+    if names[0] == names[1] and one.held == other.held:
+        raise InputError("The two settings are the same. Let them differ in an input.")
+    means, draws = averages(fit, [one, other])
+    gap = Estimate.of(draws[:, 0] - draws[:, 1], level, means[0] - means[1])
+    ratio = None
+    if _are_positive(draws):
+        ratio = Estimate.of(draws[:, 0] / draws[:, 1], level, means[0] / means[1])
+    labels = [
+        ", ".join(n for n in own if n not in others) or "all rows"
+        for own, others in (names, names[::-1])
+    ]
+    text = _sentence(fit, one, other, labels, gap, ratio, level)
+    each = tuple(Estimate.of(draws[:, i], level, means[i]) for i in range(2))
+    found = dict(first), dict(second), (each[0], each[1]), gap, ratio
+    if along is None:
+        return Difference(text + cautions(one, other), level, *found)
+    line = _line(fit, one, other, along, between)
+    band = _band(line, one, other, level)
+    higher, lower = line.stretches(band["lower"] > 0), line.stretches(band["upper"] < 0)
+    text += (
+        f" Along {along}, it is credibly higher {line.stretches_text(higher)}, and credibly lower "
+        f"{line.stretches_text(lower)}, by a band that holds along the whole range at once."
+    )
+    return Difference(text + cautions(one, other), level, *found, along, band, higher, lower)
+
+
+def _are_positive(draws: Array) -> bool:
+    return bool((draws > 0).all())
+
+
+def _sentence(
+    fit: Fit,
+    one: Setting,
+    other: Setting,
+    labels: list[str],
+    gap: Estimate,
+    ratio: Estimate | None,
+    level: float,
+) -> str:
+    common = [
+        one.text_of(i)
+        for i in one.positions
+        if i in other.positions and one.text_of(i) == other.text_of(i)
+    ]
+    where = [f"at {', '.join(common)}"] * bool(common)
+    if free := [str(fit.dataset.x[i]) for i in one.free if i in other.free]:
+        where.append(
+            f"averaged over the rows' {', '.join(free) if len(free) < 5 else 'other inputs'}"
+        )
+    text = f"{fit.encoding.target.label} at {labels[0]}, less that at {labels[1]}, is {gap.text(level)}"
+    text = f"{', and '.join(where)}, {text}" if where else f"on average, {text}"
+    text = text[0].upper() + text[1:] + (f". The ratio is {ratio.text(level)}." if ratio else ".")
+    return text + " The data do not settle which is higher." * (gap.lower <= 0 <= gap.upper)
+
+
+def cautions(one: Setting, other: Setting) -> str:
+    """On a setting that never occurs, or on two that never meet the same other inputs."""
+    if found := "".join(dict.fromkeys([one.caution, other.caution])):
+        return found
+    for i in set(one.free) & set(other.free) if not one.periods and not other.periods else ():
+        a, b, scale = one.own_rows[:, i], other.own_rows[:, i], one.encoding.inputs[i]
+        is_apart = a.max() < b.min() or b.max() < a.min()
+        if not np.isin(a, b).any() if scale.kind == "text" else is_apart:
+            return (
+                f" In the data, {one} and {other} never occur with the same "
+                f"{scale.name}, so telling their effects apart rests on the model's form."
+            )
+    return ""
+
+
+def _line(fit: Fit, one: Setting, other: Setting, along: str, between: Between) -> Line:
+    position = input_position(fit.encoding, along)
+    scale, both = fit.encoding.inputs[position], [each.without(position) for each in (one, other)]
+    if both[0].held == both[1].held and not both[0].periods and not both[1].periods:
+        raise InputError(f"The settings differ only in “{along}”. Ask along another input.")
+    if between is None and scale.kind != "text" and all(len(each.own_rows) for each in both):
+        low = max(each.own_rows[:, position].min() for each in both)
+        high = min(each.own_rows[:, position].max() for each in both)
+        ends = scale.restore(np.array([low, high])).clip(scale.low, scale.high)
+        between = list(scale.values(ends)) if low < high else None
+    line = Line.of(fit, along, None, between)
+    return line.cut(int(np.clip(4 * line.width / line.detail, _FEWEST_STEPS, _MOST_STEPS)))
+
+
+def _band(line: Line, one: Setting, other: Setting, level: float) -> pd.DataFrame:
+    settings = [each.without(line.position) for each in (one, other)]
+    means, draws = averages(
+        line.fit, [each.at(line.position, z) for each in settings for z in line.z]
+    )
+    (first, second), (firsts, seconds) = np.hsplit(means, 2), np.hsplit(draws, 2)
+    lower, upper = simultaneous(firsts - seconds, first - second, level)
+    band = {"x": line.scale.values(line.numbers), "difference": first - second}
+    band |= {"lower": lower, "upper": upper}
+    if _are_positive(draws):
+        lower, upper = np.exp(simultaneous(np.log(firsts / seconds), np.log(first / second), level))
+        band |= {"ratio": first / second, "ratio_lower": lower, "ratio_upper": upper}
+    return pd.DataFrame(band)

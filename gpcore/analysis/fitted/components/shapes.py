@@ -1,0 +1,148 @@
+"""Levels, lines and curves."""
+
+from dataclasses import replace
+from typing import ClassVar, Self
+
+from gpcore.analysis.fitted.components.base import Component
+from gpcore.arrays import Array
+from gpcore.kernels import (
+    RBF,
+    Additive,
+    Category,
+    Constant,
+    Kernel,
+    Linear,
+    Matern,
+    Parameter,
+    Polynomial,
+    Product,
+    Role,
+)
+from gpcore.kernels.radial import RadialKernel
+from gpcore.model.space import Prior
+
+
+class Level(Component):
+    """One unknown level, or one for each category."""
+
+    @classmethod
+    def matches(cls, kernel: Kernel) -> bool:
+        return not _shapes(kernel)
+
+    @property
+    def name(self) -> str:
+        return "level for each category" if self.categories else "constant level"
+
+    @property
+    def surcharge(self) -> float:
+        """A constant has paid in the evidence, whereas a curve takes y's mean for free."""
+        return 0.0 if self.categories else -1.0
+
+    @property
+    def held(self) -> list[Parameter]:
+        """y is centred, so to fit a constant's variance would claim that the level is known."""
+        return [] if self.categories else list(self.kernel.parameters)
+
+    @property
+    def _variance_prior(self) -> Prior:
+        return self.priors.variance("level")
+
+    def sentence(self, x: Array, heights: Array) -> str:
+        return super().sentence(x, heights) if self.categories else "A constant level."
+
+
+class Line(Component):
+    @classmethod
+    def matches(cls, kernel: Kernel) -> bool:
+        match _shapes(kernel):
+            case [Linear() | Polynomial(degree=1)]:
+                return True
+        return False
+
+    @property
+    def name(self) -> str:
+        return "straight line"
+
+    @property
+    def surcharge(self) -> float:
+        """Its slope has already paid in the evidence."""
+        return -0.3
+
+    @property
+    def _variance_prior(self) -> Prior:
+        return self.priors.variance("line", per_time=2)
+
+
+class Effects(Component):
+    """A line or a curve for each input."""
+
+    name = "curve for each input"
+
+    @classmethod
+    def matches(cls, kernel: Kernel) -> bool:
+        return isinstance(kernel, Additive)
+
+    def prior_of(self, parameter: Parameter) -> Prior | None:
+        if parameter.role is Role.VARIANCE:
+            return self.priors.usual["curve"]
+        return self.priors.usual["additive length"]
+
+
+class Curve(Component):
+    """A kernel of distance, perhaps with its own version for each category."""
+
+    # From smooth to rough: each shape with its name and surcharge, so the smoother wins a tie.
+    SHAPES: ClassVar[dict[RadialKernel, tuple[str, float]]] = {
+        RBF(): ("very smooth curve", 0.0),
+        Matern(2.5): ("smooth curve", 0.0),
+        Matern(1.5): ("uneven curve", 0.3),
+        Matern(0.5): ("rough curve", 1.0),
+    }
+
+    @classmethod
+    def matches(cls, kernel: Kernel) -> bool:
+        return isinstance(kernel.factors[0], RadialKernel)
+
+    @property
+    def shape(self) -> RadialKernel:
+        """Its kernel of distance, at unit scale and on every input."""
+        return _resized(self._radial, RBF())
+
+    @property
+    def _radial(self) -> RadialKernel:
+        first = self.kernel.factors[0]
+        assert isinstance(first, RadialKernel)
+        return first
+
+    @property
+    def name(self) -> str:
+        if not self.is_first and len(self.inputs) > 1:
+            return f"interaction ({self._shape_name})"
+        return self._shape_name
+
+    @property
+    def _shape_name(self) -> str:
+        return self.SHAPES[self.shape][0] if self.shape in self.SHAPES else "curve"
+
+    @property
+    def surcharge(self) -> float:
+        return self.SHAPES[self.shape][1] if self.shape in self.SHAPES else 0.0
+
+    def shaped(self, shape: RadialKernel) -> Self:
+        """With another kernel of distance, at its own length scales."""
+        first, *others = _resized(shape, self._radial), *self.kernel.factors[1:]
+        return replace(self, kernel=Product((first, *others)) if others else first)
+
+    def stretched(self, stretch: float, variance: float) -> Kernel:
+        """Its kernel with every length scale multiplied, and with that variance."""
+        lengths = {each.name: stretch * min(each.value, 30) for each in self.lengths}
+        return self.kernel.with_parameters(lengths).scaled(variance / self.variance)
+
+
+def _shapes(kernel: Kernel) -> list[Kernel]:
+    return [each for each in kernel.factors if not isinstance(each, Category | Constant)]
+
+
+def _resized(kernel: RadialKernel, like: RadialKernel) -> RadialKernel:
+    sizes = {name: getattr(like, name) for name in ("length_scale", "variance", "inputs")}
+    return replace(kernel, **sizes)

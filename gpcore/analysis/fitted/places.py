@@ -1,0 +1,80 @@
+"""Where a change may lie: its evidence at every place, and a fit that allows for the doubt."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import add
+
+import numpy as np
+from scipy.special import softmax
+
+from gpcore.analysis.fitted.components import Change
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.arrays import Array, own_rng
+from gpcore.kernels import Constant, Kernel, Kink, Step
+from gpcore.model.budget import Budget
+from gpcore.solvers import Problem
+from gpcore.solvers.shifts import Shifts, can_filter, scan_shifts
+
+MARGIN = 4  # values of x between a change and an end, or another change; fewer may be outliers
+_MOST_DENSE_ROWS = 1200
+_PLACES = 8  # over which predictions average
+
+
+def without_term(problem: Problem, term: Kernel) -> Problem:
+    others = [each for each in problem.kernel.terms if each != term]
+    return replace(problem, kernel=reduce(add, others or [Constant(1e-12)]))
+
+
+def shifts_in(problem: Problem, position: int, near: float | None = None) -> dict[type, Shifts]:
+    """By the kind of kernel. Without a filter, on a sample, of which half lies `near` a place."""
+    rows = problem.observations
+    if rows.distinct_count > _MOST_DENSE_ROWS and not can_filter(problem, position):
+        priority = own_rng().random(len(rows))
+        if near is not None:
+            nearest = np.argsort(np.abs(rows.x[:, position] - near) + 1e-9 * priority)
+            priority[nearest[: _MOST_DENSE_ROWS // 2]] = 0
+        problem = replace(problem, observations=rows.take(np.argsort(priority)[:_MOST_DENSE_ROWS]))
+    return dict(zip((Step, Kink), scan_shifts(problem, position), strict=True))
+
+
+def open_gains(shifts: Shifts, variance: float, taken: Sequence[float]) -> Array:
+    """The gain at each place that is clear of the ends and of those `taken`; else −∞."""
+    gains = shifts.gains(variance)
+    for gap in -1, len(gains), *shifts.edges.searchsorted(taken) - 1:
+        gains[max(gap - MARGIN + 1, 0) : gap + MARGIN] = -np.inf
+    return gains
+
+
+def chances_of_place(problem: Problem, term: Step | Kink) -> tuple[Shifts, Array]:
+    """The probability that `term` lies in each gap along its input, with all else held."""
+    rest, position = without_term(problem, term), (term.inputs or [0])[0]
+    shifts = shifts_in(rest, position, term.at)[type(term)]
+    others = [each.at for each in rest.kernel.terms if isinstance(each, type(term))]
+    gains = open_gains(shifts, term.variance, others)
+    return shifts, softmax(gains if np.isfinite(gains).any() else shifts.gains(term.variance))
+
+
+def with_doubtful_places(fit: Fit) -> Fit:
+    """`fit`, whose plausible models have each change that was sought at its plausible places."""
+    sought = [each for each in fit.changes if not each.is_given]
+    if not sought or Budget.of(fit.model, fit.encoding.data).mixing < len(fit.dataset):
+        return fit
+    models = list(fit.plausible or [(1 / _PLACES, fit.model)] * _PLACES)
+    weights, rng = np.array([weight for weight, _ in models]), own_rng()
+    places: dict[Change, Array] = {}
+    for change in sought:
+        assert isinstance(change.kernel, Step | Kink)
+        shifts, chances = chances_of_place(fit.posterior.solution.problem, change.kernel)
+        order = rng.permutation(len(models))
+        quantiles = (weights[order].cumsum() - weights[order] / 2)[np.argsort(order)]
+        places[change] = shifts.places[chances.cumsum().searchsorted(quantiles)]
+    merged: dict = {}
+    for at, (weight, model) in enumerate(models):
+        pairs = zip(model.kernel.terms, fit.components, strict=True)
+        terms = (replace(k, at=places[c][at]) if c in places else k for k, c in pairs)  # type: ignore[index, type-var]
+        moved = model.with_kernel(reduce(add, terms))
+        merged[moved] = merged.get(moved, 0.0) + weight
+    if list(merged) == [fit.model]:
+        return fit
+    return replace(fit, plausible=tuple((weight, model) for model, weight in merged.items()))

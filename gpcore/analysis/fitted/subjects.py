@@ -1,0 +1,54 @@
+"""How the variation about the population's curve divides between and within subjects."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gpcore.analysis.fitted.components import Individual
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.wording import plain
+from gpcore.arrays import own_rng
+from gpcore.errors import InputError
+
+_MOST_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class VarianceSplit:
+    """Standard deviations in y's units, as root mean squares over the rows."""
+
+    between: float  # of the subjects' curves about the population's
+    within: float  # of readings about their own subject's curve
+
+    @property
+    def share_between(self) -> float:
+        """Of the variance: the intraclass correlation."""
+        return self.between**2 / (self.between**2 + self.within**2)
+
+
+def variance_split(fit: Fit) -> VarianceSplit:
+    """For a fit with subjects."""
+    if not fit.encoding.subject:
+        raise InputError("This fit has no subjects. Fit it with subject= first.")
+    x = fit.encoding.x[own_rng().permutation(len(fit.dataset))[:_MOST_ROWS]]
+    population = fit.belief_at(fit.encoding.of_subject(x)).curve
+    between = population.response.subjects_std(population.latent_moments()[0])
+    return VarianceSplit(
+        *(float(np.mean(sd**2) ** 0.5) for sd in (between, fit.belief_at(x).noise_std))
+    )
+
+
+def subject_sentences(fit: Fit) -> list[str]:
+    shapes = [each.shape for each in fit.components if isinstance(each, Individual)]
+    if not shapes or not (subject := fit.encoding.subject):
+        return []
+    split, own = (
+        variance_split(fit),
+        " and ".join(shapes).replace(" and", ",", max(len(shapes) - 2, 0)),
+    )
+    return [
+        f"Each {subject.name} has its own {own}; there are {len(subject.categories):,}.",
+        f"Of the variance about the population's curve, {split.share_between:.0%} lies between "
+        f"subjects (an sd of {plain(split.between, 2)}) and {1 - split.share_between:.0%} within "
+        f"them ({plain(split.within, 2)}).",
+    ]

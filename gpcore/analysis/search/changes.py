@@ -1,0 +1,120 @@
+"""The moves of the search that add, move and reshape steps and kinks."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from gpcore.analysis.fitted.components import Cycle, Level, Line
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.places import MARGIN, chances_of_place, open_gains, shifts_in
+from gpcore.analysis.search.forms import reading, with_only, with_terms
+from gpcore.arrays import Indices
+from gpcore.kernels import Constant, Kernel, Kink, Linear, Step
+from gpcore.likelihoods import NOISE
+from gpcore.solvers import Problem
+
+MOST_CHANGES = 8
+_HOPE = 3.5  # the log evidence that tuning may yet add to a change's gain
+_QUICK_ROWS = 300  # on which a broken line is sketched
+
+
+def _can_change(fit: Fit) -> bool:
+    if (axis := fit.encoding.axis) is None or len(fit.changes) >= MOST_CHANGES:
+        return False
+    return len(np.unique(fit.encoding.x[:100_000, axis])) >= 4 * MARGIN
+
+
+def _best_change(fit: Fit, problem: Problem) -> tuple[float, Kernel]:
+    """The step or kink that would add most to the evidence, less the price of its place."""
+    axis = fit.encoding.axis
+    assert axis is not None
+    priors, found = fit.components[0].priors, []
+    for kind, shifts in shifts_in(problem, axis).items():
+        variance = priors.variance(kind.__name__.lower(), per_time=2 * (kind is Kink)).median
+        taken = [each.at for each in problem.kernel.terms if isinstance(each, kind)]
+        gains = open_gains(shifts, variance, taken)
+        change = kind(shifts.places[gains.argmax()], variance, sought=True)
+        found.append((gains.max() - np.log(len(gains)), reading(fit.encoding, change, [axis])))
+    return max(found, key=lambda each: each[0])
+
+
+def _at_best_places(problem: Problem) -> Problem:
+    """Each change that was sought, in turn."""
+    for term in problem.kernel.terms:
+        if isinstance(term, Step | Kink) and term.sought:
+            shifts, chances = chances_of_place(problem, term)
+            moved = replace(term, at=shifts.places[chances.argmax()])
+            terms = (moved if each is term else each for each in problem.kernel.terms)
+            problem = replace(problem, kernel=reduce(add, terms))
+    return problem
+
+
+def _problem(fit: Fit, rows: Indices) -> Problem:
+    return fit.on_rows(rows).posterior.solution.problem
+
+
+def added_change(fit: Fit, rows: Indices) -> Iterator[Fit]:
+    """One more, where `rows` give hope of it."""
+    if _can_change(fit):
+        gain, change = _best_change(fit, _problem(fit, rows))
+        if gain > -_HOPE:
+            yield with_terms(fit, *fit.model.kernel.terms, change)
+
+
+def broken_line(fit: Fit, rows: Indices) -> Iterator[Fit]:
+    """Straight pieces in place of the curve, which may have hidden their joints by bending."""
+    if not _can_change(fit) or len(fit.encoding.numeric) > 1:
+        return
+    own = fit.on_rows(rows[:_QUICK_ROWS]).posterior.solution
+    kept = (c.kernel for c in fit.components if isinstance(c, Cycle | Level))
+    line = reading(fit.encoding, Linear(0.4), fit.encoding.numeric)
+    start = with_terms(fit, Constant(), line, *kept)
+    problem, price = replace(own.problem, kernel=start.model.kernel), 0.0
+    for added in range(MOST_CHANGES - len(fit.changes) + 1):
+        scale = fit.solver.score(problem).best_scale
+        problem = problem.with_noise(problem.noise_variance * scale)
+        gain, change = _best_change(start, problem)
+        if gain < 0 or len(fit.changes) + added == MOST_CHANGES:
+            break
+        problem, price = replace(problem, kernel=problem.kernel + change), price + _HOPE
+        problem = _at_best_places(problem) if added else problem
+    if price and fit.solver.score(problem).total - price > own.score.total - 2 * _HOPE:
+        if len(rows) > _QUICK_ROWS:
+            problem = _at_best_places(
+                replace(problem, observations=_problem(fit, rows).observations)
+            )
+        broken = with_only(fit, *problem.kernel.terms)
+        noise = {} if fit.is_iterative else {NOISE: problem.noise_variance}
+        yield broken.with_model(broken.model.with_parameters(noise))
+
+
+def without_line(fit: Fit) -> Iterator[Fit]:
+    """Level pieces."""
+    if fit.changes and all(isinstance(c, Line | Level | Cycle) or c.stays for c in fit.components):
+        yield with_only(fit, *(c.kernel for c in fit.components if not isinstance(c, Line)))
+
+
+def at_best_places(fit: Fit) -> Fit:
+    """`fit` with its changes where all of its rows and its present settings put them."""
+    if all(each.is_given for each in fit.changes):
+        return fit
+    kernel = _at_best_places(fit.with_model(fit.model).posterior.solution.problem).kernel
+    return fit.with_model(fit.model.with_kernel(kernel))
+
+
+def moved_changes(fit: Fit, rows: Indices) -> Iterator[Fit]:
+    yield fit.with_model(at_best_places(fit.on_rows(rows)).model)
+
+
+def reshaped_changes(fit: Fit) -> Iterator[Fit]:
+    """At a known place, a kink as well, or instead."""
+    terms = fit.model.kernel.terms
+    for step in (each for each in fit.changes if each.kind == "step"):
+        prior = step.priors.variance("kink", per_time=2)
+        kink = Kink(step.at, prior.median, inputs=step.located.inputs)
+        if step.is_given and not any(isinstance(k, Kink) and k.at == step.at for k in terms):
+            yield with_only(fit, *terms, kink)
+            yield with_only(fit, *(kink if each is step.kernel else each for each in terms))

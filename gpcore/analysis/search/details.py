@@ -1,0 +1,63 @@
+"""The move of the search that gives each narrow peak or dip a length scale of its own."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.ndimage import median_filter
+
+from gpcore.analysis.fitted.components import Curve
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.search.forms import reading, with_terms
+from gpcore.arrays import Array, runs
+from gpcore.kernels import Matern, Window
+from gpcore.model.inference import gaussian_problem
+
+_MOST_BINS = 4000
+_FEWEST_BINS = 30
+_MOST_FEATURES = 8  # beyond which one short length scale serves them all
+_FEWEST_ROWS = 3  # in a feature; fewer may be outliers
+_EDGE, _TOP = 2.0, 5.0  # of a feature, in usual distances from the baseline
+
+
+def narrow_features(fit: Fit) -> Iterator[Fit]:
+    """A slow curve, and a quick one in a window round each feature that stands clear of it."""
+    encoding, axis = fit.encoding, fit.encoding.axis
+    if axis is None or len(encoding.numeric) > 1 or fit.cycles:
+        return
+    if not isinstance(fit.components[0], Curve) and not fit.is_series:
+        return
+    rows = gaussian_problem(fit.model, encoding.data).observations
+    x, y = _binned(rows.x[:, axis], rows.y)
+    if len(x) < _FEWEST_BINS:
+        return
+    baseline = median_filter(y, size=len(y) // 8 * 2 + 1, mode="mirror")
+    features = _features(x, y - baseline)
+    if 0 < len(features) <= _MOST_FEATURES:
+        terms = (
+            reading(encoding, Window(at, 1.3 * width, height**2, sought=True), [axis])
+            * reading(encoding, Matern(2.5, 3 * width), [axis])
+            for at, width, height in features
+        )
+        slow = encoding.spread(Matern(2.5, 2.0, float(np.mean(baseline**2)) + 1e-3))
+        yield with_terms(fit, slow, *terms)
+
+
+def _binned(x: Array, y: Array) -> tuple[Array, Array]:
+    """The averages at each x, or at each run of neighbouring ones."""
+    values, bins = np.unique(x, return_inverse=True)
+    bins //= 1 + len(values) // _MOST_BINS
+    return np.bincount(bins, x) / np.bincount(bins), np.bincount(bins, y) / np.bincount(bins)
+
+
+def _features(x: Array, excess: Array) -> list[tuple[float, float, float]]:
+    """The centre, the width and the height of each."""
+    usual, found = 1.48 * np.median(np.abs(excess)) + 1e-3 * np.abs(excess).max(), []
+    for signed in excess, -excess:
+        for start, stop in runs(signed > _EDGE * usual):
+            places, heights = x[start:stop], signed[start:stop]
+            is_inside = start > 0 and stop < len(x)
+            if is_inside and len(places) >= _FEWEST_ROWS and np.sort(heights)[-2] > _TOP * usual:
+                centre = np.average(places, weights=heights**2)
+                width = np.average((places - centre) ** 2, weights=heights) ** 0.5
+                found.append((float(centre), float(width), float(heights.max())))
+    return found

@@ -1,0 +1,64 @@
+"""Groups and subjects in one filter: a state for each, which no transition moves."""
+
+from functools import reduce
+from math import prod
+from operator import mul
+
+import numpy as np
+
+from gpcore.arrays import Array
+from gpcore.kernels import Category, Kernel
+from gpcore.kernels.basic import weighted_sum
+from gpcore.kernels.structure import inputs_read
+from gpcore.solvers.state_space.form import MOST_STATES, Features, Form, NoForm
+
+
+def coded_form(kernel: Kernel, codes: dict[int, Array]) -> Form:
+    """Of a `Category` or a `Subject`, given the `codes` that occur in each column."""
+    columns, variance = inputs_read(kernel, 1 + len(codes)), kernel.parameters[-1].value
+    if not codes.keys() >= set(columns) or prod(1 + len(codes[i]) for i in columns) > MOST_STATES:
+        raise NoForm(kernel)
+    if not isinstance(kernel, Category):
+        own = codes[columns[0]]
+        return _indicators(own[own >= 0], variance).on(columns[0])
+    lengths = np.resize(kernel.length_scale, len(columns))
+    factors = [_likeness(codes[i], each).on(i) for i, each in zip(columns, lengths, strict=True)]
+    product = reduce(mul, factors)
+
+    def features(x: Array) -> Features:
+        h, g, pull = product.features(x)
+
+        def pullback(by_h: Array, by_g: Array) -> Array:
+            by_lengths = pull(by_h, variance * by_g)
+            by_lengths = by_lengths if np.ndim(kernel.length_scale) else by_lengths.sum()
+            return np.append(by_lengths, variance * weighted_sum(by_g, g))
+
+        return h, variance * g, pullback
+
+    return Form(product.size, features)
+
+
+def _indicators(codes: Array, variance: float) -> Form:
+    def features(x: Array) -> Features:
+        h = (codes[:, None] == x).astype(float)
+        return h, variance * h, lambda _, by_g: np.array([variance * weighted_sum(by_g, h)])
+
+    return Form(len(codes), features)
+
+
+def _likeness(codes: Array, length: float) -> Form:
+    """exp(−[x ≠ z] / ℓ²) is a shared part, and the rest for each code alone."""
+    rate = length**-2
+    shared = np.exp(-rate)
+
+    def features(x: Array) -> Features:
+        h = np.vstack([np.ones(len(x)), codes[:, None] == x])
+        g = -np.expm1(-rate) * h
+        g[0] = shared
+
+        def pullback(_: Array, by_g: Array) -> Array:
+            return np.array([2 * rate * shared * (by_g[0].sum() - weighted_sum(by_g[1:], h[1:]))])
+
+        return h, g, pullback
+
+    return Form(1 + len(codes), features)

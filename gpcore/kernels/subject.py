@@ -1,5 +1,8 @@
 from dataclasses import dataclass
+from functools import reduce
 from typing import Self
+
+import numpy as np
 
 from gpcore.arrays import Array
 from gpcore.kernels.basic import BasicKernel, Derivatives, signal_variance
@@ -10,10 +13,11 @@ POPULATION = -1.0  # the code of no subject
 
 @dataclass(frozen=True, repr=False)
 class Subject(BasicKernel):
-    """σ² [x = z], on one input that holds subjects' codes from 0: a level for each subject.
+    """σ² [x = z], on an input that holds subjects' codes from 0: a level for each subject.
 
     Times another kernel, it gives each subject an independent function of that kind. At a
-    negative code it is zero, so a prediction there is for the population.
+    negative code it is zero, so a prediction there is for the population. Further inputs hold
+    groups, and each adds the same term: groups may differ in every way that subjects do.
     """
 
     variance: float = signal_variance()
@@ -25,5 +29,7 @@ class Subject(BasicKernel):
         return []  # It comes with the role of a column.
 
     def covariance(self, pairs: Pairs) -> tuple[Array, Derivatives]:
-        a, b = pairs.align(pairs.x[:, 0], pairs.z[:, 0])
-        return (a == b) * (self.variance * (a >= 0)), lambda _: {}
+        codes = (pairs.align(a, b) for a, b in zip(pairs.x.T, pairs.z.T, strict=True))
+        return reduce(
+            np.add, ((a == b) * (self.variance * (a >= 0)) for a, b in codes)
+        ), lambda _: {}

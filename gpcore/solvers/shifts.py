@@ -5,6 +5,7 @@ Adding h times a size of prior variance s² is a rank-one update. It raises the 
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.linalg import lapack
@@ -78,7 +79,8 @@ def _by_filter(problem: Problem, column: int, count: int) -> tuple[Array, Array,
 
     own.chain = replace(own.chain, form=own.chain.form + Form(count, powers).on(column))
     require_chain_memory(own.chain)
-    own.score(problem.noise_variance, batches := [])
+    batches: list[Any] = []
+    own.score(problem.noise_variance, batches)
     pulls, products = np.empty((count, len(own.data))), np.empty((count, count, len(own.data)))
     for each in own.chain.smooth(batches, watched=count):
         pulls[:, each.batch.rows], products[..., each.batch.rows] = each.r[-count:], each.corner

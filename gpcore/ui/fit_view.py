@@ -32,7 +32,7 @@ def held_numbers() -> list[float]:
     encoding = state.workspace().fit.encoding
     return [
         stored_column_value(scale, f"held {scale.name}", float(scale.restore(np.array(z))))
-        for scale, z in zip(encoding.inputs, anchor(encoding), strict=True)
+        for scale, z in zip(encoding.inputs, anchor(encoding), strict=False)
     ]
 
 
@@ -43,10 +43,9 @@ def held_values() -> dict[str, Any]:
 
 
 def held_point() -> Array:
-    scales = state.workspace().fit.encoding.inputs
-    return np.array(
-        [s.standardise(np.array(n)) for s, n in zip(scales, held_numbers(), strict=True)]
-    )
+    encoding = state.workspace().fit.encoding
+    pairs = zip(encoding.inputs, held_numbers(), strict=True)
+    return encoding.of_subject(np.array([[s.standardise(np.array(n)) for s, n in pairs]]))[0]
 
 
 def hold(scale: Scale, place: Any) -> None:

@@ -71,12 +71,14 @@ class Workspace:
     # A change is a function of the present state, which may be newer than the page that asked.
 
     def edit(self, label: str, change: Callable[[Fit], Fit]) -> None:
-        """Change the model. A repair may leave rows out too, which then stay out."""
+        """Change the model. A repair may also leave rows out or give a column a role, for good."""
         fit, unchanged = change(self.fit), self._next_step(label)
         if fit.dataset is self.fit.dataset:
             step = replace(unchanged, fit=fit.to_record())
         else:
-            recipe = self.recipe.with_rows_of(fit.dataset, self.table.frame)
+            recipe = self.recipe.with_roles_of(fit.dataset).with_rows_of(
+                fit.dataset, self.table.frame
+            )
             step = replace(new_step(self.key, label, recipe, fit.dataset), fit=fit.to_record())
         if step != unchanged:
             self.show(self._document.then(step), self.source, fit.dataset, fit)

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from gpcore.analysis.checks.clusters import strongest_clustering
 from gpcore.analysis.checks.residuals import CHANCE, FEWEST_ROWS, Residuals, Spread
 from gpcore.analysis.data.scale import Scale, values_of
 from gpcore.analysis.fitted.fit import Fit
@@ -47,7 +48,7 @@ def findings(residuals: Residuals) -> tuple[Finding, ...]:
 
 
 def _faults(residuals: Residuals) -> list[Finding | None]:
-    shape = _cycle(residuals) or _missed_structure(residuals)
+    shape = _clustered(residuals) or _cycle(residuals) or _missed_structure(residuals)
     scatter = _varying_noise(residuals) or _outliers(residuals)
     bands = None if shape or scatter else _bands(residuals)
     return [shape, scatter, bands, _nothing_explained(residuals)]
@@ -72,6 +73,21 @@ def _nothing_explained(residuals: Residuals) -> Finding | None:
         "The fit explains next to nothing",
         f"It predicts left-out values of {residuals.fit.dataset.y} hardly better than their "
         "average does. Either these inputs hold no signal, or there are too few rows to see it.",
+    )
+
+
+def _clustered(residuals: Residuals) -> Finding | None:
+    if not (found := strongest_clustering(residuals)):
+        return None
+    name = found.column
+    text = f"{found.share:.0%} of the errors' variance lies between its {found.count:,} values."
+    if found.is_of_subjects:
+        text += " The fit counts their rows as independent, so its band is too narrow."
+    return Finding(
+        f"Rows with the same {name} err alike",
+        text,
+        f"Make {name} the subject" if found.is_of_subjects else f"Add {name} as a group",
+        found.mended,
     )
 
 

@@ -23,7 +23,7 @@ def earlier_forecasts(fit: Fit) -> pd.DataFrame | None:
         return None
     x = fit.encoding.x[:, time]
     order = np.argsort(x, kind="stable")[-_MOST_ROWS:]
-    if len(fit.dataset.x) > 1 and not np.diff(x[order]).all():
+    if fit.encoding.width > 1 and not np.diff(x[order]).all():
         return None  # several series in one table
     cutoffs = np.quantile(x[order], [*_CUTOFFS, 1], method="lower")
     ends = np.unique(x[order].searchsorted(cutoffs, side="right"))

@@ -170,10 +170,16 @@ class Residuals:
             first, second = order[:-1], order[1:]
         else:
             rows = self._some(_MOST_NEIGHBOURS)
-            nearest = KDTree(self.x[rows]).query(self.x[rows], k=2)[1]
+            nearest = KDTree(x := self.x[rows] * self._reach).query(x, k=2)[1]
             first, second = rows[np.unique(np.sort(nearest), axis=0).T]
         power = np.mean(scores[first] ** 2 + scores[second] ** 2) / 2 + 1e-100
         return float(np.mean(scores[first] * scores[second]) / power), len(first)
+
+    @property
+    def _reach(self) -> Array:
+        """A factor on each column, such that a row's neighbours are of its own subject."""
+        inputs = len(self.fit.dataset.x)
+        return np.where(np.arange(self.x.shape[1]) < inputs, 1.0, 100.0)
 
     @property
     def _opposition(self) -> float:

@@ -11,6 +11,8 @@ from gpcore.analysis.checks.findings import Finding, findings
 from gpcore.analysis.checks.forecasts import earlier_forecasts, skill
 from gpcore.analysis.checks.residuals import Residuals
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.subjects import new_subjects
+from gpcore.arrays import Array
 from gpcore.likelihoods import Bernoulli
 
 _TASK = "Checking the fit"
@@ -20,8 +22,8 @@ _STATED = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 @dataclass(frozen=True, eq=False)
 class Checks:
-    # Each row predicted from all the others, with the data set's index and order: actual,
-    # predicted, residual (in sds) and is_outlier.
+    # Each row predicted from all the others, or from other subjects, with the data set's index and
+    # order: actual, predicted, residual (in sds) and is_outlier.
     rows: pd.DataFrame
     quantiles: pd.DataFrame  # normal, residual: on the diagonal if the residuals are normal
     coverage: pd.DataFrame  # stated, achieved: for the band of a new reading
@@ -44,37 +46,52 @@ def check(fit: Fit) -> Checks:
         found = findings(residuals)
     with progress.stage(_TASK, 0.7, 1.0):
         forecasts = earlier_forecasts(fit)
+        means, ranks, scores = _held_out(residuals)
     frame = fit.dataset.frame
+    predicted = means / fit.dataset.sizes_in(frame)
     rows = {
         "actual": fit.dataset.rates,
-        "predicted": fit.held_out.curve.mean / fit.dataset.sizes_in(frame),
-        "residual": residuals.scores,
+        "predicted": predicted,
+        "residual": scores,
         "is_outlier": residuals.is_outlier | fit.is_outlier,
     }
-    coverage = {"stated": _STATED, "achieved": [residuals.coverage(each) for each in _STATED]}
+    achieved = [float(np.mean(np.abs(ranks - 0.5) <= each / 2)) for each in _STATED]
     return Checks(
         pd.DataFrame(rows, frame.index),
-        _quantiles(residuals),
-        pd.DataFrame(coverage),
+        _quantiles(scores),
+        pd.DataFrame({"stated": _STATED, "achieved": achieved}),
         forecasts,
         found,
-        _calibration(fit) if fit.encoding.family is Bernoulli else None,
+        _calibration(fit, predicted) if fit.encoding.family is Bernoulli else None,
     )
 
 
-def _quantiles(residuals: Residuals) -> pd.DataFrame:
+def _held_out(residuals: Residuals) -> Array:
+    """Each row's predicted mean, rank and score. A subject's rows are left out together.
+
+    The findings rest on single rows all the same, since those residuals are nearly independent.
+    """
+    fit = residuals.fit
+    if not fit.encoding.subject:
+        return np.array([fit.held_out.curve.mean, residuals.ranks, residuals.scores])
+    beliefs, rows = new_subjects(fit)
+    means, ranks = np.hstack([[each.curve.mean, each.ranks] for each in beliefs])[:, rows.argsort()]
+    return np.array([means, ranks, ndtri(ranks.clip(1e-15, 1 - 1e-15))])
+
+
+def _quantiles(scores: Array) -> pd.DataFrame:
     """Sorted residuals against normal quantiles, thinned in the middle and never in the tails."""
-    count = len(residuals)
+    count = len(scores)
     normal = ndtri((np.arange(count) + 0.5) / count)
     ranks = np.arange(count)
     if count > _MOST_QUANTILES:
         ranks = np.unique(normal.searchsorted(np.linspace(normal[0], normal[-1], _MOST_QUANTILES)))
-    return pd.DataFrame({"normal": normal[ranks], "residual": np.sort(residuals.scores)[ranks]})
+    return pd.DataFrame({"normal": normal[ranks], "residual": np.sort(scores)[ranks]})
 
 
-def _calibration(fit: Fit) -> pd.DataFrame:
+def _calibration(fit: Fit, predicted: Array) -> pd.DataFrame:
     """How often yes comes where a chance is predicted, with Jeffreys's interval."""
-    chances = fit.encoding.target.standardise(fit.held_out.curve.mean)
+    chances = fit.encoding.target.standardise(predicted)
     groups = np.array_split(np.argsort(chances), np.clip(len(chances) // 20, 2, 12))
     rows = np.array([len(each) for each in groups])
     yes = np.array([fit.encoding.data.readings.y[each].sum() for each in groups])

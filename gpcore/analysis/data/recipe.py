@@ -31,7 +31,8 @@ class Recipe:
     def dataset(self, frame: pd.DataFrame) -> Dataset:
         """Each row of `frame` is either in the data set, or left out of it for one reason.
 
-        An input that the filters hold to one value has no part until they are widened.
+        An input that the filters hold to one value has no part until they are widened. Nor
+        has the subject, if they leave just one, or one row of each.
         """
         require_columns(frame, [*self.filters, *self.roles.x])
         rows, left_out = frame, {}
@@ -42,7 +43,10 @@ class Recipe:
                 rows, left_out[f"the filter on “{name}”"] = rows[keep], rows.index[~keep]
         held = [n for n in self.roles.x if left_out and not varies(rows[n]) and varies(frame[n])]
         x = tuple(name for name in self.roles.x if name not in held) or self.roles.x
-        dataset = Dataset.of(rows, **vars(self.roles.with_inputs(x)))
+        roles, subject = self.roles.with_inputs(x), self.roles.subject
+        if left_out and subject in rows and not 1 < rows[subject].nunique() < len(rows):
+            roles = replace(roles, subject=None)
+        dataset = Dataset.of(rows, **vars(roles))
         dataset = replace(dataset, left_out=left_out | dataset.left_out)
         if len(positions := _positions(dataset, self.outliers)):
             dataset = dataset.without_outliers(positions)
@@ -57,6 +61,16 @@ class Recipe:
         outliers = plain.difference(dataset.frame.index).difference(strays)
         kept_out = dict.fromkeys([*self.outliers, *outliers.tolist()])
         return replace(self, outliers=tuple(kept_out), strays=tuple(strays.tolist()))
+
+    def with_roles_of(self, dataset: Dataset) -> "Recipe":
+        """With any subject or inputs that `dataset` has gained."""
+        own, its = self.roles, dataset.roles
+        x, groups = (
+            tuple(dict.fromkeys(a + b)) for a, b in [(own.x, its.x), (own.groups, its.groups)]
+        )
+        return self.with_roles(
+            x=x, groups=groups, subject=own.subject if its.subject is None else its.subject
+        )
 
     def with_roles(self, **changes: Any) -> "Recipe":
         return replace(self, roles=replace(self.roles, **changes))

@@ -102,7 +102,9 @@ def reading_sentences(fit: Fit) -> list[str]:
     if curve := fit.encoding.target.title:
         sentences.append(f"The curve is {'the ' * (dataset.roles.size is None)}{curve}.")
     if (subject := dataset.roles.subject) is not None:
-        sentences.append(f"The curve is for the population, in which each {subject} is a subject.")
+        sentences.append(
+            f"Rows with the same {subject} are one subject's; the curve is the population's."
+        )
     if family.is_robust:
         sentences.append("The curve is the average of the ordinary readings.")
     if limits := int(np.count_nonzero(fit.encoding.data.readings.side)):

@@ -166,7 +166,7 @@ def main_parameter(fit: Fit, position: int | None = None) -> Parameter:
 def main_input(kernel: Kernel) -> int:
     """The position of the input along which the kernel changes fastest."""
     distances = [each for each in kernel.parameters if each.role in (Role.LENGTH, Role.PERIOD)]
-    others = [p for p in kernel.parameters if p.inputs != (subject_column(kernel),)]
+    others = [p for p in kernel.parameters if (p.inputs or [0])[0] != subject_column(kernel)]
     shortest = min(distances or others or kernel.parameters, key=lambda each: each.value)
     return (shortest.inputs or [0])[0]
 

@@ -1,6 +1,6 @@
 """Where a change may lie: its evidence at every place, and a fit that allows for the doubt."""
 
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import replace
 from functools import reduce
 from operator import add
@@ -8,11 +8,11 @@ from operator import add
 import numpy as np
 from scipy.special import softmax
 
-from gpcore.analysis.fitted.components import Change
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.arrays import Array, own_rng
 from gpcore.kernels import Constant, Kernel, Kink, Step
 from gpcore.model.budget import Budget
+from gpcore.model.gp import GP
 from gpcore.solvers import Problem
 from gpcore.solvers.shifts import Shifts, can_filter, scan_shifts
 
@@ -38,9 +38,10 @@ def shifts_in(problem: Problem, position: int, near: float | None = None) -> dic
     return dict(zip((Step, Kink), scan_shifts(problem, position), strict=True))
 
 
-def open_gains(shifts: Shifts, variance: float, taken: Sequence[float]) -> Array:
-    """The gain at each place that is clear of the ends and of those `taken`; else −∞."""
-    gains = shifts.gains(variance)
+def open_gains(shifts: Shifts, term: Step | Kink, beside: Kernel) -> Array:
+    """What `term` would gain at each place; −∞ near the ends, or near its like in `beside`."""
+    gains = shifts.gains(term.variance)
+    taken = [each.at for each in beside.terms if isinstance(each, type(term))]
     for gap in -1, len(gains), *shifts.edges.searchsorted(taken) - 1:
         gains[max(gap - MARGIN + 1, 0) : gap + MARGIN] = -np.inf
     return gains
@@ -50,8 +51,7 @@ def chances_of_place(problem: Problem, term: Step | Kink) -> tuple[Shifts, Array
     """The probability that `term` lies in each gap along its input, with all else held."""
     rest, position = without_term(problem, term), (term.inputs or [0])[0]
     shifts = shifts_in(rest, position, term.at)[type(term)]
-    others = [each.at for each in rest.kernel.terms if isinstance(each, type(term))]
-    gains = open_gains(shifts, term.variance, others)
+    gains = open_gains(shifts, term, rest.kernel)
     return shifts, softmax(gains if np.isfinite(gains).any() else shifts.gains(term.variance))
 
 
@@ -62,19 +62,16 @@ def with_doubtful_places(fit: Fit) -> Fit:
         return fit
     models = list(fit.plausible or [(1 / _PLACES, fit.model)] * _PLACES)
     weights, rng = np.array([weight for weight, _ in models]), own_rng()
-    places: dict[Change, Array] = {}
+    terms = [list(model.kernel.terms) for _, model in models]
     for change in sought:
-        assert isinstance(change.kernel, Step | Kink)
-        shifts, chances = chances_of_place(fit.posterior.solution.problem, change.kernel)
-        order = rng.permutation(len(models))
-        quantiles = (weights[order].cumsum() - weights[order] / 2)[np.argsort(order)]
-        places[change] = shifts.places[chances.cumsum().searchsorted(quantiles)]
-    merged: dict = {}
-    for at, (weight, model) in enumerate(models):
-        pairs = zip(model.kernel.terms, fit.components, strict=True)
-        terms = (replace(k, at=places[c][at]) if c in places else k for k, c in pairs)  # type: ignore[index, type-var]
-        moved = model.with_kernel(reduce(add, terms))
-        merged[moved] = merged.get(moved, 0.0) + weight
+        shifts, chances = chances_of_place(fit.posterior.solution.problem, change.located)
+        order, term = rng.permutation(len(models)), fit.components.index(change)
+        quantiles = weights[order].cumsum() - weights[order] / 2
+        for at, gap in zip(order, chances.cumsum()[:-1].searchsorted(quantiles), strict=True):
+            terms[at][term] = replace(terms[at][term], at=shifts.places[gap])
+    merged: dict[GP, float] = defaultdict(float)
+    for (weight, model), own in zip(models, terms, strict=True):
+        merged[model.with_kernel(reduce(add, own))] += weight
     if list(merged) == [fit.model]:
         return fit
     return replace(fit, plausible=tuple((weight, model) for model, weight in merged.items()))

@@ -1,16 +1,19 @@
-"""How the variation about the population's curve divides between and within subjects."""
+"""Subjects as wholes: how they differ, and how well a new one is predicted."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from gpcore import progress
+from gpcore.analysis.fitted.belief import ReadingBelief
 from gpcore.analysis.fitted.components import Individual
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.wording import plain
-from gpcore.arrays import own_rng
+from gpcore.arrays import Indices, own_rng
 from gpcore.errors import InputError
 
 _MOST_ROWS = 1000
+_FOLDS = 10
 
 
 @dataclass(frozen=True)
@@ -52,3 +55,20 @@ def subject_sentences(fit: Fit) -> list[str]:
         f"subjects (an sd of {plain(split.between, 2)}) and {1 - split.share_between:.0%} within "
         f"them ({plain(split.within, 2)}).",
     ]
+
+
+def new_subjects(fit: Fit) -> tuple[list[ReadingBelief], Indices]:
+    """Each subject's readings, predicted without any of them; and the rows, in that order."""
+    codes = np.unique(fit.encoding.x[:, -1], return_inverse=True)[1]
+    folds = own_rng().permutation(codes.max() + 1)[codes] % _FOLDS
+    rows, plain = (
+        [np.flatnonzero(folds == each) for each in np.unique(folds)],
+        fit.with_model(fit.model),
+    )
+
+    def predicted(own: Indices) -> ReadingBelief:
+        others = plain.on_rows(np.flatnonzero(folds != folds[own[0]]))
+        frame = fit.dataset.frame.iloc[own].drop(columns=[fit.dataset.roles.subject])
+        return others.belief_in(frame, fit.dataset.values[own])[0]
+
+    return progress.each("Leaving out subjects", predicted, rows), np.concatenate(rows)

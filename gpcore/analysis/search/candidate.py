@@ -10,6 +10,7 @@ from gpcore.analysis.fitted.averaging import averaged
 from gpcore.analysis.fitted.belief import ReadingBelief
 from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.subjects import new_subjects
 from gpcore.analysis.search.pooling import pool
 from gpcore.analysis.search.refit import refitted
 from gpcore.analysis.search.sample import Sample
@@ -20,6 +21,7 @@ from gpcore.kernels import Constant
 from gpcore.tables.table import counted
 
 _FOLDS = 10
+_CLOSE_CALL = 1.5  # in the score
 _AMPLE_ROWS = 15  # for each parameter
 _FEW_ROWS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"], 2))
 
@@ -54,8 +56,12 @@ def held_out_scores(fit: Fit) -> HeldOut:
     """By leave-one-out: among a sample of the rows, if there are very many.
 
     Settings for many inputs can be tuned to a few rows' noise, so there each fold is refitted.
+    Subjects are left out whole.
     """
     rows, sample = len(fit.dataset), Sample.of(fit)
+    if fit.encoding.subject:
+        beliefs, order = new_subjects(part := fit.on_rows(sample.judging))
+        return _scores(beliefs, _is_ordinary(part)[order])
     is_pliable = len(fit.dataset.x) > 2 and _FOLDS < rows < _AMPLE_ROWS * len(fit.space.free)
     if not is_pliable or rows > sample.budget.tuning:
         return _held_out(fit.on_rows(sample.judging))
@@ -95,7 +101,7 @@ def winner(candidates: Iterable[Candidate]) -> Fit:
         raise InputError("The search has not tried a model yet.")
     fit = _with_notes(pool({each.fit: each.score for each in ranked}))
     if not isinstance(fit.model.kernel, Constant):
-        return fit
+        return fit.with_notes(*fit.notes, *_on_near_misses(ranked))
     verdict = (
         "There are too few rows to see a signal"
         if len(fit.dataset) in _FEW_ROWS
@@ -103,6 +109,16 @@ def winner(candidates: Iterable[Candidate]) -> Fit:
     )
     note = f"{verdict}: nothing predicts “{fit.dataset.y}” better than its average."
     return fit.with_notes(*fit.notes, note)
+
+
+def _on_near_misses(ranked: Sequence[Candidate]) -> list[str]:
+    """Whether there was a change may be a close call, which the best model alone would hide."""
+    best, sought = ranked[0], lambda each: [c for c in each.fit.changes if not c.is_given]
+    close = [each for each in ranked if each.score > best.score - _CLOSE_CALL]
+    rival = next((each for each in close if bool(sought(each)) != bool(sought(best))), None)
+    if rival and sought(rival):
+        return [f"A {' and a '.join(c.name for c in sought(rival))} would fit nearly as well."]
+    return ["A gradual change would fit nearly as well as a sudden one."] if rival else []
 
 
 def concluded(fit: Fit) -> Fit:

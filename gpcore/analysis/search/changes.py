@@ -7,24 +7,23 @@ from operator import add
 
 import numpy as np
 
-from gpcore.analysis.fitted.components import Cycle, Level, Line
+from gpcore.analysis.fitted.components import Cycle, Detail, Individual, Level, Line
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.places import MARGIN, chances_of_place, open_gains, shifts_in
-from gpcore.analysis.search.forms import reading, with_only, with_terms
+from gpcore.analysis.search.forms import reading, slope, with_only, with_terms
 from gpcore.arrays import Indices
-from gpcore.kernels import Constant, Kernel, Kink, Linear, Step
+from gpcore.kernels import Constant, Kernel, Kink, Step
 from gpcore.likelihoods import NOISE
 from gpcore.solvers import Problem
 
 MOST_CHANGES = 8
 _HOPE = 3.5  # the log evidence that tuning may yet add to a change's gain
-_QUICK_ROWS = 300  # on which a broken line is sketched
+_QUICK_ROWS = 300  # on which straight pieces are sketched
 
 
-def _can_change(fit: Fit) -> bool:
-    if (axis := fit.encoding.axis) is None or len(fit.changes) >= MOST_CHANGES:
-        return False
-    return len(np.unique(fit.encoding.x[:100_000, axis])) >= 4 * MARGIN
+def _has_room(fit: Fit) -> bool:
+    axis = fit.encoding.axis
+    return axis is not None and len(np.unique(fit.encoding.x[:100_000, axis])) >= 4 * MARGIN
 
 
 def _best_change(fit: Fit, problem: Problem) -> tuple[float, Kernel]:
@@ -34,8 +33,7 @@ def _best_change(fit: Fit, problem: Problem) -> tuple[float, Kernel]:
     priors, found = fit.components[0].priors, []
     for kind, shifts in shifts_in(problem, axis).items():
         variance = priors.variance(kind.__name__.lower(), per_time=2 * (kind is Kink)).median
-        taken = [each.at for each in problem.kernel.terms if isinstance(each, kind)]
-        gains = open_gains(shifts, variance, taken)
+        gains = open_gains(shifts, kind(variance=variance), problem.kernel)
         change = kind(shifts.places[gains.argmax()], variance, sought=True)
         found.append((gains.max() - np.log(len(gains)), reading(fit.encoding, change, [axis])))
     return max(found, key=lambda each: each[0])
@@ -58,30 +56,25 @@ def _problem(fit: Fit, rows: Indices) -> Problem:
 
 def added_change(fit: Fit, rows: Indices) -> Iterator[Fit]:
     """One more, where `rows` give hope of it."""
-    if _can_change(fit):
+    if _has_room(fit) and len(fit.changes) < MOST_CHANGES:
         gain, change = _best_change(fit, _problem(fit, rows))
         if gain > -_HOPE:
             yield with_terms(fit, *fit.model.kernel.terms, change)
 
 
-def broken_line(fit: Fit, rows: Indices) -> Iterator[Fit]:
-    """Straight pieces in place of the curve, which may have hidden their joints by bending."""
-    if not _can_change(fit) or len(fit.encoding.numeric) > 1:
+def straight_pieces(fit: Fit, rows: Indices) -> Iterator[Fit]:
+    """Level or sloping pieces in place of the curve, which may have hidden their joints."""
+    if not _has_room(fit) or len(fit.encoding.numeric) > 1:
         return
     own = fit.on_rows(rows[:_QUICK_ROWS]).posterior.solution
-    kept = (c.kernel for c in fit.components if isinstance(c, Cycle | Level))
-    line = reading(fit.encoding, Linear(0.4), fit.encoding.numeric)
-    start = with_terms(fit, Constant(), line, *kept)
-    problem, price = replace(own.problem, kernel=start.model.kernel), 0.0
-    for added in range(MOST_CHANGES - len(fit.changes) + 1):
-        scale = fit.solver.score(problem).best_scale
-        problem = problem.with_noise(problem.noise_variance * scale)
-        gain, change = _best_change(start, problem)
-        if gain < 0 or len(fit.changes) + added == MOST_CHANGES:
-            break
-        problem, price = replace(problem, kernel=problem.kernel + change), price + _HOPE
-        problem = _at_best_places(problem) if added else problem
-    if price and fit.solver.score(problem).total - price > own.score.total - 2 * _HOPE:
+    kept = [c.kernel for c in fit.components if isinstance(c, Cycle | Level | Individual | Detail)]
+    for line in [], [slope(fit.encoding)]:
+        start = with_only(fit, Constant(), *line, *kept)
+        problem = _broken(start, replace(own.problem, kernel=start.model.kernel))
+        count = len(problem.kernel.terms) - len(start.model.kernel.terms)
+        deficit = own.score.total - fit.solver.score(problem).total
+        if not count or deficit > _HOPE * (2 + len(fit.changes) - count):
+            continue
         if len(rows) > _QUICK_ROWS:
             problem = _at_best_places(
                 replace(problem, observations=_problem(fit, rows).observations)
@@ -89,6 +82,18 @@ def broken_line(fit: Fit, rows: Indices) -> Iterator[Fit]:
         broken = with_only(fit, *problem.kernel.terms)
         noise = {} if fit.is_iterative else {NOISE: problem.noise_variance}
         yield broken.with_model(broken.model.with_parameters(noise))
+
+
+def _broken(fit: Fit, problem: Problem) -> Problem:
+    """`problem` with each change that pays in turn, and the noise that they leave."""
+    for added in range(MOST_CHANGES):
+        problem = problem.with_noise(problem.noise_variance * fit.solver.score(problem).best_scale)
+        gain, change = _best_change(fit, problem)
+        if gain < 0:
+            break
+        problem = replace(problem, kernel=problem.kernel + change)
+        problem = _at_best_places(problem) if added else problem
+    return problem
 
 
 def without_line(fit: Fit) -> Iterator[Fit]:

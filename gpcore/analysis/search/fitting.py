@@ -8,6 +8,7 @@ import pandas as pd
 
 from gpcore import progress
 from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.data.guess import guess
 from gpcore.analysis.data.warp import Warp
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import Given, rescalings, search, winner
@@ -42,7 +43,7 @@ def fit(
     censored: str | None = None,
     yes: str | None = None,
     subject: str | None = None,
-    groups: str | Sequence[str] = (),
+    groups: str | Sequence[str] | None = None,
     changes: Any = None,
 ) -> Fit:
     """Fit column `y` on the columns `x`, with the best model that the search finds.
@@ -60,12 +61,15 @@ def fit(
         censored: the column that marks with < or > each y that is only a limit.
         yes: of a target's two words, the one whose chance is fitted.
         subject: the column that names the patient, batch or site behind each reading.
-        groups: those of `x` whose numbers are only codes of categories.
+        groups: those of `x` whose numbers are only codes of categories. By default there are none,
+            or beside a subject, those that `guess` takes for codes.
         changes: a list of the values of x from which something has changed, or a mapping from
             each to "step" or "kink"; `[]` for none. By default the search looks for them.
     """
     roles = {"exposure": exposure, "trials": trials, "censored": censored, "yes": yes}
     given = Given(mean, solver, likelihood, transforms or {}, changes)
+    if groups is None:
+        groups = () if subject is None else guess(frame, x, y, subject).groups
     dataset = Dataset.of(frame, x, y, y_error, subject=subject, groups=groups, **roles)
     if likelihood is None and y not in given.warps(dataset):
         dataset = with_strays_set_aside(dataset)

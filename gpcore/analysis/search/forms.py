@@ -98,10 +98,20 @@ def with_terms(fit: Fit, *terms: Kernel) -> Fit:
 
 def with_only(fit: Fit, *terms: Kernel) -> Fit:
     """`fit` under the sum of `terms`, with the parameters fixed that each component holds."""
-    # A change is measured from the level before it, which must therefore be free.
-    levels = [Constant()] * any(isinstance(each, Step | Kink) for each in terms)
-    kernel = reduce(add, dict.fromkeys([*terms, *levels]))
+    levels = [each for each in terms if isinstance(each, Constant)]
+    others = [each for each in terms if not any(each is level for level in levels[1:])]
+    kernel = with_free_level(reduce(add, others))
     return with_held(Fit(fit.encoding, fit.model.with_kernel(kernel), fit.solver))
+
+
+def with_free_level(kernel: Kernel) -> Kernel:
+    """With a constant, if y's mean is not the level: before a change, or among a few subjects."""
+    has_subjects = subject_column(kernel) is not None
+    if not has_subjects and not any(isinstance(each, Step | Kink) for each in kernel.terms):
+        return kernel
+    level = Constant(10.0 if has_subjects else 1.0)
+    terms = [level if isinstance(each, Constant) else each for each in kernel.terms]
+    return reduce(add, terms if level in terms else [*terms, level])
 
 
 def with_held(fit: Fit) -> Fit:

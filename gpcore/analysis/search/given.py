@@ -9,7 +9,7 @@ import numpy as np
 from gpcore.analysis.data.dataset import Dataset, as_names
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.data.recipe import Recipe
-from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.data.scale import Scale, values_of
 from gpcore.analysis.data.warp import Warp, named_warp
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.forms import reading
@@ -37,7 +37,7 @@ class Given:
     @classmethod
     def like(cls, fit: Fit) -> "Given":
         """The solver of `fit`, and the changes that it was given."""
-        known = [each.scale.decode(np.array([each.at]))[0] for each in fit.changes if each.is_given]
+        known = [values_of(each.scale, [each.number])[0] for each in fit.changes if each.is_given]
         return cls(solver=fit.solver, changes=list(dict.fromkeys(known)) or None)
 
     @property
@@ -51,7 +51,7 @@ class Given:
         if not encoding.numeric:
             raise InputError("A change needs an input of numbers or dates.")
         position = encoding.numeric[0] if encoding.axis is None else encoding.axis
-        scale, terms = encoding.inputs[position], []
+        scale, terms = encoding.inputs[position], list[Kernel]()
         for place, number in zip(places, scale.numbers(list(places)), strict=True):
             if not scale.low < number <= scale.high:
                 raise InputError(

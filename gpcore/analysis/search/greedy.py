@@ -188,13 +188,14 @@ class _Search:
         """Changes are sought last, so that each must beat the best drift. Then the form is open."""
         if not self.given.seeks_changes:
             return [] if isinstance(self.given.changes, Mapping) else [changes.reshaped_changes]
-        broken, added, moved = (
+        pieces, added, moved = (
             partial(move, rows=self.sample.judging)
-            for move in (changes.broken_line, changes.added_change, changes.moved_changes)
+            for move in (changes.straight_pieces, changes.added_change, changes.moved_changes)
         )
         forms = moves.curve_form, moves.other_smoothness, moves.series_form, moves.without_curve
-        again = moved, *forms, changes.without_line, added, moves.without_a_term, moved
-        return [*[added] * 4, broken, *(partial(_given_a_change, each) for each in again)]
+        simpler = moves.without_a_term
+        again = moved, simpler, *forms, changes.without_line, added, simpler, moved
+        return [*[added] * 4, pieces, *(partial(_given_a_change, each) for each in again)]
 
     def walk(
         self, current: Candidate, plan: list[Move], start: float, end: float

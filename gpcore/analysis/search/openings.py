@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import reduce
+from operator import add
 
 from gpcore.analysis.data.calendar import place_in_month
 from gpcore.analysis.data.dataset import Dataset
@@ -14,13 +15,13 @@ from gpcore.analysis.search.families import has_detection_limit, likely_families
 from gpcore.analysis.search.forms import (
     trial_kernel,
     with_extended,
+    with_free_level,
     with_held,
     with_mean,
-    with_term,
 )
 from gpcore.analysis.search.given import Given
 from gpcore.analysis.search.subjects import own_level
-from gpcore.kernels import Constant, Kernel, Matern
+from gpcore.kernels import Kernel, Matern
 from gpcore.kernels.structure import subject_column
 from gpcore.kernels.wandering import with_level
 from gpcore.likelihoods import Contaminated, Gaussian, Likelihood, ScaleMixture
@@ -67,12 +68,12 @@ def opening(
     fit = Fit(encoding, model, as_solver(given.solver), frozenset(fixed))
     fit = with_extended(fit, with_level(trial_kernel(encoding, model.kernel)))
     fit = with_mean(fit, given.mean)
-    if changes := given.known_changes(encoding):
-        has_level = any(isinstance(each, Constant) for each in fit.model.kernel.terms)
-        fit = with_held(reduce(with_term, changes + [Constant()] * (not has_level), fit))
+    terms = given.known_changes(encoding)
     if encoding.subject and subject_column(fit.model.kernel) is None:
-        fit = with_term(fit, own_level(encoding))
-    return fit
+        terms.append(own_level(encoding))
+    if not terms:
+        return fit
+    return with_held(with_extended(fit, with_free_level(reduce(add, terms, fit.model.kernel))))
 
 
 def untuned(dataset: Dataset, given: Given) -> Fit:

@@ -8,7 +8,7 @@ from scipy.special import log_softmax, logsumexp
 
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.averaging import averaged
-from gpcore.analysis.fitted.components import Line
+from gpcore.analysis.fitted.components import Cycle, Event, Line
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.likelihoods import Gamma, ScaleMixture
 from gpcore.model.budget import Budget
@@ -66,13 +66,19 @@ def _compounds(fit: Fit) -> bool:
 
 
 def _can_join(fit: Fit, best: Fit) -> bool:
-    """A model that lacks the best one's cycles, or is pulled by its outliers, was only a step."""
+    """A model that lacks the best one's features, or is pulled by its outliers, was on the way."""
     own, its = fit.encoding, best.encoding
-    if len(fit.cycles) != len(best.cycles):
+    if _features(fit) != _features(best):
         return False
     if not all(issubclass(each.family, ScaleMixture | Gamma) for each in (own, its)):
         return _scales(own) == _scales(its)  # A probability cannot be pooled with a density.
     return own.family.is_robust or not its.family.is_robust
+
+
+def _features(fit: Fit) -> list[str]:
+    """Its cycles, changes and narrow peaks, which an average with other models would blur."""
+    kinds = (c.kernel.factors[0] for c in fit.components if isinstance(c, Cycle | Event))
+    return sorted(type(each).__name__ for each in kinds)
 
 
 def _scales(encoding: Encoding) -> tuple:

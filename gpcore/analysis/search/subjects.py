@@ -14,7 +14,12 @@ _FEWEST_VISITS = 3.5  # on average, to tell a subject's curve from its slope
 
 
 def own_level(encoding: Encoding, variance: float = 0.2) -> Kernel:
-    return Subject(variance).on([len(encoding.inputs)])
+    """Groups get it too. Few groups cannot show their own variance, and would be shrunk too far.
+
+    So a group's prior has the weight of one subject (Kass and Wasserman, 1995).
+    """
+    groups = [i for i in range(len(encoding.inputs)) if i not in encoding.numeric]
+    return Subject(variance).on([len(encoding.inputs), *groups])
 
 
 def _visits(encoding: Encoding) -> tuple[int, float]:

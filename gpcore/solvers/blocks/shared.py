@@ -1,5 +1,6 @@
 """The part of f that all blocks share, and inducing points that capture it to a tolerance."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
@@ -58,7 +59,9 @@ class Shared:
         return self.kernel.evaluate(RowPairs(x, self.twins(x)))[0]
 
 
-def _ranked(candidates: partial, kernel: Kernel, column: int, allowed: float) -> Shared:
+def _ranked(
+    candidates: Callable[[int], tuple[Array, bool]], kernel: Kernel, column: int, allowed: float
+) -> Shared:
     """Among the fewest candidates that leave a variance below `allowed`."""
     for most in _CANDIDATES:
         x, is_all = candidates(most)

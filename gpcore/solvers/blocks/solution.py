@@ -77,7 +77,7 @@ class BlockSolution(Solution):
             gram += matmul(_flat(solved.features * batch.counts[:, None, None]).T, weighted)
             moment += matmul(weighted.T, batch.total(y).ravel())
             square += float((y * _applied(batch.spread(solved.precision), y)).sum())
-            log_det += batch.counts @ log_dets
+            log_det += float(batch.counts @ log_dets)
             self.precisions.append(solved.precision)
             if keep and len(self.batches) <= _KEPT_BATCHES:
                 self._kept.append(solved)

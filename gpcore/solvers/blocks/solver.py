@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gpcore.arrays import Array, require_memory
+from gpcore.arrays import Array, Indices, require_memory
 from gpcore.errors import InputError
 from gpcore.kernels.structure import code_columns, subject_column
 from gpcore.solvers.base import DirectSolver, Problem
@@ -15,7 +15,7 @@ from gpcore.solvers.score import Score
 _LARGEST = 500  # rows in a typical row's block, up to which blocks are quick
 
 
-def _sizes(problem: Problem, column: int) -> Array:
+def _sizes(problem: Problem, column: int) -> Indices:
     """The rows in each block."""
     rows = problem.observations
     return rows.geometry(("blocks", column), lambda: np.unique_counts(rows.x[:, column]).counts)

@@ -34,7 +34,7 @@ class Lines:
     def _line(self, rows: Indices | slice, key: object) -> Observations:
         def build() -> Observations:
             some = self.rows.take(rows)
-            geometry = self.rows.geometry(("of a line", self.axis, key), dict)
+            geometry: dict = self.rows.geometry(("of a line", self.axis, key), dict)
             return replace(some, x=some.x[:, [self.axis]], _geometry=geometry)
 
         return self.rows.derived(("line", self.axis, key), build)

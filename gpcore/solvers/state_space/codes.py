@@ -3,6 +3,7 @@
 from functools import reduce
 from math import prod
 from operator import mul
+from typing import Any
 
 import numpy as np
 
@@ -16,11 +17,13 @@ from gpcore.solvers.state_space.form import MOST_STATES, Features, Form, NoForm
 def coded_form(kernel: Kernel, codes: dict[int, Array]) -> Form:
     """Of a `Category` or a `Subject`, given the `codes` that occur in each column."""
     columns, variance = inputs_read(kernel, 1 + len(codes)), kernel.parameters[-1].value
-    if not codes.keys() >= set(columns) or prod(1 + len(codes[i]) for i in columns) > MOST_STATES:
+    if not codes.keys() >= set(columns):
+        raise NoForm(kernel)
+    join: Any = prod if isinstance(kernel, Category) else sum
+    if join(1 + len(codes[i]) for i in columns) > MOST_STATES:
         raise NoForm(kernel)
     if not isinstance(kernel, Category):
-        own = codes[columns[0]]
-        return _indicators(own[own >= 0], variance).on(columns[0])
+        return _indicators({i: codes[i][codes[i] >= 0] for i in columns}, variance)
     lengths = np.resize(kernel.length_scale, len(columns))
     factors = [_likeness(codes[i], each).on(i) for i, each in zip(columns, lengths, strict=True)]
     product = reduce(mul, factors)
@@ -38,12 +41,12 @@ def coded_form(kernel: Kernel, codes: dict[int, Array]) -> Form:
     return Form(product.size, features)
 
 
-def _indicators(codes: Array, variance: float) -> Form:
+def _indicators(codes: dict[int, Array], variance: float) -> Form:
     def features(x: Array) -> Features:
-        h = (codes[:, None] == x).astype(float)
+        h = np.vstack([own[:, None] == x[:, i] for i, own in codes.items()], dtype=float)
         return h, variance * h, lambda _, by_g: np.array([variance * weighted_sum(by_g, h)])
 
-    return Form(len(codes), features)
+    return Form(sum(map(len, codes.values())), features)
 
 
 def _likeness(codes: Array, length: float) -> Form:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -150,7 +151,7 @@ def _draws(fit: Fit, change: components.Change, x: Array, near: int) -> tuple[Ar
 
     The first `near` points count as just past it, wherever a model places it.
     """
-    models, rng, found = list(_models_with(fit, change)), own_rng(), []
+    models, rng, found = list(_models_with(fit, change)), own_rng(), list[Any]()
     weights = np.array([each[0] for each in models])
     counts = np.ceil(2 * DRAWS * weights / weights.sum()).astype(int).tolist()
     for (_, member, posterior, term), count in zip(models, counts, strict=True):
@@ -203,11 +204,9 @@ def _location(fit: Fit, change: components.Change, level: float) -> tuple[Estima
     """Its likeliest gap, an interval of whole gaps, and the chance of each."""
     scale = change.scale
     if change.is_given:
-        number = float(f"{scale.restore(np.array(change.at + 1e-12)):.12g}")
-        location = Estimate(number, number, number).on(scale)
+        location = Estimate(*[change.number] * 3).on(scale)
         return location, pd.DataFrame({"x": [location.value], "chance": 1.0})
-    assert isinstance(change.kernel, Step | Kink)
-    shifts, chances = chances_of_place(fit.posterior.solution.problem, change.kernel)
+    shifts, chances = chances_of_place(fit.posterior.solution.problem, change.located)
     first, last = chances.cumsum()[:-1].searchsorted(tail_probabilities(level))
     best, edges = int(chances.argmax()), scale.restore(shifts.edges)
     ends = edges[min(first, best)], edges[max(last, best) + 1]

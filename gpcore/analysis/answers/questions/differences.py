@@ -98,10 +98,10 @@ def _sentence(
     ]
     where = [f"at {', '.join(common)}"] * bool(common)
     if free := [str(fit.dataset.x[i]) for i in one.free if i in other.free]:
-        where.append(
-            f"averaged over the rows' {', '.join(free) if len(free) < 5 else 'other inputs'}"
-        )
-    text = f"{fit.encoding.target.label} at {labels[0]}, less that at {labels[1]}, is {gap.text(level)}"
+        others = ", ".join(free) if len(free) < 5 else "other inputs"
+        where.append(f"averaged over the rows' {others}")
+    name = fit.encoding.target.label
+    text = f"{name} at {labels[0]}, less that at {labels[1]}, is {gap.text(level)}"
     text = f"{', and '.join(where)}, {text}" if where else f"on average, {text}"
     text = text[0].upper() + text[1:] + (f". The ratio is {ratio.text(level)}." if ratio else ".")
     return text + " The data do not settle which is higher." * (gap.lower <= 0 <= gap.upper)

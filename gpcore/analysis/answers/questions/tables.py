@@ -124,5 +124,5 @@ def _compared_values(scale: Scale, z: Array) -> Array:
     if scale.kind == "text":
         values, counts = np.unique_counts(z)
         return np.sort(values[np.argsort(-counts, kind="stable")[:MOST_GROUPS]])
-    quartiles = np.quantile(z, [0.25, 0.75], method="nearest")
+    quartiles = np.sort(z)[[len(z) // 4, -1 - len(z) // 4]]
     return quartiles if quartiles[0] < quartiles[1] else np.array([z.min(), z.max()])

@@ -1,12 +1,13 @@
 """What happens at one place: a step, a kink, or detail that is finer than elsewhere."""
 
+from typing import Any
+
 import numpy as np
 
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.components.base import Component
 from gpcore.arrays import Array
 from gpcore.kernels import Kernel, Kink, Parameter, Role, Step, Window
-from gpcore.kernels.located import LocatedKernel
 from gpcore.model.space import Prior
 
 
@@ -14,10 +15,9 @@ class Event(Component):
     stays = True
 
     @property
-    def located(self) -> LocatedKernel:
-        first = self.kernel.factors[0]
-        assert isinstance(first, LocatedKernel)
-        return first
+    def located(self) -> Any:
+        """Its `LocatedKernel`."""
+        return self.kernel.factors[0]
 
     @property
     def at(self) -> float:
@@ -33,8 +33,14 @@ class Event(Component):
         return self.encoding.inputs[self.position]
 
     @property
+    def number(self) -> float:
+        """Its place in the input's own numbers, without the rounding error of scaling."""
+        digits = 9 - int(np.log10(self.scale.high - self.scale.low))
+        return round(float(self.scale.restore(np.array(self.at))), digits)
+
+    @property
     def place_text(self) -> str:
-        return self.scale.text(float(self.scale.restore(np.array(self.at))))
+        return self.scale.text(self.number)
 
     @property
     def is_given(self) -> bool:

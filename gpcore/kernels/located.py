@@ -69,13 +69,21 @@ class Kink(LocatedKernel):
 
 @dataclass(frozen=True, repr=False)
 class Window(LocatedKernel):
-    """A Gaussian bump at `at`. Times another kernel, it confines that one's functions there."""
+    """A bump at `at`. Times another kernel, it confines that one's functions there.
+
+    It is Pearson's type VII: a Lorentzian for α = 1, and a Gaussian as α grows.
+    """
 
     width: float = parameter(1.0, Role.LENGTH, "Width w")
+    alpha: float = parameter(2.0, Role.SHAPE, "Tails α")
     variance: float = signal_variance()
 
-    formula = r"\sigma^2 \exp\left(-\frac{(x - c)^2 + (z - c)^2}{2w^2}\right)"
+    formula = (
+        r"\sigma^2 h(x) h(z),\ h(x) = \left(1 + \frac{(x - c)^2}{2\alpha w^2}\right)^{-\alpha}"
+    )
 
     def shape(self, x: Array) -> tuple[Array, dict[str, Array]]:
-        squares = ((x - self.at) / self.width) ** 2
-        return decay(-squares / 2, 1.0), {"width": squares}
+        u = ((x - self.at) / self.width) ** 2 / (2 * self.alpha)
+        logs, slopes = -self.alpha * np.log1p(u), self.alpha * u / (1 + u)
+        growths = {"width": 2 * slopes, "alpha": logs + slopes}
+        return decay(logs, 1.0), growths

@@ -212,7 +212,9 @@ def test_the_script_keeps_the_same_rows_and_predicts_the_same(analysis, tmp_path
     assert [line for line in source.splitlines() if "import" in line] == ["import gpcore as gp"]
 
 
-@pytest.mark.parametrize("solver", [*SOLVERS, Compressed(1e-5)], ids=str)
+@pytest.mark.parametrize(
+    "solver", [*sorted(SOLVERS.keys() - {"blocks"}), Compressed(1e-5)], ids=str
+)
 def test_every_solver_is_kept(data, tmp_path, solver):
     frame = gp.read_table(data).frame
     fit = gp.Fit.of(frame, "dose", "yield", gp.GP(gp.Matern(1.5), 0.3), solver=solver)

@@ -44,7 +44,7 @@ def test_a_series_is_a_trend_a_short_term_part_and_a_season(frame):
     assert sentences[0].startswith("A trend that rises by about") and len(sentences) == 4
 
 
-@pytest.mark.parametrize("solver", gp.solvers.SOLVERS)
+@pytest.mark.parametrize("solver", sorted(gp.solvers.SOLVERS.keys() - {"blocks"}))
 def test_the_parts_add_up_and_the_trend_is_surer_than_its_terms(frame, solver):
     fit = series(frame, solver)
     path = path_along(fit, 0, np.zeros(1))

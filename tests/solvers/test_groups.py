@@ -15,7 +15,10 @@ GROUP, SUBJECT = gp.Category(1.3, inputs=[0]), gp.Subject(0.3, inputs=[2])
 KERNELS = {
     "levels": gp.Matern(2.5, 6.0, inputs=[1]) * GROUP + SUBJECT,
     "curves": gp.RBF(3.0, inputs=[1]) * GROUP + SUBJECT * gp.RBF(4.0, inputs=[1]),
-    "slopes": gp.Constant() + GROUP + SUBJECT + SUBJECT * gp.Linear(0.1, inputs=[1]),
+    "slopes": gp.Constant()
+    + GROUP
+    + SUBJECT
+    + gp.Subject(0.1, inputs=[2, 0]) * gp.Linear(inputs=[1]),
 }
 POINTS = np.column_stack(
     [np.resize([0, 1, 1, 7], 24), np.linspace(-1, 11, 24), np.resize([-1, 1, 3, 50, -1, 50], 24)]
@@ -89,7 +92,7 @@ def test_the_scan_gives_the_evidence_of_a_change_at_each_place(rows, rng):
 
 def test_located_kernels_have_a_state_space_form(rng):
     x = rng.uniform(0, 10, 200)
-    kernel = gp.Window(4.0, 0.5, 2.0) * gp.Matern(2.5, 0.3) + gp.Step(3.0) + gp.Kink(7.0, 0.2)
+    kernel = gp.Window(4.0, 0.5, 1.5, 2.0) * gp.Matern(2.5, 0.3) + gp.Step(3.0) + gp.Kink(7.0, 0.2)
     problem = Problem(kernel, 0.1, Observations.of(x, rng.normal(size=200)))
     for own, dense in zip(StateSpace().gradient(problem), Dense().gradient(problem), strict=True):
         assert_allclose(own, dense, atol=1e-7)

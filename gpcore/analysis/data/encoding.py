@@ -151,6 +151,11 @@ class Encoding:
         return [i for i, scale in enumerate(self.inputs) if scale.kind != "text"]
 
     @property
+    def groups(self) -> list[int]:
+        """The positions of the inputs that hold categories."""
+        return [i for i, scale in enumerate(self.inputs) if scale.kind == "text"]
+
+    @property
     def axis(self) -> int | None:
         """The input along which things happen: time, or the only one that is not text."""
         return self.numeric[0] if len(self.numeric) == 1 else self.time

@@ -46,7 +46,11 @@ MEASUREMENTS = {
     "step": Prior(1.0, 1.5),
     "kink": Prior(1.0, 1.5),
     "detail": Prior(10.0, 2.0),
-    "detail length": Prior(0.07, 1.5),
+    "detail width": Prior(0.05, 1.5),
+    "detail tails": Prior(2.0, 1.5),
+    "detail length": Prior(0.1, 1.5),
+    # Of groups along one input. A few cannot show how alike they are, so the prior must be firm.
+    "likeness": Prior(2.0, 0.5),
     "subject level": Prior(0.2, 1.5),
     "subject curve": Prior(0.05, 1.5),
 }

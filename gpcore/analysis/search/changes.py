@@ -10,9 +10,9 @@ import numpy as np
 from gpcore.analysis.fitted.components import Cycle, Detail, Individual, Level, Line
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.places import MARGIN, chances_of_place, open_gains, shifts_in
-from gpcore.analysis.search.forms import reading, slope, with_only, with_terms
+from gpcore.analysis.search.forms import by_group, levels, reading, slope, with_only, with_terms
 from gpcore.arrays import Indices
-from gpcore.kernels import Constant, Kernel, Kink, Step
+from gpcore.kernels import Kernel, Kink, Step
 from gpcore.likelihoods import NOISE
 from gpcore.solvers import Problem
 
@@ -67,9 +67,9 @@ def straight_pieces(fit: Fit, rows: Indices) -> Iterator[Fit]:
     if not _has_room(fit) or len(fit.encoding.numeric) > 1:
         return
     own = fit.on_rows(rows[:_QUICK_ROWS]).posterior.solution
-    kept = [c.kernel for c in fit.components if isinstance(c, Cycle | Level | Individual | Detail)]
-    for line in [], [slope(fit.encoding)]:
-        start = with_only(fit, Constant(), *line, *kept)
+    kept = [c.kernel for c in fit.components if isinstance(c, Cycle | Individual | Detail)]
+    for line in [], [by_group(fit.encoding, slope(fit.encoding))]:
+        start = with_only(fit, *levels(fit.encoding), *line, *kept)
         problem = _broken(start, replace(own.problem, kernel=start.model.kernel))
         count = len(problem.kernel.terms) - len(start.model.kernel.terms)
         deficit = own.score.total - fit.solver.score(problem).total
@@ -114,12 +114,9 @@ def moved_changes(fit: Fit, rows: Indices) -> Iterator[Fit]:
     yield fit.with_model(at_best_places(fit.on_rows(rows)).model)
 
 
-def reshaped_changes(fit: Fit) -> Iterator[Fit]:
-    """At a known place, a kink as well, or instead."""
-    terms = fit.model.kernel.terms
-    for step in (each for each in fit.changes if each.kind == "step"):
-        prior = step.priors.variance("kink", per_time=2)
-        kink = Kink(step.at, prior.median, inputs=step.located.inputs)
-        if step.is_given and not any(isinstance(k, Kink) and k.at == step.at for k in terms):
-            yield with_only(fit, *terms, kink)
-            yield with_only(fit, *(kink if each is step.kernel else each for each in terms))
+def known_kinks(fit: Fit, rank: int) -> Iterator[Fit]:
+    """At a known step, a change of slope as well."""
+    for step in [each for each in fit.changes if each.kind == "step"][rank : rank + 1]:
+        variance = step.priors.variance("kink", per_time=2).median
+        kink = Kink(step.at, variance, inputs=step.located.inputs)
+        yield with_only(fit, *fit.model.kernel.terms, kink)

@@ -8,8 +8,10 @@ from scipy.ndimage import median_filter
 from gpcore.analysis.fitted.components import Curve
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.forms import reading, with_terms
+from gpcore.analysis.search.rescalings import target_transforms
 from gpcore.arrays import Array, runs
 from gpcore.kernels import Matern, Window
+from gpcore.likelihoods import NOISE
 from gpcore.model.inference import gaussian_problem
 
 _MOST_BINS = 4000
@@ -20,6 +22,14 @@ _EDGE, _TOP = 2.0, 5.0  # of a feature, in usual distances from the baseline
 
 
 def narrow_features(fit: Fit) -> Iterator[Fit]:
+    """On y's own scale too, since a peak makes y look skewed."""
+    yield from _with_features(fit)
+    if fit.encoding.axis is not None and not fit.encoding.is_additive:
+        for plain in (each for each in target_transforms(fit) if each.encoding.is_additive):
+            yield from _with_features(plain)
+
+
+def _with_features(fit: Fit) -> Iterator[Fit]:
     """A slow curve, and a quick one in a window round each feature that stands clear of it."""
     encoding, axis = fit.encoding, fit.encoding.axis
     if axis is None or len(encoding.numeric) > 1 or fit.cycles:
@@ -34,12 +44,16 @@ def narrow_features(fit: Fit) -> Iterator[Fit]:
     features = _features(x, y - baseline)
     if 0 < len(features) <= _MOST_FEATURES:
         terms = (
-            reading(encoding, Window(at, 1.3 * width, height**2, sought=True), [axis])
+            reading(encoding, Window(at, width, 2.0, height**2, sought=True), [axis])
             * reading(encoding, Matern(2.5, 3 * width), [axis])
             for at, width, height in features
         )
         slow = encoding.spread(Matern(2.5, 2.0, float(np.mean(baseline**2)) + 1e-3))
-        yield with_terms(fit, slow, *terms)
+        peaked = with_terms(fit, slow, *terms)
+        noise = {NOISE: np.median(np.diff(rows.y[rows.x[:, axis].argsort()]) ** 2) + 1e-6}
+        yield peaked.with_model(
+            peaked.model.with_parameters(noise if fit.model.noise_variance else {})
+        )
 
 
 def _binned(x: Array, y: Array) -> tuple[Array, Array]:

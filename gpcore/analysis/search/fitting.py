@@ -63,8 +63,9 @@ def fit(
         subject: the column that names the patient, batch or site behind each reading.
         groups: those of `x` whose numbers are only codes of categories. By default there are none,
             or beside a subject, those that `guess` takes for codes.
-        changes: a list of the values of x from which something has changed, or a mapping from
-            each to "step" or "kink"; `[]` for none. By default the search looks for them.
+        changes: a list of the values of x from which something has changed; `[]` for none. Each
+            gets a step, and a kink if the data call for one; a mapping from each to "step" or
+            "kink" settles that. By default the search looks for changes.
     """
     roles = {"exposure": exposure, "trials": trials, "censored": censored, "yes": yes}
     given = Given(mean, solver, likelihood, transforms or {}, changes)

@@ -40,8 +40,7 @@ def trial_kernel(encoding: Encoding, kernel: Kernel) -> Kernel:
 
     A kernel that already holds a `Category` is taken as it is.
     """
-    numeric = encoding.numeric
-    texts = [i for i in range(len(encoding.inputs)) if i not in numeric]
+    numeric, texts = encoding.numeric, encoding.groups
 
     def restricted(leaf: Kernel) -> Kernel:
         if isinstance(leaf, Subject) and not leaf.inputs:
@@ -68,6 +67,17 @@ def slope(encoding: Encoding) -> Kernel:
     if not (numeric := encoding.numeric):
         raise InputError('A linear mean needs an input of numbers or dates. Use mean="constant".')
     return reading(encoding, Linear(1 / len(numeric)), numeric)
+
+
+def by_group(encoding: Encoding, kernel: Kernel) -> Kernel:
+    """`kernel`, with a version for each group, if there are groups along one input."""
+    has_groups = encoding.groups and len(encoding.numeric) < 2
+    return kernel * Category(2.0).on(encoding.groups) if has_groups else kernel
+
+
+def levels(encoding: Encoding) -> list[Kernel]:
+    """One unknown level; and one for each group, whose difference is never known to be zero."""
+    return [Constant(), *by_group(encoding, Constant()).factors[1:]]
 
 
 def with_mean(fit: Fit, mean: str) -> Fit:
@@ -98,9 +108,10 @@ def with_terms(fit: Fit, *terms: Kernel) -> Fit:
 
 def with_only(fit: Fit, *terms: Kernel) -> Fit:
     """`fit` under the sum of `terms`, with the parameters fixed that each component holds."""
-    levels = [each for each in terms if isinstance(each, Constant)]
-    others = [each for each in terms if not any(each is level for level in levels[1:])]
-    kernel = with_free_level(reduce(add, others))
+    constants = [at for at, each in enumerate(terms) if isinstance(each, Constant)]
+    kernel = with_free_level(
+        reduce(add, (k for at, k in enumerate(terms) if at not in constants[1:]))
+    )
     return with_held(Fit(fit.encoding, fit.model.with_kernel(kernel), fit.solver))
 
 
@@ -136,8 +147,8 @@ def at_priors(fit: Fit) -> Fit:
 def effects(encoding: Encoding, inputs: Collection[int]) -> list[Kernel]:
     """A curve for each of those inputs, or a level for each of its categories."""
     numeric = [i for i in inputs if encoding.inputs[i].kind != "text"]
-    levels: list[Kernel] = [Category().on([i]) for i in inputs if i not in numeric]
-    return [Additive().on(numeric), *levels] if numeric else levels
+    each: list[Kernel] = [Category().on([i]) for i in inputs if i not in numeric]
+    return [Additive().on(numeric), *each] if numeric else each
 
 
 def cycle(encoding: Encoding, position: int, peak: Peak) -> Kernel:
@@ -157,7 +168,7 @@ def as_series(fit: Fit, cycles: Sequence[Kernel]) -> Fit:
     assert time is not None
     parts = DriftingTrend(), RandomWalk(), Linear(), Matern(0.5)
     trend, walk, line, memory = (reading(encoding, each, [time]) for each in parts)
-    groups = [i for i in range(len(encoding.inputs)) if i not in encoding.numeric]
+    groups = encoding.groups
     has_several = groups and len(np.unique(encoding.x[:, time])) < len(encoding.x) / 1.5
     terms = (
         *(trend, walk * Category().on(groups) if has_several else walk, line, memory),

@@ -15,7 +15,9 @@ from gpcore.analysis.search.cycles import likely_cycles
 from gpcore.analysis.search.families import as_family, has_heavy_tails, has_outliers
 from gpcore.analysis.search.forms import (
     as_series,
+    by_group,
     cycle,
+    levels,
     slope,
     with_term,
     with_terms,
@@ -177,17 +179,19 @@ class _Search:
         start = opening(best.dataset, self.given, best.model.likelihood)
         if start.model.noise_variance:
             start = start.with_model(start.model.with_parameters({NOISE: 0.5}))
-        line = [slope(start.encoding)] if start.encoding.numeric else []
+        line = [by_group(start.encoding, slope(start.encoding))] if start.encoding.numeric else []
         line += start.encoding.spread(Matern()).factors[len(line) :]  # A level for each category.
         tuned = partial(self.sample.tuned, with_terms(start, Constant(), *line))
         yield self._try(tuned, 0.28, 0.29, is_baseline=True)
         if self.given.mean == "constant":
-            yield self._try(partial(self.sample.tuned, with_terms(start, Constant())), 0.29, 0.3)
+            flat = with_terms(start, *levels(start.encoding))
+            yield self._try(partial(self.sample.tuned, flat), 0.29, 0.3)
 
     def changing(self) -> list[Move]:
         """Changes are sought last, so that each must beat the best drift. Then the form is open."""
         if not self.given.seeks_changes:
-            return [] if isinstance(self.given.changes, Mapping) else [changes.reshaped_changes]
+            count = 0 if isinstance(self.given.changes, Mapping) else len(self.starts[0].changes)
+            return [partial(changes.known_kinks, rank=each) for each in range(count)]
         pieces, added, moved = (
             partial(move, rows=self.sample.judging)
             for move in (changes.straight_pieces, changes.added_change, changes.moved_changes)

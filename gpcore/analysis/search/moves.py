@@ -10,9 +10,11 @@ from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.forms import (
     as_series,
     at_priors,
+    by_group,
     cycle,
     effects,
     lengthened,
+    levels,
     reading,
     slope,
     with_held,
@@ -140,7 +142,7 @@ def added_slope(fit: Fit) -> Iterator[Fit]:
     if not fit.encoding.numeric or any(isinstance(c, Line) for c in fit.components):
         return
     if isinstance(main, Level):
-        yield with_terms(fit, main.kernel, *others, slope(fit.encoding))
+        yield with_terms(fit, main.kernel, *others, by_group(fit.encoding, slope(fit.encoding)))
     elif isinstance(main, Curve) and len(fit.dataset.x) == 1 and not fit.encoding.is_in_logs:
         for curve in main.kernel, main.stretched(0.1, main.variance / 100):
             yield with_terms(fit, curve, *others, slope(fit.encoding))
@@ -182,5 +184,5 @@ def without_a_term(fit: Fit) -> Iterator[Fit]:
 def without_curve(fit: Fit) -> Iterator[Fit]:
     """A level, or a straight line, in place of the first curve."""
     if isinstance(fit.components[0], Curve) and not _has_second_curve(fit):
-        yield (level := with_terms(fit, Constant(), *fit.model.kernel.terms[1:]))
+        yield (level := with_terms(fit, *levels(fit.encoding), *fit.model.kernel.terms[1:]))
         yield from added_slope(level)

@@ -18,8 +18,7 @@ def own_level(encoding: Encoding, variance: float = 0.2) -> Kernel:
 
     So a group's prior has the weight of one subject (Kass and Wasserman, 1995).
     """
-    groups = [i for i in range(len(encoding.inputs)) if i not in encoding.numeric]
-    return Subject(variance).on([len(encoding.inputs), *groups])
+    return Subject(variance).on([len(encoding.inputs), *encoding.groups])
 
 
 def _visits(encoding: Encoding) -> tuple[int, float]:

@@ -78,6 +78,11 @@ def difference(
     return Difference(text + cautions(one, other), level, *found, along, band, higher, lower)
 
 
+def is_left_out(fit: Fit, gap: Estimate) -> bool:
+    """Whether a difference is zero only because no model has a term for it."""
+    return bool(max(-gap.lower, gap.upper) < 1e-6 * np.ptp(fit.dataset.rates))
+
+
 def _are_positive(draws: Array) -> bool:
     return bool((draws > 0).all())
 
@@ -104,6 +109,8 @@ def _sentence(
     text = f"{name} at {labels[0]}, less that at {labels[1]}, is {gap.text(level)}"
     text = f"{', and '.join(where)}, {text}" if where else f"on average, {text}"
     text = text[0].upper() + text[1:] + (f". The ratio is {ratio.text(level)}." if ratio else ".")
+    if is_left_out(fit, gap):
+        return f"{text} The model saw no such effect and leaves it out; a small one may exist."
     return text + " The data do not settle which is higher." * (gap.lower <= 0 <= gap.upper)
 
 

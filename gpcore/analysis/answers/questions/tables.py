@@ -9,7 +9,7 @@ import pandas as pd
 
 from gpcore import progress
 from gpcore.analysis.answers.questions.answer import Answer, Estimate, simultaneous
-from gpcore.analysis.answers.questions.differences import cautions
+from gpcore.analysis.answers.questions.differences import cautions, is_left_out
 from gpcore.analysis.answers.questions.line import At
 from gpcore.analysis.answers.questions.settings import Setting, averages
 from gpcore.analysis.data.scale import Scale
@@ -105,6 +105,8 @@ def _effects_of(fit: Fit, common: Setting, position: int, level: float) -> tuple
     values = _compared_values(scale, z)
     settings = [common.at(position, each) for each in values]
     means, draws = averages(fit, settings)
+    if is_left_out(fit, Estimate.of(np.ptp(draws, axis=1), level)):
+        return [(scale.name, "no visible effect: left out of the model", *[np.nan] * 3)], ""
     numbers, rows = scale.restore(values), []
     first, *others = map(scale.text, numbers.tolist())
     for at, name in enumerate(others, 1):

@@ -63,6 +63,9 @@ class Component:
             return self._variance_prior
         if parameter.role is Role.PERIOD:
             return None  # The periodogram finds it, and the search charges for that.
+        is_likeness = all(i in self.encoding.groups for i in self._inputs_of(parameter))
+        if is_likeness and len(self.encoding.numeric) < 2:
+            return self.priors.usual["likeness"]
         return self.priors.length(len(self.inputs))
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.components.base import Component
 from gpcore.arrays import Array
-from gpcore.kernels import Kernel, Kink, Parameter, Role, Step, Window
+from gpcore.kernels import Kernel, Kink, Parameter, Step, Window
 from gpcore.model.space import Prior
 
 
@@ -91,7 +91,8 @@ class Detail(Event):
         return f"narrow feature at {self.place_text}"
 
     def prior_of(self, parameter: Parameter) -> Prior | None:
-        return self.priors.usual["detail" if parameter.role is Role.VARIANCE else "detail length"]
+        names = {"variance": "detail", "width": "detail width", "alpha": "detail tails"}
+        return self.priors.usual[names.get(parameter.field, "detail length")]
 
     def sentence(self, x: Array, heights: Array) -> str:
         kind = "peak" if heights[np.abs(heights).argmax()] >= 0 else "dip"

@@ -5,7 +5,8 @@ from dataclasses import replace
 from gpcore.kernels.base import Kernel
 from gpcore.kernels.basic import BasicKernel
 from gpcore.kernels.category import Category
-from gpcore.kernels.polynomial import Constant
+from gpcore.kernels.located import Kink, Step
+from gpcore.kernels.polynomial import Constant, Linear
 from gpcore.kernels.subject import Subject
 
 
@@ -44,12 +45,16 @@ def axis_of(kernel: Kernel, width: int) -> int | None:
     return numeric.pop() if is_lone else None
 
 
-def within_a_group(kernel: Kernel) -> Kernel:
-    """For a kernel with an axis: the kernel of that one input among rows whose codes agree."""
+def within_a_line(kernel: Kernel) -> Kernel:
+    """For a kernel with an axis: one of that input alone that is as smooth as it is among rows
+    whose codes agree, and between which no change lies.
+    """
 
     def on_the_axis(leaf: Kernel) -> Kernel:
-        assert isinstance(leaf, BasicKernel)
-        is_level = reads_codes(leaf)
-        return Constant(leaf.parameters[-1].value) if is_level else replace(leaf, inputs=None)
+        if reads_codes(leaf) or leaf.evaluates_as(Step):
+            return Constant(leaf.parameters[-1].value)
+        if leaf.evaluates_as(Kink):
+            return Linear(leaf.parameters[-1].value)
+        return replace(leaf, inputs=None) if isinstance(leaf, BasicKernel) else leaf
 
     return kernel.with_leaves(on_the_axis)

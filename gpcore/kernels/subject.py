@@ -17,7 +17,8 @@ class Subject(BasicKernel):
 
     Times another kernel, it gives each subject an independent function of that kind. At a
     negative code it is zero, so a prediction there is for the population. Further inputs hold
-    groups, and each adds the same term: groups may differ in every way that subjects do.
+    groups, and each adds the same term with twice the sd: groups may differ in every way that
+    subjects do.
     """
 
     variance: float = signal_variance()
@@ -28,8 +29,13 @@ class Subject(BasicKernel):
     def variants(cls) -> list[Self]:
         return []  # It comes with the role of a column.
 
+    def variances(self, inputs: int) -> Array:
+        """Of the term for each input."""
+        return self.variance * np.append(1.0, np.full(inputs - 1, 4.0))
+
     def covariance(self, pairs: Pairs) -> tuple[Array, Derivatives]:
         codes = (pairs.align(a, b) for a, b in zip(pairs.x.T, pairs.z.T, strict=True))
+        terms = zip(codes, self.variances(pairs.x.shape[1]), strict=True)
         return reduce(
-            np.add, ((a == b) * (self.variance * (a >= 0)) for a, b in codes)
+            np.add, ((a == b) * (each * (a >= 0)) for (a, b), each in terms)
         ), lambda _: {}

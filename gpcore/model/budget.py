@@ -71,7 +71,7 @@ class Budget:
     @property
     def exploring(self) -> int:
         """For a survey and a race of many starts."""
-        return self._afford(8000, 450)
+        return self._afford(8000, _FEWEST_ROWS if self.is_grouped else 450)
 
     @property
     def optimizing(self) -> int:

@@ -96,3 +96,13 @@ def test_located_kernels_have_a_state_space_form(rng):
     problem = Problem(kernel, 0.1, Observations.of(x, rng.normal(size=200)))
     for own, dense in zip(StateSpace().gradient(problem), Dense().gradient(problem), strict=True):
         assert_allclose(own, dense, atol=1e-7)
+
+
+def test_compression_stops_at_each_change(rng):
+    x = rng.uniform(0, 10, 3000)
+    rows = Observations.of(x, np.sin(x) + (x > 6) + rng.normal(0, 0.3, len(x)))
+    problem = Problem(gp.RBF(2.0) + gp.Step(6.0) + gp.Kink(2.5, 0.1), 0.1, rows)
+    own, dense = Compressed().condition(problem), Dense().condition(problem)
+    assert "Compression" in own.method.name
+    assert own.score.total == pytest.approx(dense.score.total, abs=1e-5)
+    assert_allclose(own.leave_one_out(), dense.leave_one_out(), atol=1e-6)

@@ -32,7 +32,7 @@ def narrow_features(fit: Fit) -> Iterator[Fit]:
 def _with_features(fit: Fit) -> Iterator[Fit]:
     """A slow curve, and a quick one in a window round each feature that stands clear of it."""
     encoding, axis = fit.encoding, fit.encoding.axis
-    if axis is None or len(encoding.numeric) > 1 or fit.cycles:
+    if axis is None or len(encoding.numeric) > 1 or any(c.is_of_calendar for c in fit.cycles):
         return
     if not isinstance(fit.components[0], Curve) and not fit.is_series:
         return

@@ -14,10 +14,7 @@ _FEWEST_VISITS = 3.5  # on average, to tell a subject's curve from its slope
 
 
 def own_level(encoding: Encoding, variance: float = 0.2) -> Kernel:
-    """Groups get it too. Few groups cannot show their own variance, and would be shrunk too far.
-
-    So a group's prior has the weight of one subject (Kass and Wasserman, 1995).
-    """
+    """Groups get it too. Few groups cannot show their own variance, and would be shrunk too far."""
     return Subject(variance).on([len(encoding.inputs), *encoding.groups])
 
 

@@ -9,6 +9,7 @@ from gpcore.arrays import Array, Indices, blocks
 from gpcore.solvers.observations import Observations
 
 _PADDING = 1.3  # the most by which the blocks of one batch differ in size
+_FEW_CELLS = 40_000  # of padding, which cost less than another batch
 _CELLS = 2**17  # in the matrices of one batch
 
 
@@ -49,7 +50,8 @@ def batches_of(data: Observations, column: int) -> list[Batch]:
 def _batches(x: Array, column: int, is_even: bool) -> list[Batch]:
     order = np.argsort(x[:, column], kind="stable")
     _, starts, sizes = np.unique(x[order, column], return_index=True, return_counts=True)
-    classes = np.ceil(np.log(np.maximum(sizes, 16)) / np.log(_PADDING))
+    small = max(_FEW_CELLS / len(sizes), 16) ** 0.5
+    classes = np.ceil(np.log(np.maximum(sizes, small)) / np.log(_PADDING))
     batches = []
     for members in (np.flatnonzero(classes == each) for each in np.unique(classes)):
         places, own = np.arange(sizes[members].max()), sizes[members, None]

@@ -1,4 +1,4 @@
-"""A problem with groups, as one line of rows for each combination of their codes."""
+"""Rows as lines on which f is smooth: one for each group, and for each stretch between changes."""
 
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -18,18 +18,20 @@ _FEWEST_ROWS = 6 * NODES  # in an average line, for compression to pay
 class Lines:
     rows: Observations
     axis: int
+    breaks: tuple[float, ...] = ()  # the places of steps and kinks, in order
 
     @property
     def _members(self) -> list[Indices]:
         """The rows of each line; no lines if they are too short to compress."""
 
         def split() -> list[Indices]:
-            codes = np.delete(self.rows.x, self.axis, axis=1)
+            codes = self.rows.x.copy()
+            codes[:, self.axis] = np.searchsorted(self.breaks, codes[:, self.axis], side="right")
             order = np.lexsort(codes.T)
             starts = np.flatnonzero(np.diff(codes[order], axis=0).any(axis=1)) + 1
             return np.split(order, starts) if _FEWEST_ROWS * len(starts) < len(order) else []
 
-        return self.rows.geometry(("lines", self.axis), split)
+        return self.rows.geometry(("lines", self.axis, self.breaks), split)
 
     def _line(self, rows: Indices | slice, key: object) -> Observations:
         def build() -> Observations:
@@ -40,20 +42,20 @@ class Lines:
         return self.rows.derived(("line", self.axis, key), build)
 
     @property
-    def _is_one(self) -> bool:
-        return self.rows.x.shape[1] == 1
+    def is_one(self) -> bool:
+        return self.rows.x.shape[1] == 1 and not self.breaks
 
     @property
     def each(self) -> list[Observations]:
         """With the axis as their one input."""
-        if self._is_one:
+        if self.is_one:
             return [self.rows]
-        return [self._line(rows, at) for at, rows in enumerate(self._members)]
+        return [self._line(rows, (self.breaks, at)) for at, rows in enumerate(self._members)]
 
     @property
     def layout(self) -> Layout:
         """Of all the rows along the axis."""
-        return Layout.of(self.rows if self._is_one else self._line(slice(None), "all"))
+        return Layout.of(self.rows if self.rows.x.shape[1] == 1 else self._line(slice(None), "all"))
 
     def size(self, level: int) -> float:
         """About how many observations `compressed` leaves."""
@@ -61,14 +63,16 @@ class Lines:
         def count() -> float:
             return sum(Layout.of(line).size(level) for line in self.each) or np.inf
 
-        return self.rows.geometry(("compressed size", self.axis, level), count)
+        return self.rows.geometry(("compressed size", self.axis, self.breaks, level), count)
 
     def compressed(self, level: int, noise_variance: float) -> Observations:
-        if self._is_one:
+        if self.is_one:
             return compress(self.rows, level, noise_variance)
         if self.rows.error is not None:
             return self._joined(level, noise_variance)
-        return self.rows.derived((self.axis, level), lambda: self._joined(level, noise_variance))
+        return self.rows.derived(
+            (self.axis, self.breaks, level), lambda: self._joined(level, noise_variance)
+        )
 
     def _joined(self, level: int, noise_variance: float) -> Observations:
         lines = [compress(line, level, noise_variance) for line in self.each]

@@ -7,7 +7,8 @@ from numpy.polynomial import chebyshev
 
 from gpcore.arrays import Array, blocks
 from gpcore.errors import InputError
-from gpcore.kernels.structure import axis_of, within_a_group
+from gpcore.kernels import Kink, Step
+from gpcore.kernels.structure import axis_of, within_a_line
 from gpcore.solvers.base import NEGLIGIBLE, DirectSolver, Method, Problem, Solution, Solver
 from gpcore.solvers.blocks import Blocks
 from gpcore.solvers.compressed.lines import Lines
@@ -24,7 +25,8 @@ def _lines(problem: Problem) -> Lines:
         raise InputError(
             "Compression needs one input, besides groups. Leave the choice of solver to gpcore."
         )
-    return Lines(problem.observations, axis)
+    changes = (each for each in problem.kernel.leaves if isinstance(each, Step | Kink))
+    return Lines(problem.observations, axis, tuple(sorted({each.at for each in changes})))
 
 
 class CompressedSolution(Solution):
@@ -45,7 +47,8 @@ class CompressedSolution(Solution):
 
     def predict(self, x: Array, term: int | None = None) -> tuple[Array, Array]:
         """Where many x share a panel, the results are polynomials too, so a few points do."""
-        if x.shape[1] > 1 or len(x) < 4 * len(self.inner.problem.observations) + 1000:
+        is_few = len(x) < 4 * len(self.inner.problem.observations) + 1000
+        if is_few or not _lines(self.problem).is_one:
             return self.inner.predict(x, term)
         layout, level = Layout.of(self.problem.observations), self.level - 1
         panels, which = np.unique(layout.panel(x[:, 0], level), return_inverse=True)
@@ -108,7 +111,7 @@ class Compressed(Solver):
             problem.noise_variance == 0 and (rows.error is None or not rows.error.all())
         ):
             return None
-        kernel = within_a_group(problem.kernel) if rows.x.shape[1] > 1 else problem.kernel
+        kernel = problem.kernel if lines.is_one else within_a_line(problem.kernel)
         level = lines.layout.widest_level(kernel, self.tolerance * problem.typical_noise)
         return None if level is None or 2 * lines.size(level) > len(rows) else level
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gpcore.arrays import Array
-from gpcore.kernels import Category, Kernel
+from gpcore.kernels import Category, Kernel, Subject
 from gpcore.kernels.basic import weighted_sum
 from gpcore.kernels.structure import inputs_read
 from gpcore.solvers.state_space.form import MOST_STATES, Features, Form, NoForm
@@ -22,8 +22,10 @@ def coded_form(kernel: Kernel, codes: dict[int, Array]) -> Form:
     join: Any = prod if isinstance(kernel, Category) else sum
     if join(1 + len(codes[i]) for i in columns) > MOST_STATES:
         raise NoForm(kernel)
-    if not isinstance(kernel, Category):
-        return _indicators({i: codes[i][codes[i] >= 0] for i in columns}, variance)
+    if isinstance(kernel, Subject):
+        own = {i: codes[i][codes[i] >= 0] for i in columns}
+        return _indicators(own, kernel.variances(len(own)).repeat([*map(len, own.values())]))
+    assert isinstance(kernel, Category)
     lengths = np.resize(kernel.length_scale, len(columns))
     factors = [_likeness(codes[i], each).on(i) for i, each in zip(columns, lengths, strict=True)]
     product = reduce(mul, factors)
@@ -41,12 +43,13 @@ def coded_form(kernel: Kernel, codes: dict[int, Array]) -> Form:
     return Form(product.size, features)
 
 
-def _indicators(codes: dict[int, Array], variance: float) -> Form:
+def _indicators(codes: dict[int, Array], variances: Array) -> Form:
     def features(x: Array) -> Features:
         h = np.vstack([own[:, None] == x[:, i] for i, own in codes.items()], dtype=float)
-        return h, variance * h, lambda _, by_g: np.array([variance * weighted_sum(by_g, h)])
+        g = variances[:, None] * h
+        return h, g, lambda _, by_g: np.array([weighted_sum(by_g, g)])
 
-    return Form(sum(map(len, codes.values())), features)
+    return Form(len(variances), features)
 
 
 def _likeness(codes: Array, length: float) -> Form:

@@ -29,7 +29,7 @@ from gpcore.kernels import (
 from gpcore.kernels.basic import weighted_sum
 from gpcore.kernels.located import LocatedKernel
 from gpcore.kernels.radial import RadialKernel
-from gpcore.kernels.structure import reads_codes, within_a_group
+from gpcore.kernels.structure import reads_codes, within_a_line
 from gpcore.linalg import matmul
 from gpcore.solvers.state_space.codes import coded_form
 from gpcore.solvers.state_space.form import (
@@ -58,7 +58,7 @@ def form_of(kernel: Kernel, frame: Frame, tolerance: float) -> Form:
     elif type(kernel) in _FORMS:
         return _FORMS[type(kernel)](kernel, frame.origin, tolerance).on(frame.axis)
     elif kernel.evaluates_as(RadialKernel):
-        return radial_form(within_a_group(kernel), frame.origin, tolerance).on(frame.axis)
+        return radial_form(within_a_line(kernel), frame.origin, tolerance).on(frame.axis)
     elif reads_codes(kernel) and frame.codes:
         return coded_form(kernel, frame.codes)
     raise NoForm(kernel)

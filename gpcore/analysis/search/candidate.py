@@ -133,7 +133,7 @@ def _with_notes(fit: Fit) -> Fit:
         notes.append(f"{count} kept from pulling the curve: {fit.dataset.rows_text(rows)}.")
     if strays := fit.dataset.strays:
         count, rows = counted(len(strays), "wild reading"), np.arange(len(strays))
-        notes.append(f"{count} left out, far from all the others: {strays.rows_text(rows)}.")
+        notes.append(f"{count} left out, far from their neighbours: {strays.rows_text(rows)}.")
     if few := _FEW_ROWS.get(len(fit.dataset)):
         notes.append(f"{few} rows settle little: many curves fit them. Add rows.")
     return fit.with_notes(*notes)

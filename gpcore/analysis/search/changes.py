@@ -86,8 +86,9 @@ def straight_pieces(fit: Fit, rows: Indices) -> Iterator[Fit]:
 
 def _broken(fit: Fit, problem: Problem) -> Problem:
     """`problem` with each change that pays in turn, and the noise that they leave."""
+    noises = (problem.noise_variance + 1e-6) * np.geomspace(0.5, 1000, 12)
     for added in range(MOST_CHANGES):
-        problem = problem.with_noise(problem.noise_variance * fit.solver.score(problem).best_scale)
+        problem = problem.with_noise(noises[fit.solver.scan(problem, noises).total.argmax()])
         gain, change = _best_change(fit, problem)
         if gain < 0:
             break

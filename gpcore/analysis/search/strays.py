@@ -64,7 +64,7 @@ def _wild_rows(dataset: Dataset) -> Indices:
     if ordinary.min() < 0 and (ordinary == dataset.rates).all():
         return np.arange(0)
     encoding = Encoding(dataset)
-    x = encoding.x[:, : len(dataset.x)]
+    x = encoding.x  # with any subject, whose other rows may bear a reading out
     neighbours = _neighbours(x)
     excess = _excess(dataset, ordinary, neighbours)
     # Where most rows are zero, the tail soon runs into them and looks lighter than it is.

@@ -18,6 +18,7 @@ from gpcore.solvers.shifts import Shifts, can_filter, scan_shifts
 
 MARGIN = 4  # values of x between a change and an end, or another change; fewer may be outliers
 _MOST_DENSE_ROWS = 1200
+_REACH = 0.2  # of a change's place, as a share of all places
 _PLACES = 8  # over which predictions average
 
 
@@ -48,11 +49,16 @@ def open_gains(shifts: Shifts, term: Step | Kink, beside: Kernel) -> Array:
 
 
 def chances_of_place(problem: Problem, term: Step | Kink) -> tuple[Shifts, Array]:
-    """The probability that `term` lies in each gap along its input, with all else held."""
+    """The probability that `term` lies in each gap along its input, with all else held.
+
+    A place far from the likeliest would be another change, and so has none.
+    """
     rest, position = without_term(problem, term), (term.inputs or [0])[0]
     shifts = shifts_in(rest, position, term.at)[type(term)]
     gains = open_gains(shifts, term, rest.kernel)
-    return shifts, softmax(gains if np.isfinite(gains).any() else shifts.gains(term.variance))
+    gains = gains if np.isfinite(gains).any() else shifts.gains(term.variance)
+    is_near = np.abs(np.arange(len(gains)) - gains.argmax()) <= _REACH * len(gains)
+    return shifts, softmax(np.where(is_near, gains, -np.inf))
 
 
 def with_doubtful_places(fit: Fit) -> Fit:

@@ -58,7 +58,7 @@ def added_change(fit: Fit, rows: Indices) -> Iterator[Fit]:
     """One more, where `rows` give hope of it."""
     if _has_room(fit) and len(fit.changes) < MOST_CHANGES:
         gain, change = _best_change(fit, _problem(fit, rows))
-        if gain > -_HOPE:
+        if gain > (-1.0 if fit.is_series else -_HOPE):  # A walk has not bent to hide it.
             yield with_terms(fit, *fit.model.kernel.terms, change)
 
 
@@ -66,6 +66,9 @@ def straight_pieces(fit: Fit, rows: Indices) -> Iterator[Fit]:
     """Level or sloping pieces in place of the curve, which may have hidden their joints."""
     if not _has_room(fit) or len(fit.encoding.numeric) > 1:
         return
+    pace = fit.components[0].priors.pace
+    if pace and (fit.cycles or 0 < fit.model.noise_variance < pace.change**2 / 8):
+        return  # Its changes from step to step are not mostly noise.
     own = fit.on_rows(rows[:_QUICK_ROWS]).posterior.solution
     kept = [c.kernel for c in fit.components if isinstance(c, Cycle | Individual | Detail)]
     for line in [], [by_group(fit.encoding, slope(fit.encoding))]:

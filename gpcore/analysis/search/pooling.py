@@ -8,7 +8,7 @@ from scipy.special import log_softmax, logsumexp
 
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.averaging import averaged
-from gpcore.analysis.fitted.components import Cycle, Event, Line
+from gpcore.analysis.fitted.components import Event, Line
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.likelihoods import Gamma, ScaleMixture
 from gpcore.model.budget import Budget
@@ -29,7 +29,12 @@ def pool(scores: Mapping[Fit, float]) -> Fit:
     joining = {fit: s for fit, s in scores.items() if _can_join(fit, best) and s > -np.inf}
     if not joining or Budget.of(best.model, best.encoding.data).mixing < len(best.dataset):
         return best
-    shares = _shares(joining, _TEMPER_IN_A_SERIES if best.is_series else _TEMPER_OF_SCALES)
+    temper = _TEMPER_IN_A_SERIES if best.is_series else _TEMPER_OF_SCALES
+    shares = _shares({f: s for f, s in joining.items() if _events(f) == _events(best)}, temper)
+    # A series that has jumped may jump again, which only a walk that includes the jumps allows for.
+    walks = {f: s for f, s in joining.items() if f.is_series and not _events(f)}
+    if walks and _events(best) and any(each.kind == "date" for each in best.encoding.inputs):
+        shares = {f: share / 2 for f, share in (shares | _shares(walks, temper)).items()}
     steady = [fit for fit in shares if not fit.encoding.noise_profile]
     if steady and best.encoding.noise_profile:  # Where noise has seemed slight, it may yet not be.
         shares[steady[0]] = max(shares[steady[0]], _LEAST_SHARE)
@@ -66,19 +71,19 @@ def _compounds(fit: Fit) -> bool:
 
 
 def _can_join(fit: Fit, best: Fit) -> bool:
-    """A model that lacks the best one's features, or is pulled by its outliers, was on the way."""
+    """A model that lacks the best one's cycles, or is pulled by its outliers, was on the way."""
     own, its = fit.encoding, best.encoding
-    if _features(fit) != _features(best):
+    if len(fit.cycles) != len(best.cycles):
         return False
     if not all(issubclass(each.family, ScaleMixture | Gamma) for each in (own, its)):
         return _scales(own) == _scales(its)  # A probability cannot be pooled with a density.
     return own.family.is_robust or not its.family.is_robust
 
 
-def _features(fit: Fit) -> list[str]:
-    """Its cycles, changes and narrow peaks, which an average with other models would blur."""
-    kinds = (c.kernel.factors[0] for c in fit.components if isinstance(c, Cycle | Event))
-    return sorted(type(each).__name__ for each in kinds)
+def _events(fit: Fit) -> list[str]:
+    """The changes and narrow peaks that were sought, which other models would blur."""
+    found = (each for each in fit.components if isinstance(each, Event) and not each.is_given)
+    return sorted(type(each.located).__name__ for each in found)
 
 
 def _scales(encoding: Encoding) -> tuple:

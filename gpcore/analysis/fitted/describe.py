@@ -41,8 +41,12 @@ def parts(fit: Fit) -> list[Part]:
     """
     titled = enumerate(zip(term_titles(fit), fit.components, strict=True))
     every = [Part(title, component, (at,)) for at, (title, component) in titled]
-    shared = (each for each in every if not isinstance(each.component, Individual))
-    varying = [each for each in shared if _varies(each.component)] or every[:1]
+    own = [each for each in every if isinstance(each.component, Individual)]
+    varying = [each for each in every if each not in own and _varies(each.component)]
+    for first in (each.component for each in own[:1] if each.component.categories):
+        title = f"Differences by {' and '.join(first.categories)}"
+        varying.append(Part(title, first, tuple(each.terms[0] for each in own)))
+    varying = varying or every[:1]
     time = next((c.inputs[:1] for c in fit.components if isinstance(c, Trend | Walk)), None)
     slow = [each for each in varying if each.component.inputs == time and _is_slow(each.component)]
     if len(slow) < 2:
@@ -65,10 +69,10 @@ def _varies(component: Component) -> bool:
 
 def describe(fit: Fit) -> list[str]:
     """A sentence for each of its `parts`; then the noise, transforms and averaging."""
-    x = _some_rows(fit, 1000)
+    shared = fit.encoding.of_subject(x := _some_rows(fit, 1000))
 
     def sentence(part: Part) -> str:
-        heights = np.sum([fit.posterior.latent(x, at)[0] for at in part.terms], axis=0)
+        heights = np.sum([fit.posterior.latent(shared, at)[0] for at in part.terms], axis=0)
         return part.component.sentence(x, heights)
 
     sentences = [

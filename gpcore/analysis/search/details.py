@@ -18,6 +18,7 @@ _MOST_BINS = 4000
 _FEWEST_BINS = 30
 _MOST_FEATURES = 8  # beyond which one short length scale serves them all
 _FEWEST_ROWS = 3  # in a feature; fewer may be outliers
+_FLANK = 10  # rows on each side of one
 _EDGE, _TOP = 2.0, 5.0  # of a feature, in usual distances from the baseline
 
 
@@ -69,8 +70,12 @@ def _features(x: Array, excess: Array) -> list[tuple[float, float, float]]:
     for signed in excess, -excess:
         for start, stop in runs(signed > _EDGE * usual):
             places, heights = x[start:stop], signed[start:stop]
-            is_inside = start > 0 and stop < len(x)
-            if is_inside and len(places) >= _FEWEST_ROWS and np.sort(heights)[-2] > _TOP * usual:
+            flanks = excess[max(start - _FLANK, 0) : start], excess[stop : stop + _FLANK]
+            if len(places) < _FEWEST_ROWS or min(map(len, flanks)) < _FLANK:
+                continue
+            # The noise may be greater here than elsewhere.
+            local = max(usual, *(np.median(np.abs(np.diff(each))) for each in flanks))
+            if np.sort(heights)[-2] > _TOP * local:
                 centre = np.average(places, weights=heights**2)
                 width = np.average((places - centre) ** 2, weights=heights) ** 0.5
                 found.append((float(centre), float(width), float(heights.max())))

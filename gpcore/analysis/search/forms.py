@@ -77,7 +77,8 @@ def by_group(encoding: Encoding, kernel: Kernel) -> Kernel:
 
 def levels(encoding: Encoding) -> list[Kernel]:
     """One unknown level; and one for each group, whose difference is never known to be zero."""
-    return [Constant(), *by_group(encoding, Constant()).factors[1:]]
+    own = () if encoding.subject else by_group(encoding, Constant()).factors[1:]
+    return [Constant(), *own]  # The subjects' terms hold those of their groups.
 
 
 def with_mean(fit: Fit, mean: str) -> Fit:

@@ -48,8 +48,8 @@ class Event(Component):
 
     @property
     def choices(self) -> float:
-        """A place is one of about n."""
-        return 0.0 if self.is_given else 2.0
+        """A place is one of about n. Along anything but time, a sudden change is rarer."""
+        return 0.0 if self.is_given else 2.0 + (self.encoding.time != self.position)
 
 
 class Change(Event):

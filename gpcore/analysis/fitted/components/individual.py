@@ -1,12 +1,13 @@
 """What each subject has of its own."""
 
 from gpcore.analysis.fitted.components.base import Component
+from gpcore.arrays import Array
 from gpcore.kernels import Kernel, Kink, Matern, Parameter, Role, Subject
 from gpcore.model.space import Prior
 
 
 class Individual(Component):
-    """A level, a slope or a curve for each subject. The population's curve has no part of it."""
+    """A level, a slope or a curve for each subject, and for each group that the kernel names."""
 
     stays = True
 
@@ -30,6 +31,14 @@ class Individual(Component):
     @property
     def is_given(self) -> bool:
         return self.shape == "level"
+
+    @property
+    def categories(self) -> list[str]:
+        return [str(self.encoding.dataset.x[i]) for i in self.inputs if i in self.encoding.groups]
+
+    def sentence(self, x: Array, heights: Array) -> str:
+        """Of its groups, since subjects have no part in the population's curve."""
+        return f"Differences by {' and '.join(self.categories)}{self._swing(heights)}."
 
     def prior_of(self, parameter: Parameter) -> Prior | None:
         if parameter.role is not Role.VARIANCE:

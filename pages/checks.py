@@ -13,7 +13,7 @@ from gpcore.analysis.data.dataset import OUTLIERS, STRAYS
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import held_out_scores
 from gpcore.analysis.wording import plain
-from gpcore.figures.checks import forecast_figure, held_out_figure
+from gpcore.figures.checks import forecast_figure, held_out_figure, how_rows_are_left_out
 from gpcore.tables.table import counted
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.component import chart
@@ -36,8 +36,8 @@ def repair_button(label: str, mend: Callable[[Fit], Fit], **look: Any) -> None:
 
 widgets.heading(
     "Checks",
-    "Each row is predicted from all the others. In a sound fit the points follow the dashed "
-    "lines, and the residuals show no pattern."
+    literal(how_rows_are_left_out(fit))
+    + " In a sound fit the points follow the dashed lines, and the residuals show no pattern."
     + " Residuals are randomised quantile residuals, which are normal if the model is right."
     * fit.is_iterative,
 )

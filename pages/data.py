@@ -1,7 +1,10 @@
 """Was my file read correctly, and which columns do I use?"""
 
+from dataclasses import replace
+
 import streamlit as st
 
+from gpcore.analysis.views.groups import Grouping
 from gpcore.figures.cloud import scatter_figure
 from gpcore.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 from gpcore.ui import columns, controls, state, widgets
@@ -9,7 +12,7 @@ from gpcore.ui.component import chart
 from gpcore.ui.fit_view import points_along
 from gpcore.ui.library import Attempt
 from gpcore.ui.paths import SITE
-from gpcore.ui.sections import kind_of_reading, reading, rows, stacking
+from gpcore.ui.sections import changes, kind_of_reading, reading, rows, stacking
 from gpcore.ui.text import literal
 
 PREVIEW_ROWS = 200
@@ -42,6 +45,8 @@ def choose_columns() -> None:
         columns.target_picker("data")
         columns.input_picker("data")
         columns.more_inputs_picker("data")
+        columns.group_switches("data")
+        columns.subject_picker("data")
         columns.error_picker()
     with picture:
         canvas = st.container()
@@ -52,13 +57,10 @@ def choose_columns() -> None:
             paste()
     with canvas:
         encoding = workspace.fit.encoding
-        chart(
-            "scatter",
-            scatter_figure(
-                encoding.inputs[position], encoding.target, points_along(encoding.inputs[position])
-            ),
-            view=position,
-        )
+        scale = encoding.inputs[position]
+        facet = replace(Grouping.of(encoding), panelled=None).facets()[0]
+        figure = scatter_figure(scale, encoding.target, points_along(scale, facet), facet)
+        chart("scatter", figure, view=position)
 
 
 def paste() -> None:
@@ -93,6 +95,8 @@ else:
     )
     choose_columns()
     widgets.sections({kind_of_reading.TITLE: kind_of_reading.kind_of_reading})
+    if changes.is_offered():
+        widgets.sections({changes.TITLE: changes.changes_picker})
     if stacking.is_offered():
         widgets.sections({stacking.TITLE: stacking.stack_picker})
     st.subheader("How it was read", anchor=False)

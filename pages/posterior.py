@@ -5,27 +5,58 @@ import streamlit as st
 from gpcore.analysis.fitted.describe import reading_sentences
 from gpcore.analysis.fitted.parameters import adjustable
 from gpcore.analysis.views.curve import curve_table
+from gpcore.analysis.views.groups import Grouping
+from gpcore.figures.scenes import MOST_FACETS
 from gpcore.tables import to_csv
 from gpcore.ui import controls, state, widgets
 from gpcore.ui.downloads import download
-from gpcore.ui.fit_view import MOST_SLICES, FitView, held_controls
+from gpcore.ui.fit_view import MOST_SLICES, FitView, held_controls, held_values
 from gpcore.ui.live import sliders
-from gpcore.ui.sections import kind_of_reading
+from gpcore.ui.sections import changes, kind_of_reading
 from gpcore.ui.sections.inducing import inducing_controls, inducing_traces
 from gpcore.ui.sections.plane import map_of_two_inputs
 from gpcore.ui.sections.why import why_this_prediction
+from gpcore.ui.text import literal
 
 workspace = state.workspace()
 fit = workspace.fit
-inputs = fit.dataset.x
+inputs, grouping = fit.dataset.x, Grouping.of(fit.encoding)
+slices, facets = grouping.slices, grouping.facets()
 
-widgets.heading(
-    "Posterior",
-    "Each panel varies one input, and holds the others at the red marks. Click to move a mark."
-    if len(inputs) > 1
-    else "The line is the best guess at the curve, and the blue band is where the curve could be. "
-    "Drag a slider to see what the model assumes.",
-)
+
+def how_to_read() -> str:
+    subject, shown = fit.dataset.roles.subject, [inputs[i] for i in grouping.positions]
+    groups = " and ".join(map(literal, shown))
+    if len(slices) > 1:
+        text = "Each panel varies one input, and holds the others at the red marks. "
+        text += "Click to move a mark." + f" Colours tell {groups} apart." * bool(shown)
+    elif shown:
+        text = f"A curve for each {groups}, with the band where it could be."
+        held = [(n, v) for n, v in held_values().items() if n not in (inputs[slices[0]], *shown)]
+        text += "".join(f" {literal(name)} is held at {literal(value)}." for name, value in held)
+    else:
+        text = "The line is the best guess at the curve, "
+        text += "and the blue band is where the curve could be."
+        text += " Drag a slider to see what the model assumes." * (subject is None)
+    if subject is not None:
+        text += f" The band is for the population's average, not for one {literal(subject)}."
+    return text
+
+
+def page_of(label: str, names: list[str], size: int, setting: str) -> slice:
+    """Of more panels than fit on the chart, those that the user picks."""
+    first = 0
+    if len(names) > size:
+        first = widgets.choice(
+            label,
+            range(0, len(names), size),
+            setting,
+            format_func=lambda at: f"{names[at]} to {names[at : at + size][-1]}",
+        )
+    return slice(first, first + size)
+
+
+widgets.heading("Posterior", how_to_read())
 picture, side = st.columns([2.9, 1], gap="medium")
 
 with picture:
@@ -34,17 +65,9 @@ with picture:
         readings = widgets.switch("Band of new readings", "readings")
         draws = widgets.switch("Posterior draws", "draws")
         beyond = widgets.switch("Beyond the data", "beyond")
-    first = 0
-    if len(inputs) > MOST_SLICES:
-        first = widgets.choice(
-            "Inputs from",
-            range(0, len(inputs), MOST_SLICES),
-            "slices",
-            format_func=inputs.__getitem__,
-        )
-    view = FitView.of(
-        "posterior", range(len(inputs))[first : first + MOST_SLICES], readings, 5 * draws, beyond
-    )
+    slices = slices[page_of("Inputs", [inputs[i] for i in slices], MOST_SLICES, "slices")]
+    facets = facets[page_of("Groups", [each.title for each in facets], MOST_FACETS, "facets")]
+    view = FitView.of("posterior", slices, readings, 5 * draws, beyond, facets=facets)
 
 with canvas:
     view.show(view.figure(fit, inducing_traces))
@@ -66,13 +89,16 @@ with side:
 with picture, st.container(horizontal=True, vertical_alignment="center"):
     averaged = f" Averaged over {fit.model_count} plausible models." * (fit.model_count > 1)
     widgets.caption(" ".join([*reading_sentences(fit), *fit.notes, f"{fit.method}.{averaged}"]))
-    paths = list(view.paths.values())
-    download("Curve as CSV", lambda: to_csv(curve_table(fit, paths)), "curve.csv")
+    download("Curve as CSV", lambda: to_csv(curve_table(fit, view.paths)), "curve.csv")
 
 sections = {"Why this prediction?": why_this_prediction, "Inducing points": inducing_controls}
 sections = {kind_of_reading.TITLE: kind_of_reading.kind_of_reading} | sections
+if fit.changes or workspace.recipe.changes is not None:
+    sections = {changes.TITLE: changes.changes_picker} | sections
+if len(grouping.slices) > 1:
+    sections = {"Map over two inputs": map_of_two_inputs} | sections
 if len(inputs) > 1:
-    sections = {"Held values": held_controls, "Map over two inputs": map_of_two_inputs} | sections
+    sections = {"Held values": held_controls} | sections
 widgets.sections(sections)
 
 # Last, because on very many rows the score takes far longer than the picture.

@@ -74,6 +74,11 @@ def band(
     return [line(x, lower, width=0), line(x, upper, name, width=0) | fill]
 
 
+def key(name: str, colour: str, **style: Any) -> Trace:
+    """An entry in the legend, for what is drawn in several colours or as a shape."""
+    return line([None], [None], name, colour, **style)
+
+
 def hovering(trace: Trace, template: str, *columns: Any) -> Trace:
     """`trace` with hover text, in which %{customdata[i]} is a value of the i-th column."""
     extra = {"customdata": np.stack(columns, axis=-1)} if columns else {}
@@ -84,6 +89,11 @@ def positions(scale: Scale, numbers: Any) -> np.ndarray:
     """Where a column's numbers lie on its axis."""
     numbers = np.asarray(numbers, dtype=float)
     return scale.values(numbers) if scale.kind == "date" else numbers
+
+
+def places(scale: Scale, values: Any) -> np.ndarray:
+    """Where a column's own values lie on its axis."""
+    return positions(scale, scale.numbers(values))
 
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
@@ -112,12 +122,18 @@ def padded(*values: Any, share: float = 0.05) -> list[float]:
     return [float(low - margin), float(high + margin)]
 
 
-def rule(x: Any = None, y: Any = None, colour: str = GREY) -> dict[str, Any]:
-    """A dotted line across a panel, at x or at y."""
+def rule(x: Any = None, y: Any = None, colour: str = GREY, dash: str = "dot") -> dict[str, Any]:
+    """A broken line across a panel, at x or at y."""
     across = {"yref": "y domain", "x0": x, "x1": x, "y0": 0, "y1": 1}
     along = {"xref": "x domain", "y0": y, "y1": y, "x0": 0, "x1": 1}
-    style = {"color": colour, "width": 1.5, "dash": "dot"}
+    style = {"color": colour, "width": 1.5, "dash": dash}
     return {"type": "line", "line": style} | (along if x is None else across)
+
+
+def stretch(ends: np.ndarray, colour: str) -> dict[str, Any]:
+    """A shaded range of x."""
+    box = {"type": "rect", "yref": "y domain", "x0": ends[0], "x1": ends[1], "y0": 0, "y1": 1}
+    return box | {"fillcolor": faint(colour, 0.12), "line": {"width": 0}, "layer": "below"}
 
 
 @dataclass
@@ -136,15 +152,17 @@ def figure(alt: str, *panels: Panel, height: int = 420, columns: int = 3, gap: f
     rows = -(-len(panels) // columns)
     data: list[Trace] = []
     layout: dict[str, Any] = {"annotations": [], "shapes": [], "images": []}
+    named = set()  # A name is in the legend once.
     for number, panel in enumerate(panels, 1):
         suffix = str(number) if number > 1 else ""
         layout[f"xaxis{suffix}"], layout[f"yaxis{suffix}"] = panel.x, panel.y
-        named = {trace["name"] for trace in data if trace.get("showlegend")}
         for trace in panel.traces:
             placed = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
             data.append(
                 trace | placed | ({"showlegend": False} if trace.get("name") in named else {})
             )
+            if trace.get("showlegend"):
+                named.add(trace["name"])
         titles = [_panel_title(panel.title)] if panel.title else []
         for kind, items in (
             ("annotations", titles),

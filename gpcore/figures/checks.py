@@ -22,6 +22,14 @@ def _residual_title(fit: Fit) -> str:
     return "Quantile residual" if fit.is_iterative else "Residual (SD)"
 
 
+def how_rows_are_left_out(fit: Fit) -> str:
+    if (subject := fit.dataset.roles.subject) is None:
+        return "Each row is predicted from all the others."
+    return (
+        f"Whole subjects are left out: each {subject} is predicted from others, as if it were new."
+    )
+
+
 def held_out_figure(fit: Fit, checks: Checks, position: int = 0) -> Figure:
     """Residuals are drawn along the input at `position`."""
     quantiles, coverage = checks.quantiles.to_numpy().T, checks.coverage.to_numpy().T
@@ -53,7 +61,11 @@ def held_out_figure(fit: Fit, checks: Checks, position: int = 0) -> Figure:
         bands,
     )
     return base.figure(
-        "Four checks of leave-one-out predictions.", *panels, height=275, columns=2, gap=0.24
+        "Four checks of predictions for rows that were left out.",
+        *panels,
+        height=275,
+        columns=2,
+        gap=0.24,
     )
 
 

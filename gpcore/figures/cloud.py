@@ -11,11 +11,13 @@ from scipy.ndimage import uniform_filter
 
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.views.groups import Facet, Group, subject_tracks
 from gpcore.analysis.wording import plain
 from gpcore.arrays import Array, own_rng
 from gpcore.figures.base import (
     GREY,
     RED,
+    SERIES,
     Figure,
     Panel,
     Trace,
@@ -23,15 +25,23 @@ from gpcore.figures.base import (
     faint,
     figure,
     hovering,
+    line,
     literal,
     markers,
     padded,
     positions,
+    shortened,
 )
+from gpcore.likelihoods import Bernoulli
 from gpcore.likelihoods.readings import ABOVE, BELOW
 
 MOST_MARKERS = 1200
 _MOST_OUTLIERS = 300
+_MOST_TRACKS = 120  # subjects whose readings are joined; more lines would hide the curves
+# So that colour is not all that tells groups apart.
+_SYMBOLS = "circle", "square", "diamond", "cross", "star", "hexagon"
+
+Window = dict[str, tuple[float, float]]  # the ranges of "x" and "y" that are in view
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +57,7 @@ def cloud(
     errors: Array | None = None,
     name: str = "Data",
     most: int = MOST_MARKERS,
+    colour: str = GREY,
 ) -> Cloud:
     """Markers, or past `most` points a density image with markers for the loneliest points.
 
@@ -55,22 +66,32 @@ def cloud(
     scale = scale or Scale("", "number")
     images = []
     if len(x) > most:
-        image, lonely = _density(x, y, scale, most)
+        image, lonely = _density(x, y, scale, most, colour)
         x, y, errors, images = x[lonely], y[lonely], None, [image]
     size = 3.5 if images else 4 if len(x) > 600 else 6 if len(x) > 60 else 8
-    points = markers(positions(scale, x), y, name, faint(GREY, 0.7), size=size)
+    points = markers(positions(scale, x), y, name, faint(colour, 0.7), size=size)
     if errors is not None:
-        points["error_y"] = {"array": errors, "width": 0, "thickness": 1, "color": faint(GREY, 0.5)}
+        points["error_y"] = {
+            "array": errors,
+            "width": 0,
+            "thickness": 1,
+            "color": faint(colour, 0.5),
+        }
     return Cloud([hovering(points, "%{x}, %{y}")], images)
 
 
-def data_cloud(
-    fit: Fit,
-    scale: Scale,
-    window: dict[str, tuple[float, float]] | None = None,
-    most: int = MOST_MARKERS,
+def facet_cloud(
+    fit: Fit, scale: Scale, facet: Facet, window: Window | None = None, most: int = MOST_MARKERS
 ) -> Cloud:
-    """The target against one input, within the ranges that `window` gives for "x" and "y".
+    """The rows of each of the facet's groups, in that group's colour."""
+    if len(fit.dataset) > 2 * most:
+        most = 2 * most // max(len(facet.groups), 2)
+    clouds = [_group_cloud(fit, scale, group, window, most) for group in facet.groups]
+    return Cloud([t for c in clouds for t in c.traces], [i for c in clouds for i in c.images])
+
+
+def _group_cloud(fit: Fit, scale: Scale, group: Group, window: Window | None, most: int) -> Cloud:
+    """The target against one input.
 
     Limits, outliers and wild readings have marks of their own.
     """
@@ -80,23 +101,32 @@ def data_cloud(
         x = x + own_rng().uniform(-0.3, 0.3, len(frame))
     edge_x, edge_y = _at_edge(x, scale), _at_edge(y, target)
     is_outlier, is_off_chart = fit.is_outlier, (edge_x != x) | (edge_y != y)
-    shown = np.ones(len(frame), dtype=bool)
+    shown, tint = group.holds(fit.encoding.x), SERIES[group.shade] if group.name else GREY
     for axis, (low, high) in (window or {}).items():
         shown &= (low <= (values := x if axis == "x" else y)) & (values <= high)
 
     sides = np.where(shown & ~is_outlier & ~is_off_chart, dataset.sides_in(frame), np.nan)
     errors = None if name is None else frame[name].to_numpy(float)[sides == 0]
-    points = cloud(x[sides == 0], y[sides == 0], scale, errors, most=most)
+    points = cloud(
+        x[sides == 0], y[sides == 0], scale, errors, "" if group.name else "Data", most, tint
+    )
+    if group.codes:
+        look = points.traces[0]["marker"]
+        size = min(look["size"], 4 if len(x) > 300 else 6)
+        look |= {"size": size, "symbol": _SYMBOLS[group.shade], "color": faint(tint, 0.55)}
+    if not points.images:
+        points.traces[:0] = _tracks(fit, scale, np.flatnonzero(sides == 0), tint)
     groups = (
-        (sides == BELOW, "Below this limit", faint(GREY, 0.8), "triangle-down-open"),
-        (sides == ABOVE, "Above this limit", faint(GREY, 0.8), "triangle-up-open"),
+        (sides == BELOW, "Below this limit", faint(tint, 0.8), "triangle-down-open"),
+        (sides == ABOVE, "Above this limit", faint(tint, 0.8), "triangle-up-open"),
         (shown & is_outlier & ~is_off_chart, "Outliers", RED, "x-thin-open"),
         (shown & is_off_chart, "Outliers far off the chart", RED, "diamond-x-open"),
     )
     marks: list[tuple] = [(x[rows], y[rows], *look) for rows, *look in groups if rows.any()]
     if strays := dataset.strays:
-        place = scale.numbers(strays.frame[scale.name]), strays.rates
-        marks.append((*place, "Wild readings, off the chart", RED, "diamond-x-open"))
+        own = group.holds(fit.encoding.encode(strays.frame))
+        place = scale.numbers(strays.frame[scale.name])[own], strays.rates[own]
+        marks += [(*place, "Wild readings, off the chart", RED, "diamond-x-open")] * int(own.any())
     for across, up, label, colour, symbol in marks:
         across, up = across[:: (step := 1 + len(up) // most)], up[::step]
         trace = markers(
@@ -113,24 +143,54 @@ def data_cloud(
     return points
 
 
+def _tracks(fit: Fit, scale: Scale, rows: np.ndarray, colour: str) -> list[Trace]:
+    """A faint line through each subject's readings, where they follow one another along `scale`."""
+    encoding, position = fit.encoding, fit.dataset.x.index(scale.name)
+    if not encoding.subject or len(encoding.subject.categories) > _MOST_TRACKS or not len(rows):
+        return []
+    tracks = subject_tracks(encoding, rows, position)
+    moves = sum(np.count_nonzero(np.diff(encoding.x[each, position])) for each in tracks)
+    is_course = position in encoding.numeric[:1] and moves > len(rows) / 4
+    if not is_course or encoding.family is Bernoulli:
+        return []
+    order = np.concatenate([np.append(each, each[-1]) for each in tracks])
+    heights = fit.dataset.rates[order].astype(float)
+    heights[np.cumsum([len(each) + 1 for each in tracks]) - 1] = np.nan  # A gap after each subject.
+    x = positions(scale, scale.numbers(fit.dataset.frame[scale.name])[order])
+    return [line(x, heights, colour=faint(colour, 0.3), width=0.8)]
+
+
 def _at_edge(numbers: Array, scale: Scale) -> Array:
     """A wild value would flatten the rest, so its mark stays at the edge of the chart."""
     return numbers if scale.kind == "text" else numbers.clip(scale.low, scale.high)
 
 
-def scatter_figure(scale: Scale, target: Scale, points: Cloud) -> Figure:
+def scatter_figure(scale: Scale, target: Scale, points: Cloud, facet: Facet) -> Figure:
     across = column_axis(
         scale,
         padded(scale.low, scale.high, share=0.5 / scale.high if scale.kind == "text" else 0.02),
     )
     traces = [trace | {"showlegend": False} for trace in points.traces]
+    traces += [
+        markers(
+            [None],
+            [None],
+            shortened(each.name, 24),
+            SERIES[each.shade],
+            symbol=_SYMBOLS[each.shade],
+        )
+        for each in facet.groups
+        if each.name
+    ]
     panel = Panel(
         traces, across, column_axis(target, padded(target.low, target.high)), images=points.images
     )
     return figure(f"{target.name} against {scale.name}.", panel, height=290)
 
 
-def _density(x: Array, y: Array, scale: Scale, most: int) -> tuple[dict[str, Any], np.ndarray]:
+def _density(
+    x: Array, y: Array, scale: Scale, most: int, colour: str
+) -> tuple[dict[str, Any], np.ndarray]:
     """An image in which every occupied pixel shows, and the rows that are most alone."""
     (left, right), (bottom, top) = padded(x, share=0.002), padded(y, share=0.002)
     # A panel with room for fewer markers is smaller, so its pixels come out as large.
@@ -142,9 +202,10 @@ def _density(x: Array, y: Array, scale: Scale, most: int) -> tuple[dict[str, Any
 
     shade = np.ceil(15 * np.log1p(counts) / np.log1p(counts.max())).astype(np.uint8)
     picture = Image.fromarray(shade).convert("P")
-    picture.putpalette(bytes.fromhex(GREY[1:]) * 16)
+    picture.putpalette(bytes.fromhex(colour[1:]) * 16)
     lightest = 70 if counts.max() > 30 else 150
-    opacities = bytes([0, *np.linspace(lightest, 255, 15).astype(int)])
+    darkest = 255 if colour == GREY else 150  # A curve of the same colour must show on it.
+    opacities = bytes([0, *np.linspace(lightest * darkest / 255, darkest, 15).astype(int)])
     picture.save(png := io.BytesIO(), "png", transparency=opacities, bits=4)
 
     company = (81 * uniform_filter(counts.astype(float), 9, mode="constant")).ravel()[pixel]
@@ -158,4 +219,6 @@ def _density(x: Array, y: Array, scale: Scale, most: int) -> tuple[dict[str, Any
         "sizing": "stretch",
         "layer": "below",
     }
-    return image, lonely[np.argsort(company[lonely], kind="stable")[:_MOST_OUTLIERS]]
+    return image, lonely[
+        np.argsort(company[lonely], kind="stable")[: min(_MOST_OUTLIERS, most // 2)]
+    ]

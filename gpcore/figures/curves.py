@@ -1,6 +1,7 @@
 """A fit drawn over its data."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from gpcore.analysis.views.curve import Curve, Path
 from gpcore.arrays import Array
 from gpcore.figures import base
 from gpcore.figures.base import ORANGE, PINK, Figure, Panel, Trace, positions
-from gpcore.figures.cloud import Cloud
 
 
 def curve_traces(curve: Curve, width: str = "±2 SD") -> list[Trace]:
@@ -23,29 +23,15 @@ def curve_traces(curve: Curve, width: str = "±2 SD") -> list[Trace]:
     return [*bands, base.hovering(base.line(x, curve.mean, "Mean"), hover, *limits)]
 
 
-def draw_traces(scale: Scale, numbers: Array, draws: Array) -> list[Trace]:
-    return [base.lines(positions(scale, numbers), draws, "Draws", PINK, width=1.1)]
+def draw_traces(
+    scale: Scale, numbers: Array, draws: Array, colour: str | None = None
+) -> list[Trace]:
+    """A group's draws have its `colour`, and need no entry in the legend."""
+    name, colour = ("", base.faint(colour, 0.7)) if colour else ("Draws", PINK)
+    return [base.lines(positions(scale, numbers), draws, name, colour, width=1.1)]
 
 
-def curve_panel(
-    curve: Curve,
-    target: Scale,
-    points: Cloud,
-    extra: Sequence[Trace] = (),
-    width: str = "±2 SD",
-) -> Panel:
-    *bands, mean = curve_traces(curve, width)
-    quiet = [trace | {"hoverinfo": "skip", "hovertemplate": None} for trace in points.traces]
-    ends = base.padded(curve.path.numbers, share=0.01)
-    return Panel(
-        [*bands, *quiet, *extra, mean],
-        base.column_axis(curve.path.scale, ends),
-        base.column_axis(target, _heights([curve], target)),
-        images=points.images,
-    )
-
-
-def _heights(curves: Sequence[Curve], target: Scale) -> list[float]:
+def heights(curves: Sequence[Curve], target: Scale) -> list[float]:
     """The data and the mean, and the band as far as it leaves them readable."""
     core = base.padded(target.low, target.high, *(each.mean for each in curves), share=0)
     bands = [limit for each in curves for limit in each.reading_band or each.band]
@@ -62,19 +48,16 @@ def fit_figure(panel: Panel, target: Scale, height: int) -> Figure:
     return with_hover(base.figure(alt, panel, height=height))
 
 
-def slices_figure(
-    panels: list[Panel], curves: list[Curve], target: Scale, held: Sequence[float]
-) -> Figure:
-    """One panel an input, on a common y range, each marked where its input is held."""
+def slices_figure(panels: list[Panel], target: Scale, held: Sequence[Any]) -> Figure:
+    """One panel an input, on a common y range, each marked at the place where its input is held."""
     # A slice can leave the data far behind; it must not flatten the other panels.
     low, high = base.padded(target.low, target.high, share=0.6)
-    heights = list(np.clip(_heights(curves, target), low, high))
+    ends = list(np.clip(base.padded(*(each.y["range"] for each in panels), share=0), low, high))
     columns = 2 if len(panels) in (2, 4) else 3
-    for place, (panel, curve, number) in enumerate(zip(panels, curves, held, strict=True)):
-        panel.shapes = [base.rule(positions(curve.path.scale, [number])[0], colour=base.RED)]
+    for number, (panel, place) in enumerate(zip(panels, held, strict=True)):
+        panel.shapes.append(base.rule(place, colour=base.RED))
         panel.y = base.axis(
-            "" if place % columns else base.shortened(target.label, 30),
-            range=heights,
+            "" if number % columns else base.shortened(target.label, 30), range=ends
         )
     alt = f"The fitted {target.name} along each input, with the other inputs held."
     height = {1: 420, 2: 225}.get(-(-len(panels) // columns), 185)

@@ -10,14 +10,19 @@ import pandas as pd
 from gpcore.analysis.answers.questions import Answer
 from gpcore.analysis.checks import check
 from gpcore.analysis.fitted.describe import describe
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import parameter_table
+from gpcore.analysis.fitted.slices import anchor
 from gpcore.analysis.search import held_out_scores
 from gpcore.analysis.storage.saving import Analysis
+from gpcore.analysis.views.groups import Grouping
 from gpcore.analysis.wording import plain
-from gpcore.figures.answers import answer_figure, fit_panel
+from gpcore.figures.answers import answer_figure, answer_table
 from gpcore.figures.base import Figure, figure, to_json
-from gpcore.figures.checks import forecast_figure, held_out_figure
+from gpcore.figures.checks import forecast_figure, held_out_figure, how_rows_are_left_out
+from gpcore.figures.groups import multiples_figure
 from gpcore.figures.parts import parts_of, relevance_figure
+from gpcore.figures.scenes import MOST_FACETS, Look, clouds_of, scenes_of
 
 PLOTLY_JS = Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
 
@@ -53,8 +58,9 @@ class _Body:
         items = "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences)
         self.parts.append(f"<h2>{escape(title)}</h2><ul>{items}</ul>")
 
-    def table(self, frame: pd.DataFrame) -> None:
-        self.parts.append(frame.to_html(index=False, border=0, float_format="{:.6g}".format))
+    def table(self, frame: pd.DataFrame, digits: int = 6) -> None:
+        written = f"{{:.{digits}g}}".format
+        self.parts.append(frame.to_html(index=False, border=0, float_format=written, na_rep=""))
 
     def charts(self, *figures: Figure | None) -> None:
         for each in filter(None, figures):
@@ -64,7 +70,24 @@ class _Body:
             )
 
 
-def report(analysis: Analysis, answers: list[tuple[str, Answer]]) -> str:
+def _fit_figure(fit: Fit) -> tuple[Figure, list[str]]:
+    """The picture of the Posterior page, and what its reader must know."""
+    grouping, target = Grouping.of(fit.encoding), fit.encoding.target
+    slices, facets = grouping.slices[:12], grouping.facets()
+    views = [(position, facet) for position in slices for facet in facets[:MOST_FACETS]]
+    scenes = scenes_of(fit, views, anchor(fit.encoding), clouds_of(fit))
+    # Among several colours, the outlines of new readings would hide the curves.
+    panels = Look(0.95, readings=grouping.coloured is None).panels(fit, scenes)
+    is_held = len(fit.dataset.x) > 1 + len(grouping.positions)
+    notes = ["Each chart holds the other inputs at typical values."] * is_held
+    if len(facets) > MOST_FACETS:
+        notes.append(f"The chart shows the first {MOST_FACETS} of {len(facets):,} groups.")
+    if len(facets) > 1:
+        return multiples_figure(panels, scenes[0].path.scale, target, 480), notes
+    return figure("The fit and its bands.", *panels, height=420 if len(panels) == 1 else 280), notes
+
+
+def report(analysis: Analysis, answers: list[tuple[str | None, Answer]]) -> str:
     """Each answer comes with the input to draw it on."""
     fit, source, dataset, body = analysis.fit, analysis.source, analysis.fit.dataset, _Body()
     filters = [f"Filter on {name}: {each}." for name, each in analysis.recipe.filters.items()]
@@ -72,18 +95,17 @@ def report(analysis: Analysis, answers: list[tuple[str, Answer]]) -> str:
         "The data", [f"{source.name}: {analysis.row_counts}", *filters, *source.table.notes]
     )
 
-    held = ["Each chart holds the other inputs at typical values."] * (len(dataset.x) > 1)
-    body.section("The model", [*describe(fit), *fit.notes, f"{fit.method}.", *held])
-    panels = [fit_panel(fit, along, {}, 0.95, readings=True) for along in dataset.x[:12]]
-    body.charts(figure("The fit and its bands.", *panels, height=420 if len(panels) == 1 else 280))
+    picture, notes = _fit_figure(fit)
+    body.section("The model", [*describe(fit), *fit.notes, f"{fit.method}.", *notes])
+    body.charts(picture)
     body.charts(parts_of(fit), relevance_figure(fit))
     body.table(parameter_table(fit))
 
     checks, scores = check(fit), held_out_scores(fit)
     findings = [f"{each.title}. {each.text}" for each in checks.findings]
     held_out = (
-        f"Each row predicted from the others has a root mean square error of {plain(scores.rmse)} "
-        f"and a mean log density of {scores.log_density:.3f}. "
+        f"{how_rows_are_left_out(fit)} The root mean square error is {plain(scores.rmse)}, "
+        f"and the mean log density {scores.log_density:.3f}. "
         f"The 95% band holds {scores.coverage:.1%}."
     )
     body.section("Checks", [held_out, *(findings or ["No faults were found."])])
@@ -92,6 +114,8 @@ def report(analysis: Analysis, answers: list[tuple[str, Answer]]) -> str:
     for number, (along, answer) in enumerate(answers, 1):
         body.section(f"Answer {number}", [answer.sentence])
         body.charts(answer_figure(fit, answer, along))
+        if (table := answer_table(fit, answer)) is not None:
+            body.table(table, digits=4)
     title = escape(f"{dataset.y} against {', '.join(dataset.x)}")
     return _PAGE.format(
         title=title, plotly=PLOTLY_JS.read_text("utf-8"), body="\n".join(body.parts)

@@ -3,12 +3,19 @@
 from dataclasses import replace
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from gpcore.analysis.data.outcomes import are_limit_marks, two_words
+from gpcore.analysis.data.recipe import Recipe
+from gpcore.analysis.views.groups import MOST_COLOURS
 from gpcore.tables import column_kind
 from gpcore.ui import state
+from gpcore.ui.text import literal
 from gpcore.ui.widgets import bound
+
+_MOST_CODES = 30  # whole numbers that are offered as groups
+_SAMPLE = 50_000  # rows from which a column's possible roles are judged
 
 
 def _numeric_columns() -> list[str]:
@@ -91,3 +98,90 @@ def error_picker() -> None:
         placeholder="None",
         **bound("y error", chosen.y_error, partial(choose_companion, "y_error")),
     )
+
+
+def _label_counts() -> dict[str, int]:
+    """The columns of text or whole numbers whose values repeat, with how many each has."""
+    workspace = state.workspace()
+
+    def count(column: pd.Series) -> int:
+        values, kind = column.dropna(), column_kind(column)
+        is_label = kind == "text" or (kind == "number" and not (values.astype(float) % 1).any())
+        return (
+            distinct if is_label and 1 < (distinct := values.nunique()) <= len(values) / 1.5 else 0
+        )
+
+    def counts() -> dict[str, int]:
+        frame = workspace.table.frame
+        if len(frame) > _SAMPLE:  # Both ends, since a sorted table starts with one group only.
+            frame = pd.concat([frame.head(_SAMPLE // 2), frame.tail(_SAMPLE // 2)])
+        return {name: found for name in frame if (found := count(frame[name]))}
+
+    return workspace.memo("label counts", (), counts)
+
+
+def subject_picker(place: str) -> None:
+    """There is no widget if no column could name subjects."""
+    workspace = state.workspace()
+    chosen = workspace.recipe.roles
+    taken, counts = (chosen.x[0], chosen.y, *chosen.extras), _label_counts()
+    names = [
+        name
+        for name in workspace.table.frame
+        if name == chosen.subject or (counts.get(name, 0) > 2 and name not in taken)
+    ]
+
+    def with_subject(name: str | None, old: Recipe) -> Recipe:
+        roles = old.roles.with_inputs(tuple(each for each in old.roles.x if each != name))
+        return replace(old, roles=replace(roles, subject=name))
+
+    if names:
+        st.selectbox(
+            "Subject",
+            names,
+            index=None,
+            placeholder="None",
+            help="The column that names the patient, batch or site that gave several readings. "
+            "Press × to have none.",
+            **bound(
+                f"{place} subject",
+                chosen.subject,
+                lambda name: workspace.revise("Subject", partial(with_subject, name)),
+            ),
+        )
+
+
+def group_switches(place: str) -> None:
+    """One for each input whose whole numbers could be the codes of groups."""
+    workspace = state.workspace()
+    chosen, encoding = workspace.recipe.roles, workspace.fit.encoding
+    # The only input of numbers is what the groups' curves run along.
+    axis = encoding.inputs[encoding.numeric[0]].name if len(encoding.numeric) == 1 else None
+
+    def is_offered(name: str) -> bool:
+        most = _MOST_CODES if name != axis else MOST_COLOURS
+        return name in _numeric_columns() and 0 < _label_counts().get(name, 0) <= most
+
+    for name in chosen.x:
+        if name in chosen.groups or is_offered(name):
+            st.checkbox(
+                f"{literal(name)} is a group",
+                help="Its numbers are only codes, with no order or distance.",
+                **bound(f"{place} group {name}", name in chosen.groups, partial(_set_group, name)),
+            )
+
+
+def _set_group(name: str, is_group: bool) -> str:
+    workspace = state.workspace()
+    has_changes = any(each.scale.name == name for each in workspace.fit.changes)
+
+    def change(old: Recipe) -> Recipe:
+        """Categories have neither a transform nor a place for a change."""
+        groups = (n for n in old.roles.x if (is_group if n == name else n in old.roles.groups))
+        return replace(
+            old.with_roles(groups=tuple(groups)),
+            transforms={n: each for n, each in old.transforms.items() if n != name},
+            changes=None if has_changes else old.changes,
+        )
+
+    return workspace.revise("Groups", change)

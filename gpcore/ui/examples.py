@@ -16,13 +16,12 @@ from gpcore.ui.paths import SITE
 class Example:
     title: str
     file: str
-    x: str
-    y: str
+    roles: Roles
     model: GP | None = None  # by default, the search chooses
 
     @property
     def recipe(self) -> Recipe:
-        return Recipe(Roles((self.x,), self.y))
+        return Recipe(self.roles)
 
     @property
     def content(self) -> bytes:
@@ -30,11 +29,18 @@ class Example:
 
 
 EXAMPLES = {
-    "auto": Example("Auto: fuel economy", "auto.csv", "horsepower", "mpg", GP(RBF(0.5), 0.25)),
-    "co2": Example("CO₂ at Mauna Loa", "co2_weekly.csv", "date", "co2_ppm"),
-    "coal": Example("Coal mine disasters", "coal_disasters.csv", "year", "disasters"),
-    "nile": Example("Flow of the Nile", "nile.csv", "year", "volume"),
-    "sunspots": Example("Sunspots", "sunspots_yearly.csv", "year", "sunspots"),
+    "auto": Example(
+        "Auto: fuel economy", "auto.csv", Roles(("horsepower",), "mpg"), GP(RBF(0.5), 0.25)
+    ),
+    "chicks": Example(
+        "Chicks on four diets",
+        "chick_weight.csv",
+        Roles(("Time", "Diet"), "weight", subject="Chick", groups=("Diet",)),
+    ),
+    "co2": Example("CO₂ at Mauna Loa", "co2_weekly.csv", Roles(("date",), "co2_ppm")),
+    "coal": Example("Coal mine disasters", "coal_disasters.csv", Roles(("year",), "disasters")),
+    "nile": Example("Flow of the Nile", "nile.csv", Roles(("year",), "volume")),
+    "sunspots": Example("Sunspots", "sunspots_yearly.csv", Roles(("year",), "sunspots")),
 }
 FIRST_EXAMPLE = "auto"
 

@@ -1,7 +1,7 @@
 """The current fit as a chart: one curve, or a slice along each input through a held point."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,17 +12,20 @@ from gpcore.analysis.fitted import editing
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import form_of
 from gpcore.analysis.fitted.slices import anchor
-from gpcore.analysis.views.curve import Curve, Path, draws_along, path_along
+from gpcore.analysis.views.curve import Path, path_along
+from gpcore.analysis.views.groups import Facet, Grouping
 from gpcore.arrays import Array
 from gpcore.errors import InputError
-from gpcore.figures import curves
-from gpcore.figures.base import Figure, Panel, Trace
-from gpcore.figures.cloud import MOST_MARKERS, Cloud, data_cloud
+from gpcore.figures import base, curves
+from gpcore.figures.base import Figure, Trace
+from gpcore.figures.cloud import MOST_MARKERS, Cloud, Window, facet_cloud
+from gpcore.figures.groups import multiples_figure
+from gpcore.figures.scenes import Look, Scene, scenes_of
 from gpcore.ui import state
 from gpcore.ui.component import chart, zoom_of
 from gpcore.ui.live import Live, Slider, sliders
 from gpcore.ui.values import column_value, stored_column_value
-from gpcore.ui.widgets import remember
+from gpcore.ui.widgets import remember, sections
 
 MOST_SLICES = 12
 
@@ -62,19 +65,37 @@ def held_controls() -> None:
         if scale.kind == "number"
     ]
     sliders("held", specs, remember)
+    held_fields([scale for scale in scales if scale.kind != "number"])
+
+
+def held_fields(scales: Sequence[Scale]) -> None:
+    numbers = dict(zip(state.workspace().fit.dataset.x, held_numbers(), strict=True))
     with st.container(horizontal=True):
-        for scale, number in zip(scales, numbers, strict=True):
-            if scale.kind != "number":
-                column_value(scale.name, scale, f"held {scale.name}", number)
+        for scale in scales:
+            column_value(scale.name, scale, f"held {scale.name}", numbers[scale.name])
 
 
-def points_along(scale: Scale, window: dict | None = None, most: int = MOST_MARKERS) -> Cloud:
+def held_groups(along: Scale) -> list[Scale]:
+    """The other inputs, if they are a few categories: those are chosen in sight, not in a fold."""
+    others = [each for each in state.workspace().fit.encoding.inputs if each.name != along.name]
+    return others if len(others) < 3 and all(each.kind == "text" for each in others) else []
+
+
+def held_section(along: Scale) -> None:
+    """For the inputs that are not `held_groups`."""
+    if len(state.workspace().fit.dataset.x) > 1 and not held_groups(along):
+        sections({"Held values": held_controls})
+
+
+def points_along(
+    scale: Scale, facet: Facet, window: Window | None = None, most: int = MOST_MARKERS
+) -> Cloud:
     workspace = state.workspace()
     fit = workspace.fit
     return workspace.memo(
-        f"cloud {scale.name} {most}",
+        f"cloud {scale.name} {most} {facet}",
         (fit.encoding, fit.outliers.tobytes(), window),
-        lambda: data_cloud(fit, scale, window, most),
+        lambda: facet_cloud(fit, scale, facet, window, most),
     )
 
 
@@ -83,12 +104,10 @@ class FitView:
     """The choices behind a chart of the fit. `figure` draws any model under them."""
 
     key: str
-    paths: dict[int, Path]  # by the position of their input
-    clouds: dict[int, Cloud]
-    held: list[float]
-    readings: bool
-    draws: int
-    beyond: bool
+    scenes: list[Scene]
+    view: tuple  # what a zoom holds for
+    held: dict[str, float]
+    look: Look
     height: int
 
     @classmethod
@@ -100,65 +119,57 @@ class FitView:
         draws: int = 0,
         beyond: bool = False,
         height: int = 440,
+        facets: Sequence[Facet] = (),
     ) -> "FitView":
+        """A panel along each of `positions`; or along a lone one, a panel for each of `facets`."""
         fit, point = state.workspace().fit, held_point()
-        scales = fit.encoding.inputs
-        if positions is None:
-            positions = range(min(len(scales), MOST_SLICES))
+        grouping = Grouping.of(fit.encoding)
+        positions = positions or grouping.slices[:MOST_SLICES]
+        views = [(i, f) for i in positions for f in facets or [grouping.facet_at(point, i)]]
+        view, window = (beyond, list(positions), *(each.title for each in facets[1:2])), {}
         # A zoom redraws the chart only if there is more to see.
-        has_detail = len(scales) == 1 and (
-            len(fit.dataset) > MOST_MARKERS or path_along(fit, 0, point, beyond).is_coarse
-        )
-        window = _window(key, beyond) if has_detail else {}
-        fewest, most = (300, 3000) if len(positions) == 1 else (50, 200)
-        paths = {
-            i: path_along(fit, i, point, beyond, window.get("x"), fewest, most) for i in positions
-        }
-        # Over a slice, the rows are a backdrop: a few markers, or an image.
-        markers = 2 * MOST_MARKERS // max(len(positions), 2)
-        clouds = {i: points_along(scales[i], window, markers) for i in positions}
-        return cls(key, paths, clouds, held_numbers(), readings, draws, beyond, height)
+        if len(grouping.slices) == len(views) == 1 and (
+            len(fit.dataset) > MOST_MARKERS
+            or path_along(fit, positions[0], point, beyond).is_coarse
+        ):
+            window = _window(zoom_of(key, view), fit.encoding.inputs[positions[0]])
+        scenes = scenes_of(fit, views, point, points_along, beyond, window)
+        held = dict(zip(fit.dataset.x, held_numbers(), strict=True))
+        return cls(key, scenes, view, held, Look(readings=readings, draws=draws), height)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [path for scene in self.scenes for path in scene.paths]
 
     def figure(self, fit: Fit, extra: Callable[[Path], list[Trace]] = lambda _: []) -> Figure:
-        target = fit.encoding.target
-        found = [Curve.of(fit, path, readings=self.readings) for path in self.paths.values()]
-        panels = [
-            self._panel(fit, curve, cloud, extra(curve.path))
-            for curve, cloud in zip(found, self.clouds.values(), strict=True)
-        ]
+        target, scales = fit.encoding.target, [each.path.scale for each in self.scenes]
+        panels = replace(self.look, extra=extra).panels(fit, self.scenes)
         if len(panels) == 1:
             return curves.fit_figure(panels[0], target, self.height)
-        return curves.slices_figure(panels, found, target, [self.held[i] for i in self.paths])
-
-    def _panel(self, fit: Fit, curve: Curve, cloud: Cloud, extra: list[Trace]) -> Panel:
-        if self.draws:
-            extra = (
-                curves.draw_traces(curve.path.scale, *draws_along(fit, curve.path, self.draws))
-                + extra
-            )
-        return curves.curve_panel(curve, fit.encoding.target, cloud, extra)
+        if scales[0] == scales[1]:
+            return curves.with_hover(multiples_figure(panels, scales[0], target, self.height))
+        held = [base.positions(scale, [self.held[scale.name]])[0] for scale in scales]
+        return curves.slices_figure(panels, target, held)
 
     def live(self, fit: Fit, extra: Callable[[Path], list[Trace]] = lambda _: []) -> Live:
         """For sliders of the model's parameters."""
-        paths = [path.identity for path in self.paths.values()]
-        context = id(fit.encoding), form_of(fit.model), fit.solver, paths, self.readings, self.draws
+        paths, look = [path.identity for path in self.paths], self.look
+        context = id(fit.encoding), form_of(fit.model), fit.solver, paths, look.readings, look.draws
         return Live(
             self.key, lambda values: self.figure(editing.with_values(fit, values), extra), context
         )
 
     def show(self, figure: Figure) -> None:
-        scales = [path.scale for path in self.paths.values()]
-        view = self.beyond, list(self.paths)
-        chart(self.key, figure, view, click=lambda at: hold(scales[at["panel"]], at["x"]))
+        scales = [each.path.scale for each in self.scenes]
+        chart(self.key, figure, self.view, click=lambda at: hold(scales[at["panel"]], at["x"]))
 
 
-def _window(key: str, beyond: bool) -> dict[str, tuple[float, float]]:
-    """The part of a chart of one input that is zoomed in on, in numbers."""
-    encoding, ranges = state.workspace().fit.encoding, zoom_of(key, (beyond, [0]))
+def _window(ranges: dict[str, list], along: Scale) -> Window:
+    """The part of a lone panel that is zoomed in on, in numbers."""
     try:
         return {
             name: tuple(sorted(scale.numbers(ranges[f"{name}axis"]).tolist()))
-            for name, scale in {"x": encoding.inputs[0], "y": encoding.target}.items()
+            for name, scale in {"x": along, "y": state.workspace().fit.encoding.target}.items()
             if f"{name}axis" in ranges and scale.kind != "text"
         }
     except InputError:

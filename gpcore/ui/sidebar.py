@@ -30,6 +30,9 @@ def sidebar() -> None:
         columns.input_picker("sidebar")
         columns.target_picker("sidebar")
         columns.more_inputs_picker("sidebar")
+        columns.group_switches("sidebar")
+        if workspace.recipe.roles.subject is not None:
+            columns.subject_picker("sidebar")
 
 
 def _manage(names: dict[str, str]) -> None:

@@ -20,6 +20,7 @@ from gpcore.ui.examples import textbook_fit
 
 Result = TypeVar("Result")
 
+CHANGES = "Changes"  # the label of a step that sets where the changes are
 _versions = itertools.count(1)
 
 
@@ -90,9 +91,11 @@ class Workspace:
     def revise(self, label: str, change: Callable[[Recipe], Recipe]) -> str:
         """Change the recipe, and search afresh. Tells what else that has changed."""
         before, recipe = self.fit.dataset, change(self.recipe)
+        is_forgotten = self.recipe.changes and recipe.changes is None and label != CHANGES
         if recipe != self.recipe:
             self.start_over(label, recipe, self.source)
-        return _side_effects(before, self.fit.dataset, recipe)
+        lost = " The known changes no longer apply, and are gone." * bool(is_forgotten)
+        return _side_effects(before, self.fit.dataset, recipe) + lost
 
     def start_over(self, label: str, recipe: Recipe, source: Source) -> None:
         recipe, dataset = with_strays_found(recipe, source.table.frame)
@@ -215,7 +218,23 @@ def _side_effects(before: Dataset, after: Dataset, recipe: Recipe) -> str:
                 sentences.append(f"“{new}” now gives the {meaning}.")
             elif old and not new:
                 sentences.append(f"“{old}” no longer gives the {meaning}.")
+    sentences += _role_changes(before, after)
     return " ".join(sentences)
+
+
+def _role_changes(before: Dataset, after: Dataset) -> list[str]:
+    old, new, sentences = before.roles, after.roles, []
+    if new.subject is not None and new.subject != old.subject:
+        instead = ", and no longer an input" * (new.subject in old.x)
+        sentences.append(f"“{new.subject}” is now the subject{instead}.")
+    elif old.subject is not None and new.subject is None:
+        sentences.append(f"“{old.subject}” is no longer the subject: rows count as independent.")
+    for name in new.x:
+        if name in new.groups and name not in old.groups:
+            sentences.append(f"The numbers in “{name}” now stand for groups.")
+        elif name in old.groups and name not in new.groups:
+            sentences.append(f"“{name}” is a number again.")
+    return sentences
 
 
 _MEANINGS = {

@@ -17,8 +17,8 @@ from gpcore.analysis.storage.document import InputsFile
 from gpcore.ui import links, shelf, state
 from gpcore.ui.controls import move_parameter
 from gpcore.ui.launch import NO_STORE, OPENING_FILE
+from gpcore.ui.questions import answers_asked
 from gpcore.ui.sections import candidates
-from gpcore.ui.sections.ask import answers_asked
 
 SAVED = Path(__file__).parents[1] / "analysis" / "saved"
 

@@ -1,5 +1,6 @@
 """A fit along one input, ready to draw."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.slices import points_needed, through
 from gpcore.arrays import Array, blocks, own_rng
-from gpcore.kernels import Sum
+from gpcore.kernels import Kink, Step, Sum, Window
 from gpcore.likelihoods import Bernoulli
 
 TWO_SD = 0.9544997361036416  # the probability within two standard deviations
@@ -68,8 +69,29 @@ def path_along(
         quantiles = np.quantile(z[:: 1 + len(z) // 20_000], np.linspace(0, 1, fewest))
         rows = scale.restore(quantiles.astype(np.float64))
         numbers = np.union1d(numbers, rows[(low < rows) & (rows < high)])
+    events = _round_events(fit, position)
+    numbers = np.union1d(numbers, events[(low < events) & (events < high)])
     x = through(point, {position: scale.standardise(numbers)})
     return Path(scale, numbers, x, is_coarse=count == most)
+
+
+def _round_events(fit: Fit, position: int) -> Array:
+    """Numbers on both sides of each step and kink, and across each narrow feature."""
+    numbers, hair = [np.empty(0)], np.array([-1e-6, 1e-6])
+    for member in fit.members:
+        models = member.model, *(model for _, model in member.plausible)
+        places = {
+            term.at
+            for model in models
+            for term in model.kernel.terms
+            if isinstance(term, Step | Kink) and position in (term.inputs or [0])
+        }
+        numbers += [member.encoding.inputs[position].restore(at + hair) for at in places]
+    for first in (term.factors[0] for term in fit.model.kernel.terms):
+        if isinstance(first, Window) and position in (first.inputs or [0]):
+            z = first.at + first.width * np.linspace(-3, 3, 61)
+            numbers.append(fit.encoding.inputs[position].restore(z))
+    return np.concatenate(numbers)
 
 
 def _typical_sd(scale: Scale) -> float:
@@ -87,10 +109,20 @@ class Curve:
 
     @classmethod
     def of(cls, fit: Fit, path: Path, level: float = TWO_SD, readings: bool = False) -> "Curve":
-        belief = fit.belief_at(path.x)
-        is_told = readings and fit.encoding.family is not Bernoulli  # Its band is both outcomes.
-        reading_band = belief.interval(level) if is_told else None
-        return cls(path, belief.curve.mean, belief.curve.interval(level), reading_band)
+        return curves_along(fit, [path], level, readings)[0]
+
+
+def curves_along(fit: Fit, paths: Sequence[Path], level: float, readings: bool) -> list[Curve]:
+    """All in one prediction, since some solvers pass over every row for each."""
+    belief = fit.belief_at(np.vstack([path.x for path in paths]))
+    is_told = readings and fit.encoding.family is not Bernoulli  # Its band is both outcomes.
+    values = [belief.curve.mean, *belief.curve.interval(level)]
+    values += belief.interval(level) if is_told else ()
+    parts = np.hsplit(np.array(values), np.cumsum([len(path.x) for path in paths])[:-1])
+    return [
+        Curve(path, own[0], (own[1], own[2]), (own[3], own[4]) if is_told else None)
+        for path, own in zip(paths, parts, strict=True)
+    ]
 
 
 def draws_along(fit: Fit, path: Path, count: int) -> tuple[Array, Array]:

@@ -5,7 +5,9 @@ import streamlit as st
 
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import Candidate, winner
+from gpcore.figures.checks import how_rows_are_left_out
 from gpcore.ui import state, widgets
+from gpcore.ui.text import literal
 
 
 def candidates() -> None:
@@ -64,7 +66,7 @@ def _table(ranked: list[Candidate]) -> None:
             format="%.1f", help="Log evidence less a price for complexity, against the best."
         ),
         "Error": number(
-            format="%.4g", help="Root mean square error of each row, predicted from the others."
+            format="%.4g", help=f"Root mean square. {literal(how_rows_are_left_out(fit))}"
         ),
         "Log density": number(
             format="%.3f", help="How probable each held-out row was; higher is better."

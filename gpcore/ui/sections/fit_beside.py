@@ -4,6 +4,7 @@ import streamlit as st
 
 from gpcore.analysis.fitted.parameters import input_of, value_text
 from gpcore.analysis.views.curve import Curve, Path
+from gpcore.analysis.views.groups import Grouping
 from gpcore.figures.base import Figure, Trace
 from gpcore.figures.curves import comparison_traces
 from gpcore.kernels import Parameter
@@ -17,8 +18,9 @@ from gpcore.ui.sections.likelihood_map import cell_model
 def fit_beside(varied: list[Parameter]) -> FitView:
     """Drawn along the input that the map's first parameter measures."""
     fit = state.workspace().fit
-    scale = input_of(fit, varied[0]) or fit.encoding.inputs[0]
-    view = FitView.of("beside", [fit.dataset.x.index(scale.name)])
+    scale, slices = input_of(fit, varied[0]), Grouping.of(fit.encoding).slices
+    own = [at for at in slices if fit.encoding.inputs[at] == scale]
+    view = FitView.of("beside", own or slices[:1])
     view.show(view.figure(fit, _leading_model_alone))
     return view
 

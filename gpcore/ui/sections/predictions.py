@@ -13,13 +13,22 @@ from gpcore.analysis.fitted.horizon import horizon
 from gpcore.analysis.fitted.predictions import as_rates, input_range, predict_rows
 from gpcore.analysis.storage.document import InputsFile
 from gpcore.analysis.wording import is_time_unit
-from gpcore.figures.answers import fit_panel, marked_figure, rows_figure
+from gpcore.figures.predictions import marked_figure, rows_figure, subject_marks
+from gpcore.figures.scenes import fit_panel
 from gpcore.tables import to_csv
 from gpcore.ui import state, widgets
 from gpcore.ui.component import chart
 from gpcore.ui.controls import along_picker
 from gpcore.ui.downloads import download
-from gpcore.ui.fit_view import held_controls, held_numbers, held_values, points_along
+from gpcore.ui.fit_view import (
+    held_fields,
+    held_groups,
+    held_numbers,
+    held_section,
+    held_values,
+    points_along,
+)
+from gpcore.ui.sections.whom import for_whom
 from gpcore.ui.text import literal
 from gpcore.ui.values import column_range
 
@@ -52,14 +61,25 @@ def predictions(level: float) -> None:
         with side:
             rows = rows.assign(**{size: _size(size)})
         written = None if written is None else written.assign(**{size: rows[size]})
+    whom: dict[str, Any] = {}
+    with side:
+        if (subject := fit.encoding.subject) and subject.name not in rows:
+            whom = for_whom(subject)
+        if is_line:
+            whom.pop(scale.name, None)
+            held_fields([each for each in held_groups(scale) if each.name not in whom])
+        else:  # The rows have all of their own inputs.
+            whom = {name: value for name, value in whom.items() if name not in rows}
+    rows = rows.assign(**whom)
+    written = None if written is None else written.assign(**whom)
     with picture:
         key = fit, level, _digest(rows), written is None or _digest(written)
         values, results = state.workspace().memo(
             "predictions", key, lambda: _predicted(rows, written, level)
         )
-        results_chart("predictions", values, "Predictions", level, scale if is_line else None)
-    if is_line and len(fit.dataset.x) > 1:
-        widgets.sections({"Held values": held_controls})
+        results_chart("predictions", values, "Predictions", level, scale if is_line else None, whom)
+    if is_line:
+        held_section(scale)
     if source != "Forecast" and (flagged := int((results.iloc[:, -1] != "").sum())):
         side.caption(f"{flagged:,} of {len(results):,} rows have a flag; see the last column.")
     results_table(results, "predictions.csv", side)
@@ -78,19 +98,32 @@ def _predicted(
 
 
 def results_chart(
-    key: str, results: pd.DataFrame, name: str, level: float, along: Scale | None
+    key: str,
+    results: pd.DataFrame,
+    name: str,
+    level: float,
+    along: Scale | None,
+    whom: dict[str, Any] | None = None,
 ) -> None:
-    """On the curve, where the rows lie along one input; otherwise row by row."""
+    """On the curve, where the rows lie along one input; otherwise row by row.
+
+    `whom` holds the subject of all the rows, and any inputs that it settles.
+    """
     fit = state.workspace().fit
     results = as_rates(fit, results)
     along = fit.encoding.inputs[0] if len(fit.dataset.x) == 1 else along
-    if along is None:
+    at, subject = held_values() | (whom or {}), fit.encoding.subject
+    has_own_subjects = subject and subject.name in results and subject.name not in at
+    if along is None or has_own_subjects:
         chart(key, rows_figure(results, fit.encoding.target, name, level), view="rows")
         return
     predicted = results[results.iloc[:, -8].notna()]
-    panel = fit_panel(
-        fit, along.name, held_values(), level, predicted[along.name], points_along(along), True
-    )
+    code = None
+    if subject and at.pop(subject.name, None) is not None:
+        code = int(fit.encoding.encode(results.head(1))[0, -1])
+    panel = fit_panel(fit, along.name, at, level, predicted[along.name], points_along, True, code)
+    if code is not None:
+        panel.traces += subject_marks(fit, along, code)
     chart(key, marked_figure(fit, panel, along.name, predicted, name), view=panel.x["range"])
 
 

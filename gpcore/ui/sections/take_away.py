@@ -10,7 +10,7 @@ from gpcore.ui import state
 from gpcore.ui.downloads import download
 from gpcore.ui.examples import EXAMPLES
 from gpcore.ui.library import SUFFIX
-from gpcore.ui.sections.ask import answers_asked
+from gpcore.ui.questions import answers_asked
 
 
 def take_away() -> None:

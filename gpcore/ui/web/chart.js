@@ -165,6 +165,7 @@ function stack(layout, data) {
   data.forEach((trace) => Object.assign(trace, trace.meta?.narrow));
   if (data.filter((trace) => trace.showlegend).length > 3) layout.margin.t += 40; // The legend wraps.
   if (!(columns > 1)) return;
+  for (const key in layout) if (/^[xy]axis/.test(key)) delete layout[key].showticklabels;
   layout.grid = { ...layout.grid, rows: layout.meta.panels, columns: 1, ygap: 0.36 };
   layout.height = layout.meta.panels * Math.min(layout.height / rows, 230) + 60;
 }

@@ -1,0 +1,16 @@
+"""The two periods that a comparison starts from."""
+
+import numpy as np
+
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.arrays import Array
+
+
+def two_periods(fit: Fit, scale: Scale) -> tuple[Array, Array]:
+    """The first and last numbers before the latest change, and since; or else of each half."""
+    numbers = np.unique(scale.numbers(fit.dataset.frame[scale.name]).clip(scale.low, scale.high))
+    changes = [each.number for each in fit.changes if each.scale.name == scale.name]
+    cut = numbers.searchsorted(changes[-1]) if changes else len(numbers) // 2
+    cut = int(np.clip(cut, 1, len(numbers) - 1))
+    return numbers[[0, cut - 1]], numbers[[cut, -1]]

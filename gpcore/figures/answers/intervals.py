@@ -1,0 +1,72 @@
+"""Estimates in rows, each with its interval: all pairs of groups, and the effects of the inputs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gpcore.analysis.answers import questions
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.figures import base
+from gpcore.figures.base import BLUE, GREY, Figure, Panel
+
+_MOST_ROWS = 28  # all pairs of eight groups
+
+
+def interval_panel(names: Sequence[str], values: Any, title: str, null: float | None = 0) -> Panel:
+    """`values` has a row for each name: the estimate and its limits.
+
+    An interval that holds `null` is grey, with an open mark.
+    """
+    middle, lower, upper = np.asarray(values, dtype=float).T
+    rows, traces = np.arange(float(len(names))), []
+    is_clear = np.full(len(rows), True) if null is None else (lower > null) | (upper < null)
+    looks = (
+        (is_clear, "" if null is None else f"Leaves out {null:g}", BLUE, "circle"),
+        (~is_clear, f"Holds {null}", GREY, "circle-open"),
+    )
+    for own, name, colour, symbol in (each for each in looks if each[0].any()):
+        arms = {"array": (upper - middle)[own], "arrayminus": (middle - lower)[own]}
+        dots = base.markers(middle[own], rows[own], name, colour, size=10, symbol=symbol)
+        dots["error_x"] = arms | {"color": colour, "thickness": 2.5, "width": 0}
+        hover = "%{x:.4~g} (%{customdata[0]:.4~g} to %{customdata[1]:.4~g})"
+        traces.append(base.hovering(dots, hover, lower[own], upper[own]))
+    labels = [base.shortened(name, 48) for name in names]
+    return Panel(
+        traces,
+        base.axis(
+            base.shortened(title, 80),
+            range=base.padded(lower, upper, middle if null is None else null),
+        ),
+        base.axis(tickvals=list(rows), ticktext=labels, range=[len(rows) - 0.4, -0.6]),
+        shapes=[] if null is None else [base.rule(x=null)],
+    )
+
+
+def _figure(answer: questions.Answer, names: list[str], values: np.ndarray, title: str) -> Figure:
+    """Of very many rows, those that are furthest from zero for their width."""
+    clarity = np.abs(values[:, 0]) / (values[:, 2] - values[:, 1] + 1e-300)
+    shown = np.sort(np.argsort(-clarity, kind="stable")[:_MOST_ROWS])
+    panel = interval_panel([names[i] for i in shown], values[shown], title)
+    if len(shown) < len(names):
+        panel.title = f"The {len(shown)} clearest of {len(names):,}; the table has all"
+    return base.figure(
+        answer.sentence, panel, height=max(min(110 + 30 * len(shown), 330), 110 + 16 * len(shown))
+    )
+
+
+def pairs_figure(fit: Fit, answer: questions.Pairs) -> Figure:
+    table, scale = answer.table, fit.encoding.inputs[fit.dataset.x.index(answer.by)]
+    first, second = (map(scale.text, scale.numbers(table[side])) for side in ("first", "second"))
+    names = [f"{one} − {other}" for one, other in zip(first, second, strict=True)]
+    values = table[["difference", "lower", "upper"]].to_numpy()
+    return _figure(
+        answer, names, values, f"Difference in {fit.encoding.target.label}, by {answer.by}"
+    )
+
+
+def effects_figure(fit: Fit, answer: questions.Effects) -> Figure:
+    table = answer.table
+    names = [f"{row.input}: {row.comparison}" for row in table.itertuples()]
+    values = table[["effect", "lower", "upper"]].to_numpy()
+    return _figure(answer, names, values, f"Effect on {fit.encoding.target.label}")

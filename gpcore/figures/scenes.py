@@ -1,0 +1,150 @@
+"""The fit over its data, with its groups and changes. Every page draws it from here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.slices import anchor, input_position
+from gpcore.analysis.views.curve import TWO_SD, Curve, Path, curves_along, draws_along, path_along
+from gpcore.analysis.views.groups import Facet, Grouping
+from gpcore.arrays import Array
+from gpcore.figures import base, curves
+from gpcore.figures.base import Panel, Trace
+from gpcore.figures.cloud import MOST_MARKERS, Cloud, Window, facet_cloud
+from gpcore.figures.groups import group_traces
+
+MOST_FACETS = 20
+
+# As `facet_cloud`, less its fit. The dashboard passes one that remembers.
+Clouds = Callable[[Scale, Facet, Window | None, int], Cloud]
+
+
+def clouds_of(fit: Fit) -> Clouds:
+    return lambda *arguments: facet_cloud(fit, *arguments)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """All of one panel that does not depend on the model's settings."""
+
+    path: Path
+    facet: Facet
+    points: Cloud
+
+    @property
+    def paths(self) -> list[Path]:
+        return [group.path(self.path) for group in self.facet.groups]
+
+
+def scenes_of(
+    fit: Fit,
+    views: Sequence[tuple[int, Facet]],
+    point: Array,
+    clouds: Clouds,
+    beyond: bool = False,
+    window: Window | None = None,
+) -> list[Scene]:
+    """One for each input's position and facet. The more there are, the less detail each has."""
+    positions = dict.fromkeys(position for position, _ in views)
+    count = sum(len(facet.groups) for _, facet in views)
+    fewest, most = (300, 3000) if len(views) == 1 else (50, 200)
+    if len(positions) == 1 and count > 1:
+        fewest, most = max(400 // count, 50), max(3000 // count, 100)
+    span = (window or {}).get("x")
+    paths = {i: path_along(fit, i, point, beyond, span, fewest, most) for i in positions}
+    # Over a slice, the rows are a backdrop: a few markers, or an image. Facets share theirs out.
+    is_few = len(fit.dataset) <= 2 * MOST_MARKERS
+    markers = 2 * MOST_MARKERS // max(len(positions) if is_few else len(views), 2)
+    return [Scene(paths[i], f, clouds(paths[i].scale, f, window, markers)) for i, f in views]
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """What is drawn of a fit, beside its mean and the band of its curve."""
+
+    level: float = TWO_SD
+    readings: bool = False
+    draws: int = 0
+    focus: Array | None = None  # an encoded point: only its group has bands
+    extra: Callable[[Path], list[Trace]] = lambda _: []
+
+    def panels(self, fit: Fit, scenes: Sequence[Scene]) -> list[Panel]:
+        paths = [path for scene in scenes for path in scene.paths]
+        found = iter(curves_along(fit, paths, self.level, self.readings))
+        return [self._panel(fit, each, [next(found) for _ in each.facet.groups]) for each in scenes]
+
+    def _panel(self, fit: Fit, scene: Scene, own: list[Curve]) -> Panel:
+        groups, scale, target = scene.facet.groups, scene.path.scale, fit.encoding.target
+        width = "±2 SD" if self.level == TWO_SD else f"{100 * self.level:g}%"
+        banded = [self.focus is None or each.holds(self.focus[None])[0] for each in groups]
+        if groups[0].name:
+            bands, means = group_traces(groups, own, width, banded)
+        else:
+            *bands, mean = curves.curve_traces(own[0], width)
+            means = [mean]
+        extra = []
+        for group, curve in zip(groups, own, strict=True):
+            colour = base.SERIES[group.shade] if group.name else None
+            if self.draws:
+                extra += curves.draw_traces(
+                    scale, *draws_along(fit, curve.path, self.draws), colour
+                )
+            extra += [_tinted(trace, colour) for trace in self.extra(curve.path)]
+        quiet = [t | {"hoverinfo": "skip", "hovertemplate": None} for t in scene.points.traces]
+        rules, keys = _change_marks(fit, scale)
+        shown = [curve for curve, has_band in zip(own, banded, strict=True) if has_band]
+        return Panel(
+            [*bands, *quiet, *extra, *means, *keys],
+            base.column_axis(scale, base.padded(scene.path.numbers, share=0.01)),
+            base.column_axis(target, curves.heights(shown, target)),
+            base.shortened(scene.facet.title, 22),
+            rules,
+            scene.points.images,
+        )
+
+
+def _tinted(trace: Trace, colour: str | None) -> Trace:
+    return trace | {"line": trace["line"] | {"color": colour, "width": 1}} if colour else trace
+
+
+def _change_marks(fit: Fit, scale: Scale) -> tuple[list[dict[str, Any]], list[Trace]]:
+    """A line across the panel at each step and kink, and their entries in the legend."""
+    changes = [each for each in fit.changes if each.scale.name == scale.name]
+    rules, keys = [], []
+    for each in changes:
+        dash = "dash" if each.kind == "step" else "dashdot"
+        rules.append(base.rule(base.positions(scale, [each.number])[0], dash=dash))
+        name = each.name if len(changes) < 3 else f"{each.kind}s"
+        keys.append(base.key(base.literal(name.capitalize()), base.GREY, width=1.5, dash=dash))
+    return rules, keys
+
+
+def fit_panel(
+    fit: Fit,
+    along: str,
+    at: dict[str, Any],
+    level: float,
+    reach: Any = (),
+    clouds: Clouds | None = None,
+    readings: bool = False,
+    subject: int | None = None,
+) -> Panel:
+    """The fit along one input, across the data and any values in `reach`.
+
+    The group that `at` holds has the bands. With the code of a `subject`, the curve is its own.
+    """
+    encoding, position = fit.encoding, input_position(fit.encoding, along)
+    scale, point = encoding.inputs[position], anchor(encoding, at)
+    numbers = np.append(scale.numbers(reach), [scale.low, scale.high])
+    numbers = numbers[np.abs(numbers) < 1e100]
+    facet = Grouping.of(encoding).facet_at(point, position)
+    if subject is not None:
+        point, facet = encoding.of_subject(point[None], subject)[0], Facet()
+    path = path_along(fit, position, point, window=(numbers.min(), numbers.max()))
+    points = (clouds or clouds_of(fit))(scale, facet, None, MOST_MARKERS)
+    (panel,) = Look(level, readings, focus=point).panels(fit, [Scene(path, facet, points)])
+    return panel

@@ -31,7 +31,7 @@ def how_to_read() -> str:
         text = "Each panel varies one input, and holds the others at the red marks. "
         text += "Click to move a mark." + f" Colours tell {groups} apart." * bool(shown)
     elif shown:
-        text = f"A curve for each {groups}, with the band where it could be."
+        text = f"A curve for each {groups}, and the band where it could be."
         held = [(n, v) for n, v in held_values().items() if n not in (inputs[slices[0]], *shown)]
         text += "".join(f" {literal(name)} is held at {literal(value)}." for name, value in held)
     else:
@@ -39,7 +39,7 @@ def how_to_read() -> str:
         text += "and the blue band is where the curve could be."
         text += " Drag a slider to see what the model assumes." * (subject is None)
     if subject is not None:
-        text += f" The band is for the population's average, not for one {literal(subject)}."
+        text += f" That is the population's average, not one {literal(subject)}'s curve."
     return text
 
 
@@ -97,7 +97,7 @@ if fit.changes or workspace.recipe.changes is not None:
     sections = {changes.TITLE: changes.changes_picker} | sections
 if len(grouping.slices) > 1:
     sections = {"Map over two inputs": map_of_two_inputs} | sections
-if len(inputs) > 1:
+if grouping.holds_inputs:
     sections = {"Held values": held_controls} | sections
 widgets.sections(sections)
 

@@ -14,7 +14,9 @@ fit = state.workspace().fit
 widgets.heading(
     "Prior",
     "Functions that the model finds plausible before it sees any target. "
-    "The panels share their random numbers, so only one setting tells them apart.",
+    "The panels share their random numbers, so only one setting tells them apart."
+    + " They are curves of the population, without what each subject adds."
+    * bool(fit.encoding.subject),
 )
 canvas, scales_row, rest_row = st.container(), st.container(), st.container()
 with rest_row, st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):

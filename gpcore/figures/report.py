@@ -78,8 +78,7 @@ def _fit_figure(fit: Fit) -> tuple[Figure, list[str]]:
     scenes = scenes_of(fit, views, anchor(fit.encoding), clouds_of(fit))
     # Among several colours, the outlines of new readings would hide the curves.
     panels = Look(0.95, readings=grouping.coloured is None).panels(fit, scenes)
-    is_held = len(fit.dataset.x) > 1 + len(grouping.positions)
-    notes = ["Each chart holds the other inputs at typical values."] * is_held
+    notes = ["Each chart holds the other inputs at typical values."] * grouping.holds_inputs
     if len(facets) > MOST_FACETS:
         notes.append(f"The chart shows the first {MOST_FACETS} of {len(facets):,} groups.")
     if len(facets) > 1:

@@ -19,8 +19,15 @@ _LIMITS = {"number": (-1e100, 1e100), "date": (-5.9e10, 2.2e11)}
 
 
 def column_input(
-    label: str, scale: Scale, key: str, number: float, on_change: Callable[[float], object]
+    label: str,
+    scale: Scale,
+    key: str,
+    number: float,
+    on_change: Callable[[float], object],
+    width: int = 160,
 ) -> None:
+    """`width` is that of a number's field."""
+
     def change(value: Any) -> object:
         return None if value is None else on_change(float(scale.numbers([value])[0]))
 
@@ -45,7 +52,7 @@ def column_input(
             label,
             step=float(step),
             format="%.10g",
-            width=160,
+            width=width,
             **bound(key, float(value), change, is_typed=True),
         )
 
@@ -56,17 +63,18 @@ def stored_column_value(scale: Scale, name: str, default: float) -> float:
     return stored_number(name, default, *_LIMITS[scale.kind])
 
 
-def column_value(label: str, scale: Scale, name: str, default: float) -> float:
+def column_value(label: str, scale: Scale, name: str, default: float, width: int = 160) -> float:
     """A field whose number is a setting of the view."""
     number = stored_column_value(scale, name, default)
-    column_input(label, scale, name, number, partial(remember, name))
+    column_input(label, scale, name, number, partial(remember, name), width)
     return number
 
 
 def column_range(scale: Scale, name: str, prefix: str = "") -> tuple[Any, Any]:
     """Fields for a range, by default the data's; gives its ends as the column's own values."""
+    width = 160 if prefix else 116  # Two fit beside a chart.
     ends = [
-        column_value(f"{prefix}{label}", scale, f"{name} {scale.name} {label}", default)
+        column_value(f"{prefix}{label}", scale, f"{name} {scale.name} {label}", default, width)
         for label, default in (("From", scale.low), ("To", scale.high))
     ]
     return tuple(scale.values(np.sort(ends)))

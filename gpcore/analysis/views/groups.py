@@ -71,6 +71,11 @@ class Grouping:
             return numeric
         return [i for i in range(len(self.encoding.inputs)) if i != self.coloured]
 
+    @property
+    def holds_inputs(self) -> bool:
+        """Whether a panel depends on where other inputs are held."""
+        return len(self.encoding.inputs) > 1 + len(self.positions)
+
     def facets(self) -> list[Facet]:
         """One for each category of the panelled input, with the groups that occur in it."""
         if not self.positions:

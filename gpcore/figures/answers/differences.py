@@ -35,7 +35,7 @@ def difference_figure(fit: Fit, answer: questions.Difference) -> Figure:
     names, label = _names(fit, answer), fit.encoding.target.label
     if answer.band is not None:
         return with_hover(base.figure(answer.sentence, _band_panel(fit, answer), height=350))
-    means = interval_panel(names, [astuple(each) for each in answer.means], label, None)
+    means = interval_panel(names, [astuple(each) for each in answer.means], label, with_zero=False)
     gap = interval_panel(
         ["The first less the second"], [astuple(answer.difference)], f"Difference in {label}"
     )

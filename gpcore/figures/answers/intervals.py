@@ -13,17 +13,17 @@ from gpcore.figures.base import BLUE, GREY, Figure, Panel
 _MOST_ROWS = 28  # all pairs of eight groups
 
 
-def interval_panel(names: Sequence[str], values: Any, title: str, null: float | None = 0) -> Panel:
+def interval_panel(names: Sequence[str], values: Any, title: str, with_zero: bool = True) -> Panel:
     """`values` has a row for each name: the estimate and its limits.
 
-    An interval that holds `null` is grey, with an open mark.
+    With zero marked, an interval that holds it is grey.
     """
     middle, lower, upper = np.asarray(values, dtype=float).T
     rows, traces = np.arange(float(len(names))), []
-    is_clear = np.full(len(rows), True) if null is None else (lower > null) | (upper < null)
+    is_open = (lower <= 0) & (upper >= 0) & with_zero
     looks = (
-        (is_clear, "" if null is None else f"Leaves out {null:g}", BLUE, "circle"),
-        (~is_clear, f"Holds {null}", GREY, "circle-open"),
+        (~is_open, "Credibly not zero" * with_zero, BLUE, "circle"),
+        (is_open, "Could be zero", GREY, "circle-open"),
     )
     for own, name, colour, symbol in (each for each in looks if each[0].any()):
         arms = {"array": (upper - middle)[own], "arrayminus": (middle - lower)[own]}
@@ -36,10 +36,10 @@ def interval_panel(names: Sequence[str], values: Any, title: str, null: float | 
         traces,
         base.axis(
             base.shortened(title, 80),
-            range=base.padded(lower, upper, middle if null is None else null),
+            range=base.padded(lower, upper, 0 if with_zero else middle),
         ),
         base.axis(tickvals=list(rows), ticktext=labels, range=[len(rows) - 0.4, -0.6]),
-        shapes=[] if null is None else [base.rule(x=null)],
+        shapes=[base.rule(x=0)] * with_zero,
     )
 
 

@@ -16,6 +16,9 @@ def _axis(fit: Fit) -> Scale:
 
 
 def _fields(fit: Fit) -> Asked:
+    workspace = state.workspace()
+    if not (workspace.search and workspace.search.is_running):
+        workspace.view["question"] = CHANGE.title  # It stays open if the user rules changes out.
     changes_picker()
     held_fields(held_groups(_axis(fit)))
     return {"at": {name: plain(value) for name, value in held_values().items()}}

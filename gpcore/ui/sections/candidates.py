@@ -5,9 +5,7 @@ import streamlit as st
 
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import Candidate, winner
-from gpcore.figures.checks import how_rows_are_left_out
 from gpcore.ui import state, widgets
-from gpcore.ui.text import literal
 
 
 def candidates() -> None:
@@ -20,7 +18,9 @@ def candidates() -> None:
         _table([best, *sorted(rest, key=lambda each: not each.is_baseline)])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.caption(
-            "The best model, the baseline, then the rest. Click one to make it current (●).",
+            "The best model, the baseline, then the rest. Click one to make it current (●)."
+            + " Here a row is predicted with the help of its subject's other rows; Checks leaves "
+            "out whole subjects." * bool(workspace.fit.encoding.subject),
             width="stretch",
         )
         mean = widgets.segments(
@@ -66,7 +66,7 @@ def _table(ranked: list[Candidate]) -> None:
             format="%.1f", help="Log evidence less a price for complexity, against the best."
         ),
         "Error": number(
-            format="%.4g", help=f"Root mean square. {literal(how_rows_are_left_out(fit))}"
+            format="%.4g", help="Root mean square error of each row, predicted from the others."
         ),
         "Log density": number(
             format="%.3f", help="How probable each held-out row was; higher is better."

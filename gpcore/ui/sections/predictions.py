@@ -12,6 +12,7 @@ from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.horizon import horizon
 from gpcore.analysis.fitted.predictions import as_rates, input_range, predict_rows
 from gpcore.analysis.storage.document import InputsFile
+from gpcore.analysis.views.groups import Grouping
 from gpcore.analysis.wording import is_time_unit
 from gpcore.figures.predictions import marked_figure, rows_figure, subject_marks
 from gpcore.figures.scenes import fit_panel
@@ -111,8 +112,14 @@ def results_chart(
     """
     fit = state.workspace().fit
     results = as_rates(fit, results)
-    along = fit.encoding.inputs[0] if len(fit.dataset.x) == 1 else along
     at, subject = held_values() | (whom or {}), fit.encoding.subject
+    grouping, inputs = Grouping.of(fit.encoding), fit.encoding.inputs
+    # With one input, or one and the colours, every row has its place on the chart.
+    if along is None and len(inputs) == 1 + (grouping.coloured is not None):
+        along = inputs[grouping.slices[0]]
+        for scale in (inputs[i] for i in grouping.positions):
+            known = results[scale.name][scale.numbers(results[scale.name]) >= 0]
+            at[scale.name] = next(iter(known), at[scale.name])
     has_own_subjects = subject and subject.name in results and subject.name not in at
     if along is None or has_own_subjects:
         chart(key, rows_figure(results, fit.encoding.target, name, level), view="rows")
@@ -155,7 +162,7 @@ def _size(name: str) -> float:
 def _range(scale: Scale) -> pd.DataFrame:
     with st.container(horizontal=True):
         start, stop = (None, None) if scale.kind == "text" else column_range(scale, "predict")
-        count = widgets.whole_number("Points", "predict points", 25, 1, 100_000, width=160)
+        count = widgets.whole_number("Points", "predict points", 25, 1, 100_000, width=116)
     return input_range(state.workspace().fit, scale.name, start, stop, count, held_values())
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
+from gpcore.analysis.fitted.components import Individual
 from gpcore.analysis.fitted.parameters import adjustable, main_parameter, value_text
 from gpcore.analysis.views import prior
 from gpcore.analysis.views.curve import path_along
@@ -43,6 +44,8 @@ class PriorPanels:
             if each != main
             and each in fit.model.kernel.parameters
             and position in (each.inputs or [position])
+            # The draws are of the population, in which a subject's own terms have no part.
+            and not isinstance(fit.components[fit.model.kernel.term_of(each)], Individual)
         ]
         form = fit.model.kernel.with_parameters({each.name: 1.0 for each in (middle, *self.others)})
         self.live = Live(

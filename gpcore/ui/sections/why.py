@@ -4,12 +4,13 @@ import streamlit as st
 
 from gpcore.analysis.views import explain
 from gpcore.analysis.views.curve import path_along
+from gpcore.analysis.views.groups import Grouping
 from gpcore.analysis.wording import plain
 from gpcore.figures.explain import explanation_figure
 from gpcore.ui import state
 from gpcore.ui.component import chart
 from gpcore.ui.controls import along_picker
-from gpcore.ui.fit_view import held_numbers, held_point, hold
+from gpcore.ui.fit_view import held_fields, held_numbers, held_point, hold
 from gpcore.ui.text import literal
 from gpcore.ui.widgets import caption, lesson, table
 
@@ -17,7 +18,9 @@ from gpcore.ui.widgets import caption, lesson, table
 def why_this_prediction() -> None:
     workspace = state.workspace()
     fit, point = workspace.fit, held_point()
-    position = along_picker("why along")
+    position, grouping = along_picker("why along"), Grouping.of(fit.encoding)
+    if grouping.positions and not grouping.holds_inputs:  # Otherwise they are under Held values.
+        held_fields([fit.encoding.inputs[i] for i in grouping.positions])
     path = path_along(fit, position, point, fewest=160, most=400)
     explanation = workspace.memo("explanation", fit, lambda: explain.Explanation.of(fit))
     figure = explanation_figure(explanation, path, position, point)

@@ -10,7 +10,7 @@ from gpcore.analysis.fitted.fit import Fit
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, GREY, Figure, Panel
 
-_MOST_ROWS = 28  # all pairs of eight groups
+_MOST_ROWS = 21  # all pairs of seven groups
 
 
 def interval_panel(names: Sequence[str], values: Any, title: str, with_zero: bool = True) -> Panel:
@@ -50,9 +50,7 @@ def _figure(answer: questions.Answer, names: list[str], values: np.ndarray, titl
     panel = interval_panel([names[i] for i in shown], values[shown], title)
     if len(shown) < len(names):
         panel.title = f"The {len(shown)} clearest of {len(names):,}; the table has all"
-    return base.figure(
-        answer.sentence, panel, height=max(min(110 + 30 * len(shown), 330), 110 + 16 * len(shown))
-    )
+    return base.figure(answer.sentence, panel, height=min(110 + 30 * len(shown), 430))
 
 
 def pairs_figure(fit: Fit, answer: questions.Pairs) -> Figure:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gpcore.analysis.data.dataset import as_labels
 from gpcore.analysis.files.atomic import write_atomically
 from gpcore.analysis.files.damage import damage_reported
 from gpcore.analysis.files.migrations import VERSION, migrated
@@ -135,6 +136,11 @@ def _rows(frame: pd.DataFrame, labels: pd.Index) -> pd.DataFrame:
 
 def _holds(frame: pd.DataFrame, rows: pd.DataFrame) -> bool:
     try:
-        return _rows(frame[rows.columns], rows.index).equals(rows)
+        own = _rows(frame[rows.columns], rows.index)
     except KeyError:
         return False
+    # A data set holds the numbers that name its groups and subjects as text.
+    return all(
+        own[name].equals(column) or as_labels(own[name]).equals(column)
+        for name, column in rows.items()
+    )

@@ -29,9 +29,11 @@ def repair_button(label: str, mend: Callable[[Fit], Fit], **look: Any) -> None:
         if workspace.fit.dataset is fit.dataset:  # It may name rows by their positions.
             before = held_out_scores(fit)
             workspace.edit(label, mend)
-            workspace.scratch("repair", workspace.fit).update(label=label, before=before)
+            workspace.scratch("repair", workspace.fit).update(
+                label=label, before=before, subject=fit.dataset.roles.subject
+            )
 
-    widgets.action(label, repair, gives_way=True, **look)
+    widgets.action(literal(label), repair, gives_way=True, **look)
 
 
 widgets.heading(
@@ -66,13 +68,15 @@ with side:
             "95% holds", f"{scores.coverage:.0%}", help="Rows inside their band for a new reading."
         )
     if repair:
-        before = repair["before"]
+        before, label = repair["before"], repair["label"]
+        outcome = (
+            f"The log density went from {before.log_density:.3f} to {scores.log_density:.3f}, "
+            f"and the error from {plain(before.rmse)} to {plain(scores.rmse)}."
+        )
+        if repair["subject"] != fit.dataset.roles.subject:
+            outcome = "The scores are now for new subjects, so they cannot be set against the last."
         with st.container(border=True):
-            st.markdown(
-                f"**Done: {repair['label'].lower()}.** The log density went from "
-                f"{before.log_density:.3f} to {scores.log_density:.3f}, and the error from "
-                f"{plain(before.rmse)} to {plain(scores.rmse)}."
-            )
+            st.markdown(f"**Done: {literal(label[0].lower() + label[1:])}.** {outcome}")
     for number, finding in enumerate(checks.findings):
         with st.container(border=True):
             title = f":orange[:material/warning:] **{literal(finding.title)}**"

@@ -1,6 +1,7 @@
 """One HTML page that holds a whole analysis, and opens without a network."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -59,7 +60,7 @@ class _Body:
         self.parts.append(f"<h2>{escape(title)}</h2><ul>{items}</ul>")
 
     def table(self, frame: pd.DataFrame, digits: int = 6) -> None:
-        written = f"{{:.{digits}g}}".format
+        written = partial(plain, digits=digits)
         self.parts.append(frame.to_html(index=False, border=0, float_format=written, na_rep=""))
 
     def charts(self, *figures: Figure | None) -> None:
@@ -75,7 +76,7 @@ def _fit_figure(fit: Fit) -> tuple[Figure, list[str]]:
     grouping, target = Grouping.of(fit.encoding), fit.encoding.target
     slices, facets = grouping.slices[:12], grouping.facets()
     views = [(position, facet) for position in slices for facet in facets[:MOST_FACETS]]
-    scenes = scenes_of(fit, views, anchor(fit.encoding), clouds_of(fit))
+    scenes = scenes_of(fit, views, anchor(fit.encoding), clouds_of(fit), slice_points=1500)
     # Among several colours, the outlines of new readings would hide the curves.
     panels = Look(0.95, readings=grouping.coloured is None).panels(fit, scenes)
     notes = ["Each chart holds the other inputs at typical values."] * grouping.holds_inputs
@@ -114,7 +115,7 @@ def report(analysis: Analysis, answers: list[tuple[str | None, Answer]]) -> str:
         body.section(f"Answer {number}", [answer.sentence])
         body.charts(answer_figure(fit, answer, along))
         if (table := answer_table(fit, answer)) is not None:
-            body.table(table, digits=4)
+            body.table(table, digits=5)
     title = escape(f"{dataset.y} against {', '.join(dataset.x)}")
     return _PAGE.format(
         title=title, plotly=PLOTLY_JS.read_text("utf-8"), body="\n".join(body.parts)

@@ -47,11 +47,12 @@ def scenes_of(
     clouds: Clouds,
     beyond: bool = False,
     window: Window | None = None,
+    slice_points: int = 200,
 ) -> list[Scene]:
     """One for each input's position and facet. The more there are, the less detail each has."""
     positions = dict.fromkeys(position for position, _ in views)
     count = sum(len(facet.groups) for _, facet in views)
-    fewest, most = (300, 3000) if len(views) == 1 else (50, 200)
+    fewest, most = (300, 3000) if len(views) == 1 else (50, slice_points)
     if len(positions) == 1 and count > 1:
         fewest, most = max(400 // count, 50), max(3000 // count, 100)
     span = (window or {}).get("x")

@@ -100,35 +100,32 @@ def error_picker() -> None:
     )
 
 
-def _label_counts() -> dict[str, int]:
-    """The columns of text or whole numbers whose values repeat, with how many each has."""
+def _label_count(name: str) -> int:
+    """How many values a column has, if they are texts or whole numbers that repeat; else 0."""
     workspace = state.workspace()
 
-    def count(column: pd.Series) -> int:
+    def count() -> int:
+        column = workspace.table.frame[name]
+        if len(column) > _SAMPLE:  # Both ends, since a sorted table starts with one group only.
+            column = pd.concat([column.head(_SAMPLE // 2), column.tail(_SAMPLE // 2)])
         values, kind = column.dropna(), column_kind(column)
-        is_label = kind == "text" or (kind == "number" and not (values.astype(float) % 1).any())
-        return (
-            distinct if is_label and 1 < (distinct := values.nunique()) <= len(values) / 1.5 else 0
-        )
+        if kind == "date" or (kind == "number" and (values.astype(float) % 1).any()):
+            return 0
+        distinct = values.nunique()
+        return distinct if 1 < distinct <= len(values) / 1.5 else 0
 
-    def counts() -> dict[str, int]:
-        frame = workspace.table.frame
-        if len(frame) > _SAMPLE:  # Both ends, since a sorted table starts with one group only.
-            frame = pd.concat([frame.head(_SAMPLE // 2), frame.tail(_SAMPLE // 2)])
-        return {name: found for name in frame if (found := count(frame[name]))}
-
-    return workspace.memo("label counts", (), counts)
+    return workspace.memo(f"labels in {name}", (), count)
 
 
 def subject_picker(place: str) -> None:
     """There is no widget if no column could name subjects."""
     workspace = state.workspace()
     chosen = workspace.recipe.roles
-    taken, counts = (chosen.x[0], chosen.y, *chosen.extras), _label_counts()
+    taken = chosen.x[0], chosen.y, *chosen.extras
     names = [
         name
         for name in workspace.table.frame
-        if name == chosen.subject or (counts.get(name, 0) > 2 and name not in taken)
+        if name == chosen.subject or (name not in taken and _label_count(name) > 2)
     ]
 
     def with_subject(name: str | None, old: Recipe) -> Recipe:
@@ -160,7 +157,7 @@ def group_switches(place: str) -> None:
 
     def is_offered(name: str) -> bool:
         most = _MOST_CODES if name != axis else MOST_COLOURS
-        return name in _numeric_columns() and 0 < _label_counts().get(name, 0) <= most
+        return name in _numeric_columns() and 0 < _label_count(name) <= most
 
     for name in chosen.x:
         if name in chosen.groups or is_offered(name):

@@ -20,7 +20,6 @@ from gpcore.ui.examples import textbook_fit
 
 Result = TypeVar("Result")
 
-CHANGES = "Changes"  # the label of a step that sets where the changes are
 _versions = itertools.count(1)
 
 
@@ -91,7 +90,9 @@ class Workspace:
     def revise(self, label: str, change: Callable[[Recipe], Recipe]) -> str:
         """Change the recipe, and search afresh. Tells what else that has changed."""
         before, recipe = self.fit.dataset, change(self.recipe)
-        is_forgotten = self.recipe.changes and recipe.changes is None and label != CHANGES
+        is_forgotten = (
+            self.recipe.changes and not recipe.changes and recipe.roles != self.recipe.roles
+        )
         if recipe != self.recipe:
             self.start_over(label, recipe, self.source)
         lost = " The known changes no longer apply, and are gone." * bool(is_forgotten)

@@ -63,6 +63,10 @@ def test_roles_are_guessed_changed_and_told(trial):
     trial.go("data")
     trial.choose("Subject", None)
     assert "no longer the subject" in trial.remarks[0] and not trial.workspace.fit.encoding.subject
+    trial.go("checks")
+    trial.press("Make patient the subject")
+    assert "now for new subjects" in trial.text and trial.workspace.recipe.roles.subject
+    trial.go("data")
     trial.choose("More inputs", ["arm", "patient"])
     trial.choose("Subject", "patient")
     assert trial.remarks == ["“patient” is now the subject, and no longer an input."]
@@ -120,6 +124,13 @@ def test_changes_are_found_ruled_out_or_known(open_app):
     assert "known changes no longer apply" in app.remarks[0]
 
 
+def test_the_lessons_take_a_target_of_two_words(open_app):
+    rows = (f"{at / 7},{'yes' if at % 5 < at / 8 else 'no'}" for at in range(40))
+    (app := open_app()).upload("\n".join(["age,outcome", *rows]).encode())
+    app.go("weights")
+    assert app.workspace.fit.dataset.words and not app.errors
+
+
 @pytest.mark.parametrize("data", ["groups", "nile"])
 def test_every_page_and_question(open_app, data):
     app = open_app(data="nile")
@@ -136,3 +147,6 @@ def test_every_page_and_question(open_app, data):
         app.choose("Question", question)
         assert not app.errors, question
     compile(script(app.workspace.analysis), "fit.py", "exec")
+    recipe = app.workspace.recipe
+    app.upload(app.workspace.analysis.to_bytes(), "saved.gp")
+    assert app.workspace.recipe == recipe and not app.errors

@@ -32,7 +32,11 @@ class Lesson:
     @classmethod
     def of(cls, encoding: Encoding) -> "Lesson":
         dataset = encoding.dataset
-        plain = Encoding(replace(dataset, roles=Roles(dataset.x, dataset.y, yes=dataset.roles.yes)))
+        frame = dataset.frame.copy(deep=False)
+        frame[dataset.y] = dataset.values  # Yes and no become 1 and 0, for Gaussian noise.
+        plain = Encoding(
+            replace(dataset, frame=frame, roles=Roles(dataset.x, dataset.y), words=None)
+        )
         position = input_position(plain, None)
         if plain.inputs[position].kind == "text":
             raise InputError("This lesson needs an input of numbers or dates. Choose one.")

@@ -54,16 +54,17 @@ def _band_panel(fit: Fit, answer: questions.Difference) -> Panel:
     ]
     shapes = [base.rule(y=0)]
     for stretches, way, colour in (answer.higher, "higher", GREEN), (answer.lower, "lower", RED):
-        shapes += [base.stretch(base.places(scale, each), colour) for each in stretches[:60]]
-        traces += [base.key(f"Credibly {way}", base.faint(colour, 0.25), width=10)] * bool(
-            stretches
-        )
+        strip = {"y1": 0.035, "fillcolor": colour}  # A full shade would tint the band.
+        shapes += [
+            base.stretch(base.places(scale, each), colour) | strip for each in stretches[:60]
+        ]
+        traces += [base.key(f"Credibly {way}", colour, width=8)] * bool(stretches)
     return Panel(
         traces,
         base.column_axis(scale, base.padded(scale.numbers(answer.band["x"]), share=0.01)),
         base.axis(
             base.shortened(f"Difference in {fit.encoding.target.label}"),
-            range=base.padded(lower, upper, 0),
+            range=base.padded(lower, upper, 0, share=0.08),
         ),
         base.shortened(", less ".join(_names(fit, answer)), 90),
         shapes,

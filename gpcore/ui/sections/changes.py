@@ -12,7 +12,6 @@ from gpcore.errors import InputError
 from gpcore.ui import state
 from gpcore.ui.text import literal
 from gpcore.ui.widgets import bound
-from gpcore.ui.workspace import CHANGES
 
 TITLE = "Steps and kinks"
 _SOUGHT, _NONE, _KNOWN = "Found automatically", "None", "At known places"
@@ -58,7 +57,7 @@ def changes_picker() -> None:
 
 
 def _settle(places: tuple[Any, ...] | None) -> str:
-    return state.workspace().revise(CHANGES, lambda old: replace(old, changes=places))
+    return state.workspace().revise("Changes", lambda old: replace(old, changes=places))
 
 
 def _places_in(text: str, scale: Scale) -> tuple[Any, ...]:

@@ -63,14 +63,17 @@ class Slider {
   }
 
   update(spec, outbox) {
-    if (spec.name !== this.spec?.name) this.refusal.textContent = "";
+    const before = this.spec;
+    if (spec.name !== before?.name) this.refusal.textContent = "";
     [this.spec, this.outbox] = [spec, outbox];
     this.row.dataset.name = spec.name;
     this.row.dataset.sweep = spec.token;
     this.label.textContent = this.range.ariaLabel = spec.label;
     this.box.ariaLabel = `${spec.label}, typed`;
-    if (this.dragging || outbox.unanswered(spec.name)) this.preview(this.value);
-    else this.show(spec.value);
+    if (this.dragging || outbox.unanswered(spec.name)) return this.preview(this.value);
+    // After a move that Python refused, no new figure comes to replace the preview.
+    if (spec.value === before?.value && spec.value !== this.value) charts.get(spec.chart)?.draw();
+    this.show(spec.value);
   }
 
   show(value) {

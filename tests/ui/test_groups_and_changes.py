@@ -15,7 +15,8 @@ def study():
     patient, week = np.divmod(np.arange(72), 6)
     arm = patient % 3 + 1
     score = 20 + week * arm + rng.normal(0, 2, 12)[patient] + rng.normal(0, 0.5, 72)
-    frame = {"patient": [f"p{each}" for each in patient], "week": week, "arm": arm, "score": score}
+    frame = {"patient": [f"p{each}" for each in patient], "week": week, "arm": arm}
+    frame |= {"meal": rng.normal(size=72), "score": score}
     return pd.DataFrame(frame).to_csv(index=False).encode()
 
 
@@ -136,6 +137,7 @@ def test_every_page_and_question(open_app, data):
     app = open_app(data="nile")
     if data == "groups":
         app.upload(study())
+        app.choose("More inputs", ["arm", "meal"])
     for page in sorted(each.stem for each in (SITE / "pages").glob("*.py")):
         app.go(page)
         app.do(app.workspace.view.update, {f"open.{e.label}": True for e in app.test.expander})

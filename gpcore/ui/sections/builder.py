@@ -13,7 +13,7 @@ from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import in_own_units, label_of, own_unit
 from gpcore.analysis.wording import plain
 from gpcore.errors import InputError
-from gpcore.kernels import Kernel, Parameter, Role, kernel_menu
+from gpcore.kernels import Kernel, Parameter, Role, Subject, kernel_menu
 from gpcore.ui import controls, state
 from gpcore.ui.text import literal
 from gpcore.ui.widgets import action, bound
@@ -60,7 +60,8 @@ def _remove(kernel: Kernel, term: int, factor: int) -> None:
 
 
 def _title(factor: Kernel) -> str:
-    names, inputs = state.workspace().fit.dataset.x, getattr(factor, "inputs", None)
+    names = state.workspace().fit.dataset.x
+    inputs = None if isinstance(factor, Subject) else getattr(factor, "inputs", None)
     on = f" on {', '.join(names[i] for i in inputs)}" if inputs and len(inputs) < len(names) else ""
     return literal(factor.title + on)
 

@@ -16,11 +16,14 @@ def candidates() -> None:
     if search.candidates:
         best, *rest = sorted(search.candidates, key=lambda each: -each.score)
         _table([best, *sorted(rest, key=lambda each: not each.is_baseline)])
+    if workspace.fit.encoding.subject:
+        st.caption(
+            "Here each row is predicted with the help of its subject's other rows. "
+            "Checks leaves out whole subjects."
+        )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.caption(
-            "The best model, the baseline, then the rest. Click one to make it current (●)."
-            + " Here a row is predicted with the help of its subject's other rows; Checks leaves "
-            "out whole subjects." * bool(workspace.fit.encoding.subject),
+            "The best model, the baseline, then the rest. Click one to make it current (●).",
             width="stretch",
         )
         mean = widgets.segments(

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import cache
 
-from gpcore.analysis.fitted.components import Individual
 from gpcore.analysis.fitted.parameters import adjustable, main_parameter, value_text
 from gpcore.analysis.views import prior
 from gpcore.analysis.views.curve import path_along
@@ -38,16 +37,17 @@ class PriorPanels:
         )
         self.scales = [left, replace(middle, label=f"{middle.label} (current)"), right]
         self.titles = [value_text(fit, replace(main, value=s.value)) for s in self.scales]
+        kernel = fit.model.kernel
         self.others = [
             controls.parameter_slider(each)
             for each in adjustable(fit)
             if each != main
-            and each in fit.model.kernel.parameters
+            and each in kernel.parameters
             and position in (each.inputs or [position])
-            # The draws are of the population, in which a subject's own terms have no part.
-            and not isinstance(fit.components[fit.model.kernel.term_of(each)], Individual)
+            # The draws are of the population, in which a subject's own terms may have no part.
+            and kernel.terms[kernel.term_of(each)].diagonal(path.x).any()
         ]
-        form = fit.model.kernel.with_parameters({each.name: 1.0 for each in (middle, *self.others)})
+        form = kernel.with_parameters({each.name: 1.0 for each in (middle, *self.others)})
         self.live = Live(
             "prior",
             self.figure,

@@ -37,12 +37,13 @@ def why_this_prediction() -> None:
     mean, curve_sd, noise_sd = explain.uncertainty_split(fit, point)
     share = curve_sd**2 / ((curve_sd**2 + noise_sd**2) or 1)
     place = path.scale.text(held_numbers()[position])
+    scatter = "noise" + " and the differences between subjects" * bool(fit.encoding.subject)
     words, rows = st.columns(2)
     words.markdown(
         f"At {literal(path.scale.name)} = **{literal(place)}** the mean is **{plain(mean, 4)}**. "
         f"Of the variance of a new reading there, **{share:.1%}** is doubt about the curve "
         f"(sd {plain(curve_sd)}), which more data would remove. The other **{1 - share:.1%}** "
-        f"is noise (sd {plain(noise_sd)}), which would stay."
+        f"is {scatter} (sd {plain(noise_sd)}), which would stay."
     )
     words.progress(share, "The curve's share of the variance")
     with rows:

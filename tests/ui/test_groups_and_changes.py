@@ -16,7 +16,7 @@ def study():
     arm = patient % 3 + 1
     score = 20 + week * arm + rng.normal(0, 2, 12)[patient] + rng.normal(0, 0.5, 72)
     frame = {"patient": [f"p{each}" for each in patient], "week": week, "arm": arm}
-    frame |= {"meal": rng.normal(size=72), "score": score}
+    frame |= {"score": score, "meal": rng.normal(size=72)}
     return pd.DataFrame(frame).to_csv(index=False).encode()
 
 

@@ -16,6 +16,7 @@ from gpcore.kernels.periodic import Periodic
 from gpcore.kernels.polynomial import Constant, Linear, Polynomial
 from gpcore.kernels.rational_quadratic import RationalQuadratic
 from gpcore.kernels.rbf import RBF
+from gpcore.kernels.spatial import Spatial
 from gpcore.kernels.subject import Subject
 from gpcore.kernels.wandering import DriftingTrend, RandomWalk
 
@@ -37,6 +38,7 @@ __all__ = [
     "RandomWalk",
     "RationalQuadratic",
     "Role",
+    "Spatial",
     "Step",
     "Subject",
     "Sum",

@@ -24,6 +24,8 @@ KERNELS = [
     gp.Kink(0.2),
     gp.Window(0.2),
     gp.Subject(0.6, inputs=[2]),
+    gp.Spatial(1.5, 0.7, 1.4, 0.6, 2.0, units=(2.0, 3.0), inputs=[1, 0]),
+    gp.Spatial(0.5, 1.2, 0.8, 1.5, units=(40.0, 10.0), centre=(170.0, 50.0), inputs=[0, 1]),
     gp.Polynomial(3, 0.5, offset=2.0),
     gp.Category([0.8, 1.5], 2.0, inputs=[1, 2]),
     gp.Matern(2.5, inputs=[0]) * gp.Category(inputs=[2]),

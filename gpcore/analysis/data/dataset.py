@@ -24,6 +24,7 @@ from gpcore.tables import column_kind, limit_column
 
 MOST_INPUTS = 100
 MOST_CATEGORIES = 1000
+DIRECTIONS = {"rising": 1, "falling": -1}
 OUTLIERS, STRAYS = "outliers", "wild readings"  # reasons in `Dataset.left_out`
 
 
@@ -166,6 +167,8 @@ class Dataset:
             )
         for name in self.x:
             _check_variable(self.frame[name])
+        if self.roles.monotone is not None:
+            _check_direction(self.roles.monotone, self.frame[list(self.x)])
         if (subject := self.roles.subject) is not None:
             _check_subjects(self.frame[subject])
         if self.words and self.roles.extras:
@@ -235,6 +238,15 @@ def _check_variable(column: pd.Series) -> None:
     if not varies(column):
         raise InputError(
             f"“{name}” does not vary: every row holds {column.iloc[0]}. Choose another column."
+        )
+
+
+def _check_direction(direction: str, inputs: pd.DataFrame) -> None:
+    if direction not in DIRECTIONS:
+        raise InputError(f'monotone must be "rising" or "falling", not {direction!r}.')
+    if sum(column_kind(column) != "text" for _, column in inputs.items()) != 1:
+        raise InputError(
+            f"A {direction} curve needs one input of numbers or dates, besides groups."
         )
 
 

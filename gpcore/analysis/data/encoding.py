@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from gpcore.analysis.data.coordinates import Coordinates
 from gpcore.analysis.data.dataset import Dataset, as_labels, require_columns
 from gpcore.analysis.data.pace import Pace
 from gpcore.analysis.data.scale import Scale
@@ -159,6 +160,11 @@ class Encoding:
     def axis(self) -> int | None:
         """The input along which things happen: time, or the only one that is not text."""
         return self.numeric[0] if len(self.numeric) == 1 else self.time
+
+    @cached_property
+    def coordinates(self) -> Coordinates | None:
+        """The two inputs that make a map, if there are such."""
+        return Coordinates.among(self.inputs)
 
     def recoded(self, x: Array, other: "Encoding") -> Array:
         """Inputs that `other` has encoded, as this encoding has them."""

@@ -15,6 +15,7 @@ class Roles:
     yes: str | None = None  # no column, but the word of a two-word target that counts as 1
     subject: str | None = None  # names the patient, batch or site that gave several readings
     groups: tuple[str, ...] = ()  # those of x whose numbers are only codes of categories
+    monotone: str | None = None  # no column, but "rising" or "falling" if y is known only to do so
 
     @property
     def size(self) -> str | None:
@@ -36,7 +37,8 @@ class Roles:
         return [*self.x, self.y, *self.extras, *([] if self.subject is None else [self.subject])]
 
     def with_inputs(self, x: tuple[str, ...]) -> "Roles":
-        """A column that becomes an input gives up any other role."""
+        """A column that becomes an input gives up any other role. A direction is for one input."""
         others = {**self.companions, "subject": self.subject}
         freed: dict[str, Any] = {role: None for role, name in others.items() if name in x}
+        freed |= {} if set(x) <= set(self.x) else {"monotone": None}
         return replace(self, x=x, groups=tuple(name for name in self.groups if name in x), **freed)

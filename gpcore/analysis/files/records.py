@@ -47,7 +47,7 @@ def encoding_record(encoding: Encoding) -> dict[str, Any]:
 
 
 def _roles_record(roles: Roles) -> dict[str, Any]:
-    return {role: getattr(roles, role) for role in ("x", *_ROLES, "subject", "groups")}
+    return {role: getattr(roles, role) for role in ("x", *_ROLES, "subject", "groups", "monotone")}
 
 
 def _roles_from(record: Record) -> Roles:
@@ -55,6 +55,7 @@ def _roles_from(record: Record) -> Roles:
         tuple(record["x"]),
         **{role: record[role] for role in _ROLES},
         subject=record.get("subject"),
+        monotone=record.get("monotone"),
         groups=tuple(record.get("groups", ())),
     )
 

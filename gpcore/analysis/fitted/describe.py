@@ -109,6 +109,8 @@ def reading_sentences(fit: Fit) -> list[str]:
         sentences.append(
             f"Rows with the same {subject} are one subject's; the curve is the population's."
         )
+    if direction := dataset.roles.monotone:
+        sentences.append(f"The curve is declared to be {direction} throughout.")
     if family.is_robust:
         sentences.append("The curve is the average of the ordinary readings.")
     if limits := int(np.count_nonzero(fit.encoding.data.readings.side)):

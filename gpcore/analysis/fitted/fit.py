@@ -17,10 +17,11 @@ from gpcore.analysis.files import records
 from gpcore.analysis.files.archive import Archive
 from gpcore.analysis.fitted.belief import CurveBelief, ReadingBelief, Response, log_jacobian
 from gpcore.analysis.fitted.components import Change, Component, Cycle, components_of
+from gpcore.analysis.fitted.monotone import Monotone
 from gpcore.analysis.fitted.pooled import pooled
 from gpcore.arrays import Array, Indices, as_numbers, blocks, require_draws
 from gpcore.errors import InputError
-from gpcore.kernels import Kernel
+from gpcore.kernels import Kernel, Spatial
 from gpcore.kernels.located import LocatedKernel
 from gpcore.likelihoods import Predictive, Readings, ScaleMixture
 from gpcore.model.gp import GP
@@ -84,8 +85,8 @@ class Fit:
             plausible: models with weights that sum to 1, over which predictions then average.
             centred: False leaves each column its own zero, and only divides it by its sd.
             rivals: other fits of the same rows, each with its share of every prediction.
-            roles: `exposure`, `trials`, `censored`, `yes`, `subject` and `groups`. These and the
-                rest are as for `fit`.
+            roles: `exposure`, `trials`, `censored`, `yes`, `subject`, `groups` and `monotone`.
+                These and the rest are as for `fit`.
         """
         encoding = Encoding(
             Dataset.of(frame, x, y, y_error, **roles),
@@ -172,6 +173,9 @@ class Fit:
         """Its model on other scales or rows, where what has a place keeps it. No averaging."""
 
         def moved(leaf: Kernel) -> Kernel:
+            if isinstance(leaf, Spatial) and encoding.coordinates:
+                true = encoding.coordinates.kernel()
+                return replace(leaf, units=true.units, centre=true.centre)
             if not isinstance(leaf, LocatedKernel):
                 return leaf
             x = encoding.recoded(np.full((1, encoding.width), leaf.at), self.encoding)
@@ -214,6 +218,13 @@ class Fit:
             return [self.posterior]
         data, sites = self.encoding.data, self.posterior.sites
         return [condition(model, data, self.solver, sites) for _, model in self.plausible]
+
+    @cached_property
+    def _curves(self) -> Sequence[Posterior | Monotone]:
+        """`posteriors`, kept to any direction that the curve is known to have."""
+        if self.dataset.roles.monotone is None:
+            return self.posteriors
+        return [Monotone(each, self.encoding) for each in self.posteriors]
 
     @property
     def weights(self) -> Array:
@@ -287,7 +298,7 @@ class Fit:
         return ReadingBelief(CurveBelief(response, predictive), of_readings, y, per)
 
     def _latents(self, x: Array) -> Array:
-        found = progress.each("Predicting", lambda each: each.latent(x), self.posteriors)
+        found = progress.each("Predicting", lambda each: each.latent(x), self._curves)
         return np.swapaxes(found, 0, 1)
 
     def belief_at(self, x: Array) -> ReadingBelief:
@@ -389,7 +400,7 @@ class Fit:
         counts = _divided(count, self.weights)
         draws = [
             posterior.sample_latent(x, own, seed + 7919 * at)
-            for at, (posterior, own) in enumerate(zip(self.posteriors, counts, strict=True))
+            for at, (posterior, own) in enumerate(zip(self._curves, counts, strict=True))
             if own
         ]
         return self.response_at(x).average(np.vstack(draws)) if draws else np.empty((0, len(x)))

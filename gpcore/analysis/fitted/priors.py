@@ -51,6 +51,7 @@ MEASUREMENTS = {
     "detail length": Prior(0.1, 1.5),
     # Of groups along one input. A few cannot show how alike they are, so the prior must be firm.
     "likeness": Prior(2.0, 0.5),
+    "grain": Prior(1.0, 0.7),
     "subject level": Prior(0.2, 1.5),
     "subject curve": Prior(0.05, 1.5),
 }

@@ -17,6 +17,8 @@ _STEPS_IN_A_DAY = 24, 48, 96, 144, 288, 1440  # from hours to minutes
 def likely_cycles(fit: Fit) -> list[tuple[int, Peak]]:
     """Each with the position of its input."""
     encoding, numeric, time = fit.encoding, fit.encoding.numeric, fit.encoding.time
+    if encoding.coordinates:
+        numeric = [i for i in numeric if i not in encoding.coordinates.positions]
     rows = gaussian_problem(fit.model, encoding.data).observations
     if len(numeric) > 1:
         rows = rows.take(slice(_MOST_CELLS // len(numeric)))

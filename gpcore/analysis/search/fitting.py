@@ -45,6 +45,7 @@ def fit(
     subject: str | None = None,
     groups: str | Sequence[str] | None = None,
     changes: Any = None,
+    monotone: str | None = None,
 ) -> Fit:
     """Fit column `y` on the columns `x`, with the best model that the search finds.
 
@@ -66,12 +67,15 @@ def fit(
         changes: a list of the values of x from which something has changed; `[]` for none. Each
             gets a step, and a kink if the data call for one; a mapping from each to "step" or
             "kink" settles that. By default the search looks for changes.
+        monotone: "rising" or "falling", if the curve is known to be so along its one input.
     """
     roles = {"exposure": exposure, "trials": trials, "censored": censored, "yes": yes}
     given = Given(mean, solver, likelihood, transforms or {}, changes)
     if groups is None:
         groups = () if subject is None else guess(frame, x, y, subject).groups
-    dataset = Dataset.of(frame, x, y, y_error, subject=subject, groups=groups, **roles)
+    dataset = Dataset.of(
+        frame, x, y, y_error, subject=subject, groups=groups, monotone=monotone, **roles
+    )
     if likelihood is None and y not in given.warps(dataset):
         dataset = with_strays_set_aside(dataset)
     if kernel is None:

@@ -9,7 +9,7 @@ from gpcore import progress
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search import changes, details, moves, rescalings, subjects
+from gpcore.analysis.search import changes, details, maps, moves, rescalings, subjects
 from gpcore.analysis.search.candidate import Candidate
 from gpcore.analysis.search.cycles import likely_cycles
 from gpcore.analysis.search.families import as_family, has_heavy_tails, has_outliers
@@ -51,6 +51,7 @@ def search(dataset: Dataset, given: Given | None = None) -> Iterator[Candidate]:
     if _opens_as_series(largest, given):
         calendar = [each.kernel for each in largest.cycles if each.is_of_calendar]
         starts = [as_series(start, calendar) for start in starts]
+    starts = list(map(maps.as_field, starts))
     state = _Search(Sample.of(largest), Scoring.of(largest), given, starts)
 
     yield from state.kinds_of_reading()
@@ -80,6 +81,10 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]], changing: list[Move]) -> lis
     return [
         subjects.own_slopes,
         subjects.own_curves,
+        maps.other_roughness,
+        maps.with_grain,
+        maps.other_roughness,
+        maps.as_curve,
         moves.without_idle_inputs,
         *transforms,
         *(partial(_cycle_unless_warped, position=i, peak=peak) for i, peak in cycles),

@@ -85,7 +85,8 @@ def skewed_inputs(fit: Fit) -> list[int]:
 
 def _input_warps(fit: Fit, position: int) -> list[Warp]:
     scale = fit.encoding.inputs[position]
-    is_number = scale.kind == "number"
+    place = fit.encoding.coordinates
+    is_number = scale.kind == "number" and not (place and position in place.positions)
     return input_warps(scale.numbers(fit.dataset.frame[scale.name])) if is_number else []
 
 

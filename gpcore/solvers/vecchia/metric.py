@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gpcore.arrays import Array
-from gpcore.kernels import Kernel
+from gpcore.kernels import Kernel, Spatial
 from gpcore.kernels.base import Combination, Sum
 
 Axis = tuple[int, float]  # an input, and the period with which it wraps round; 0 for none
@@ -61,6 +61,8 @@ def _rates(kernel: Kernel, x: Array, span: Array) -> Iterator[tuple[Axis, float]
     inputs = list(getattr(kernel, "inputs", None) or range(len(span)))
     # A kernel without a length scale, such as a line, changes only over the whole span.
     lengths = np.resize(getattr(kernel, "length_scale", 10 * span[inputs]), len(inputs))
+    if isinstance(kernel, Spatial):
+        lengths = 1e-3 / np.linalg.norm(kernel.embedded(1e-3 * np.eye(2)), axis=1)
     periods = np.resize(getattr(kernel, "period", 0.0), len(inputs))
     for column, period, length in zip(inputs, periods.tolist(), lengths, strict=True):
         yield (column, period), length**-2.0

@@ -6,6 +6,7 @@ holds the other inputs (by default at their medians). Comparisons average over t
 
 from gpcore.analysis.answers.questions.answer import Answer, Estimate, LineAnswer
 from gpcore.analysis.answers.questions.averages import Average, average
+from gpcore.analysis.answers.questions.calibration import Calibration, calibrate
 from gpcore.analysis.answers.questions.changepoints import Change, Changes, changes
 from gpcore.analysis.answers.questions.differences import Difference, difference
 from gpcore.analysis.answers.questions.peaks import OverallPeak, Peak, overall_peak, peak
@@ -16,6 +17,7 @@ from gpcore.analysis.answers.questions.thresholds import Threshold, threshold
 __all__ = [
     "Answer",
     "Average",
+    "Calibration",
     "Change",
     "Changes",
     "Difference",
@@ -28,6 +30,7 @@ __all__ = [
     "Slope",
     "Threshold",
     "average",
+    "calibrate",
     "changes",
     "difference",
     "effects",

@@ -7,6 +7,7 @@ A component owns its kernel, its priors, its name, its description and its price
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.components.base import Component
 from gpcore.analysis.fitted.components.events import Change, Detail, Event
+from gpcore.analysis.fitted.components.field import Field
 from gpcore.analysis.fitted.components.individual import Individual
 from gpcore.analysis.fitted.components.series import Course, Cycle, Memory, Trend, Walk
 from gpcore.analysis.fitted.components.shapes import Curve, Effects, Level, Line
@@ -22,6 +23,7 @@ __all__ = [
     "Detail",
     "Effects",
     "Event",
+    "Field",
     "Individual",
     "Level",
     "Line",
@@ -47,6 +49,7 @@ def components_of(kernel: Kernel, encoding: Encoding) -> list[Component]:
             Trend,
             Walk,
             Effects,
+            Field,
             Curve,
             Line,
             Level,

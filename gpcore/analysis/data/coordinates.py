@@ -1,0 +1,71 @@
+"""Two inputs that make a map."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+
+from gpcore.analysis.data.guess import names
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.wording import plain
+from gpcore.kernels import Spatial
+
+_KM_IN_A_DEGREE = 111.2
+_MOST_OBLONG = 30.0  # of a map whose axes are a bare x and y
+
+
+@dataclass(frozen=True)
+class Coordinates:
+    positions: tuple[int, int]  # among the inputs
+    east: Scale
+    north: Scale
+
+    @classmethod
+    def among(cls, inputs: Sequence[Scale]) -> Self | None:
+        """By their names."""
+        plain_numbers = [i for i, s in enumerate(inputs) if s.kind == "number" and s.warp.is_linear]
+        bare = partial(names.is_axis, "x"), partial(names.is_axis, "y")
+        for tests in (names.is_eastward, names.is_northward), bare:
+            found = [[i for i in plain_numbers if test(inputs[i].name)] for test in tests]
+            if all(found):
+                (east, *_), (north, *_) = found
+                is_alike = 1 / _MOST_OBLONG < inputs[east].sd / inputs[north].sd < _MOST_OBLONG
+                if is_alike or tests is not bare:
+                    return cls((east, north), inputs[east], inputs[north])
+        return None
+
+    @property
+    def are_degrees(self) -> bool:
+        """Whether they are a longitude and a latitude."""
+        east, north = self.east, self.north
+        is_named = "lat" in str(north.name).lower()
+        return (
+            is_named
+            and -180 <= east.low <= east.high <= 360
+            and -90 <= north.low <= north.high <= 90
+        )
+
+    @property
+    def aspect(self) -> float:
+        """The length on the ground of one unit northward, over that of one eastward."""
+        middle = np.radians(self.north.low + self.north.high) / 2
+        return float(1 / max(np.cos(middle), 0.1)) if self.are_degrees else 1.0
+
+    def kernel(self, nu: float = 1.5, length_scale: float = 1.0, variance: float = 1.0) -> Spatial:
+        """Of the true distance between encoded rows."""
+        return Spatial(
+            nu,
+            length_scale,
+            variance=variance,
+            units=(self.east.sd, self.north.sd),
+            centre=(self.east.centre, self.north.centre) if self.are_degrees else None,
+            inputs=self.positions,
+        )
+
+    def distance_text(self, length_scale: float) -> str:
+        distance = length_scale * self.kernel().unit
+        if self.are_degrees:
+            return f"{plain(distance * _KM_IN_A_DEGREE, 2)} km"
+        return f"{plain(distance, 2)} in {self.east.name} and {self.north.name}"

@@ -1,0 +1,105 @@
+"""A fit over two inputs, on a grid."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+
+from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted.belief import CurveBelief
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.slices import through
+from gpcore.arrays import Array, own_rng
+
+_MARGIN = 0.03  # round the rows, as a share of their span
+_SPACINGS = 2.5  # from the nearest row, in the usual distance to a row's third neighbour
+_LEAST_LEARNT = 0.1  # of the prior variance
+_MOST_ROWS = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Each layer has the shape (len(up), len(across)), and is NaN where the data say little."""
+
+    fit: Fit
+    positions: tuple[int, int]
+    across: Array  # the numbers of each input
+    up: Array
+    x: Array  # the encoded cells, row by row
+
+    @classmethod
+    def of(cls, fit: Fit, positions: tuple[int, int], point: Array, side: int) -> Self:
+        """With `side` cells along the longer edge, and the other inputs as in `point`."""
+        scales = [fit.encoding.inputs[i] for i in positions]
+        counts = np.full(2, side)
+        if (place := fit.encoding.coordinates) and place.positions == positions:
+            spans = np.array([each.high - each.low for each in scales]) * [1, place.aspect]
+            counts = np.maximum(np.rint(side * spans / spans.max()), 8).astype(int)
+        across, up = map(_ticks, scales, counts)
+        cells = zip(positions, scales, np.meshgrid(across, up), strict=True)
+        x = through(point, {i: scale.standardise(z.ravel()) for i, scale, z in cells})
+        return cls(fit, positions, across, up, x)
+
+    @cached_property
+    def _is_near(self) -> np.ndarray:
+        """Which cells have a row within a few usual spacings."""
+        ticks, x = (self.across, self.up), self.fit.encoding.x
+        scales = [self.fit.encoding.inputs[i] for i in self.positions]
+        cell = [np.ptp(s.standardise(z)) / len(z) for s, z in zip(scales, ticks, strict=True)]
+        rows = np.unique(
+            x[own_rng().permutation(len(x))[:_MOST_ROWS]][:, self.positions] / cell, axis=0
+        )
+        tree = KDTree(rows)
+        spacing = np.quantile(
+            tree.query(rows[:: 1 + len(rows) // 2000], [min(4, len(rows))])[0], 0.75
+        )
+        reach = max(_SPACINGS * spacing, 0.02 * max(map(len, ticks)))
+        return tree.query(self.x[:, self.positions] / cell, distance_upper_bound=reach)[0] < np.inf
+
+    @cached_property
+    def curve(self) -> CurveBelief:
+        """At the cells that are near a row."""
+        return self.fit.belief_at(self.x[self._is_near]).curve
+
+    @cached_property
+    def _is_informed(self) -> np.ndarray:
+        prior = self.fit.model.kernel.diagonal(self.x[self._is_near])
+        return self.curve.latent_moments()[1] ** 2 < (1 - _LEAST_LEARNT) * prior
+
+    def _layer(self, values: Array) -> Array:
+        layer = np.full(len(self.x), np.nan)
+        layer[self._is_near] = np.where(self._is_informed, values, np.nan)
+        return layer.reshape(len(self.up), -1)
+
+    @property
+    def estimate(self) -> Array:
+        return self._layer(self.curve.mean)
+
+    @property
+    def uncertainty(self) -> Array:
+        """The sd of the estimate."""
+        return self._layer(self.curve.std)
+
+    def chance_above(self, limit: float) -> Array:
+        """That the curve passes `limit`."""
+        return self._layer(self.curve.probability_above(limit))
+
+    def table(self, limit: float | None = None) -> pd.DataFrame:
+        """A row for each cell, with blanks where the data say little."""
+        scales, name = [self.fit.encoding.inputs[i] for i in self.positions], self.fit.dataset.y
+        cells = zip(scales, np.meshgrid(self.across, self.up), strict=True)
+        lower, upper = map(self._layer, self.curve.interval(0.95))
+        layers = {f"predicted_{name}": self.estimate, "curve_sd": self.uncertainty}
+        layers |= {"curve_lower_95": lower, "curve_upper_95": upper}
+        if limit is not None:
+            layers[f"chance_above_{limit:g}"] = self.chance_above(limit)
+        places = pd.DataFrame({scale.name: scale.values(z.ravel()) for scale, z in cells})
+        return pd.concat([places, pd.DataFrame({n: z.ravel() for n, z in layers.items()})], axis=1)
+
+
+def _ticks(scale: Scale, count: int) -> Array:
+    margin = _MARGIN * (scale.high - scale.low) * scale.warp.is_linear
+    return np.linspace(scale.low - margin, scale.high + margin, count)

@@ -148,6 +148,18 @@ def fenced(values: Array) -> Warp:
     return Warp(fences=(low - (high - low) / 2, high + (high - low) / 2))
 
 
+def dilution_warp(values: Array) -> Warp | None:
+    """The log of an input whose few values rise by about equal factors, perhaps after a blank."""
+    levels = np.unique(values[:100_000])
+    doses = levels[levels > 0]
+    if levels[0] < 0 or not 4 <= len(doses) <= 40 or doses[-1] < 30 * doses[0]:
+        return None
+    steps = np.diff(np.log(doses))
+    if steps.max() > 2.5 * np.median(steps) or steps.min() < np.median(steps) / 2.5:
+        return None
+    return Warp(0.0, 0.0 if levels[0] else -doses[0] / 2, floor=float(levels[0]))
+
+
 def _ordinary(values: Array) -> Array:
     low, high = ordinary_range(values)
     return values[(low <= values) & (values <= high)]
@@ -155,6 +167,8 @@ def _ordinary(values: Array) -> Array:
 
 def input_warps(values: Array) -> list[Warp]:
     """The log of a skewed input, with and without its wild values drawn in."""
+    if dilution_warp(values):
+        return []  # Its design has settled that.
     if (fence := fenced(values)).fences is None:
         return _logs(values)
     within = [replace(each, fences=fence.fences) for each in _logs(_ordinary(values))]

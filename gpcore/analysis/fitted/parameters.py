@@ -153,9 +153,9 @@ def main_parameter(fit: Fit, position: int | None = None) -> Parameter:
         elsewhere = position is not None and position not in (each.inputs or [position])
         term = kernel.terms[at := kernel.term_of(each)]
         form = (
+            isinstance(term, Constant),
             fit.components[at].stays,
             not isinstance(term, RandomWalk),
-            isinstance(term, Constant),
         )
         kind = each.role is not Role.LENGTH, each.field != "length_scale"
         return elsewhere, *form, *kind, sizes[at], each.value

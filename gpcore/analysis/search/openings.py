@@ -8,7 +8,7 @@ from gpcore.analysis.data.calendar import place_in_month
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.data.scale import Scale
-from gpcore.analysis.data.warp import Warp, fenced
+from gpcore.analysis.data.warp import Warp, dilution_warp, fenced
 from gpcore.analysis.data.wild import ordinary_range
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.families import has_detection_limit, likely_families, suited
@@ -51,7 +51,8 @@ def opening(
 ) -> Fit:
     """`kernel`, or else a smooth curve, with subjects and known changes. Nothing is tuned yet."""
     numbers = [name for name in dataset.x if column_kind(dataset.frame[name]) == "number"]
-    warps = {n: fenced(Scale(n, "number").numbers(dataset.frame[n])) for n in numbers}
+    values = {name: Scale(name, "number").numbers(dataset.frame[name]) for name in numbers}
+    warps = {n: (kernel is None and dilution_warp(z)) or fenced(z) for n, z in values.items()}
     for name in (name for name in dataset.x if column_kind(dataset.frame[name]) == "date"):
         if kernel is None:
             warps[name] = Warp(

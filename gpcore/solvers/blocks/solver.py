@@ -59,10 +59,14 @@ class Blocks(DirectSolver):
             raise InputError(
                 "Blocks need subjects or groups. Leave the choice of solver to gpcore."
             )
-        rows = problem.observations.distinct_count
-        floats = 4 * rows * _typical_size(problem, column, rows)
-        require_memory(floats, "Blocks of that size", "Leave the choice of solver to gpcore.")
         return Shared.of(problem, column, self.tolerance)
+
+    def _solved(self, problem: Problem, is_brief: bool, keep: bool = False) -> BlockSolution:
+        """A score needs fewer points than predictions beyond the data do."""
+        shared, rows = self._shared(problem), problem.observations.distinct_count
+        floats = 4 * rows * _typical_size(problem, shared.column, rows)
+        require_memory(floats, "Blocks of that size", "Leave the choice of solver to gpcore.")
+        return BlockSolution(problem, shared, shared.needed if is_brief else None, keep)
 
     def cost_at(self, problem: Problem, size: float, scores: int = 1) -> float:
         if (column := block_column(problem)) is None:
@@ -71,13 +75,11 @@ class Blocks(DirectSolver):
         return scores * (1e-3 + size * width * (1.5e-8 + 5e-11 * width))
 
     def condition(self, problem: Problem) -> BlockSolution:
-        """With spare points, since predictions beyond the data are more sensitive than a score."""
-        return BlockSolution(problem, self._shared(problem))
+        return self._solved(problem, is_brief=False)
 
     def score(self, problem: Problem) -> Score:
-        return BlockSolution(problem, shared := self._shared(problem), shared.needed).score
+        return self._solved(problem, is_brief=True).score
 
     def gradient(self, problem: Problem) -> tuple[float, Array]:
-        shared = self._shared(problem)
-        solution = BlockSolution(problem, shared, shared.needed, keep=True)
+        solution = self._solved(problem, is_brief=True, keep=True)
         return float(solution.score.total), solution.gradient()

@@ -13,7 +13,7 @@ def pack_frames(stops: Sequence[Array], frames: Sequence[Figure]) -> str:
     """JSON for web/sweeps.js. `frames` run over the grid of `stops`, and have the same traces."""
     arrays = []
     for position, trace in enumerate(frames[0]["data"]):
-        for name in "xy":
+        for name in "xyz":
             first = trace.get(name)
             if not isinstance(first, np.ndarray) or first.dtype.kind != "f":
                 continue

@@ -1,6 +1,6 @@
 """A fit over two inputs, on a grid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -15,7 +15,7 @@ from gpcore.analysis.fitted.slices import through
 from gpcore.arrays import Array, own_rng
 
 _MARGIN = 0.03  # round the rows, as a share of their span
-_SPACINGS = 2.5  # from the nearest row, in the usual distance to a row's third neighbour
+_SPACINGS = 1.5  # from the nearest row, in the usual distance to a row's third neighbour
 _LEAST_LEARNT = 0.1  # of the prior variance
 _MOST_ROWS = 200_000
 
@@ -29,6 +29,7 @@ class Grid:
     across: Array  # the numbers of each input
     up: Array
     x: Array  # the encoded cells, row by row
+    is_near: np.ndarray  # for each, whether a row lies within a few usual spacings
 
     @classmethod
     def of(cls, fit: Fit, positions: tuple[int, int], point: Array, side: int) -> Self:
@@ -41,37 +42,28 @@ class Grid:
         across, up = map(_ticks, scales, counts)
         cells = zip(positions, scales, np.meshgrid(across, up), strict=True)
         x = through(point, {i: scale.standardise(z.ravel()) for i, scale, z in cells})
-        return cls(fit, positions, across, up, x)
+        cell = [np.ptp(x[:, i]) / count for i, count in zip(positions, counts, strict=True)]
+        rows = fit.encoding.x[own_rng().permutation(len(fit.dataset))[:_MOST_ROWS]]
+        is_near = _are_near(x[:, positions] / cell, rows[:, positions] / cell, 0.02 * side)
+        return cls(fit, positions, across, up, x, is_near)
 
-    @cached_property
-    def _is_near(self) -> np.ndarray:
-        """Which cells have a row within a few usual spacings."""
-        ticks, x = (self.across, self.up), self.fit.encoding.x
-        scales = [self.fit.encoding.inputs[i] for i in self.positions]
-        cell = [np.ptp(s.standardise(z)) / len(z) for s, z in zip(scales, ticks, strict=True)]
-        rows = np.unique(
-            x[own_rng().permutation(len(x))[:_MOST_ROWS]][:, self.positions] / cell, axis=0
-        )
-        tree = KDTree(rows)
-        spacing = np.quantile(
-            tree.query(rows[:: 1 + len(rows) // 2000], [min(4, len(rows))])[0], 0.75
-        )
-        reach = max(_SPACINGS * spacing, 0.02 * max(map(len, ticks)))
-        return tree.query(self.x[:, self.positions] / cell, distance_upper_bound=reach)[0] < np.inf
+    def under(self, fit: Fit) -> Self:
+        """Another model of the same rows, on the same scales."""
+        return replace(self, fit=fit)
 
     @cached_property
     def curve(self) -> CurveBelief:
         """At the cells that are near a row."""
-        return self.fit.belief_at(self.x[self._is_near]).curve
+        return self.fit.belief_at(self.x[self.is_near]).curve
 
     @cached_property
     def _is_informed(self) -> np.ndarray:
-        prior = self.fit.model.kernel.diagonal(self.x[self._is_near])
+        prior = self.fit.model.kernel.diagonal(self.x[self.is_near])
         return self.curve.latent_moments()[1] ** 2 < (1 - _LEAST_LEARNT) * prior
 
     def _layer(self, values: Array) -> Array:
         layer = np.full(len(self.x), np.nan)
-        layer[self._is_near] = np.where(self._is_informed, values, np.nan)
+        layer[self.is_near] = np.where(self._is_informed, values, np.nan)
         return layer.reshape(len(self.up), -1)
 
     @property
@@ -103,3 +95,11 @@ class Grid:
 def _ticks(scale: Scale, count: int) -> Array:
     margin = _MARGIN * (scale.high - scale.low) * scale.warp.is_linear
     return np.linspace(scale.low - margin, scale.high + margin, count)
+
+
+def _are_near(cells: Array, rows: Array, least: float) -> np.ndarray:
+    rows = np.unique(rows[:, 0] + 1j * rows[:, 1]).view(float).reshape(-1, 2)
+    tree = KDTree(rows, balanced_tree=False)
+    spacings = tree.query(rows[:: 1 + len(rows) // 2000], [min(4, len(rows))])[0]
+    reach = max(_SPACINGS * np.quantile(spacings, 0.75), least)
+    return tree.query(cells, distance_upper_bound=reach)[0] < np.inf

@@ -7,7 +7,7 @@ import pandas as pd
 
 from gpcore.analysis.answers import questions
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.figures.answers import along, changes, differences, intervals
+from gpcore.figures.answers import along, calibration, changes, differences, intervals
 from gpcore.figures.base import Figure
 from gpcore.figures.scenes import Clouds
 
@@ -17,6 +17,7 @@ _ON_THE_FIT: dict[type, Callable[..., Figure]] = {
     questions.Slope: along.slope_figure,
     questions.Threshold: along.threshold_figure,
     questions.Changes: changes.changes_figure,
+    questions.Calibration: calibration.calibration_figure,
 }
 _ALONE: dict[type, Callable[[Fit, Any], Figure]] = {
     questions.Difference: differences.difference_figure,
@@ -39,7 +40,7 @@ def answer_figure(
 def answer_table(fit: Fit, answer: questions.Answer) -> pd.DataFrame | None:
     """None where the sentence says it all."""
     match answer:
-        case questions.Pairs() | questions.Effects():
+        case questions.Pairs() | questions.Effects() | questions.Calibration():
             return answer.table
         case questions.Difference():
             return differences.difference_table(fit, answer)

@@ -7,7 +7,7 @@ from typing import Any
 from gpcore.analysis.answers.questions import Answer
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.errors import InputError
-from gpcore.ui.questions import along, change, compare, tables
+from gpcore.ui.questions import along, calibrate, change, compare, tables
 
 QUESTIONS = (
     compare.DIFFERENCE,
@@ -15,6 +15,7 @@ QUESTIONS = (
     tables.EFFECTS,
     change.CHANGE,
     *along.ALONG_ONE,
+    calibrate.CALIBRATE,
     *along.OVER_ALL,
 )
 

@@ -1,31 +1,62 @@
-"""Posterior page: the mean and sd over two inputs."""
+"""Posterior page: the fit over two inputs, as a map."""
 
-import numpy as np
 import streamlit as st
 
-from gpcore.analysis.views.curve import path_along, plane
-from gpcore.figures.curves import plane_figure
-from gpcore.ui import state
+from gpcore.analysis.fitted import editing
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.parameters import form_of
+from gpcore.analysis.views.maps import Grid
+from gpcore.figures.maps import CHANCE, ESTIMATE, SIDE, UNCERTAINTY, map_figure
+from gpcore.tables import to_csv
+from gpcore.ui import state, widgets
 from gpcore.ui.component import chart
+from gpcore.ui.downloads import download
 from gpcore.ui.fit_view import held_point
-from gpcore.ui.widgets import choice
+from gpcore.ui.live import Live
+from gpcore.ui.values import column_value
 
-_SIDE = 45  # points along each input
-_ROWS_SHOWN = 300
+_FINE_SIDE = 200  # of the grid that is downloaded
+_COARSE_SIDE = 50  # over inputs that are no map
+
+
+def map_view(fit: Fit) -> Live:
+    """The main chart, for a fit that has coordinates."""
+    assert fit.encoding.coordinates
+    return _map("map", fit, fit.encoding.coordinates.positions, SIDE)
 
 
 def map_of_two_inputs() -> None:
-    fit, point = state.workspace().fit, held_point()
-    names = fit.dataset.x
+    fit = state.workspace().fit
+    names = [fit.dataset.x[i] for i in fit.encoding.numeric]
+    if len(names) < 2:
+        st.caption("A map needs two inputs of numbers or dates.")
+        return
     with st.container(horizontal=True):
-        first = choice("Across", names, "map across")
-        second = choice("Up", [name for name in names if name != first], "map up")
-    positions = [names.index(first), names.index(second)]
-    across, up = (
-        path_along(fit, i, point, fewest=_SIDE, most=_SIDE).thinned(2 * _SIDE) for i in positions
+        first = widgets.choice("Across", names, "map across")
+        second = widgets.choice("Up", [name for name in names if name != first], "map up")
+    _map("plane", fit, (fit.dataset.x.index(first), fit.dataset.x.index(second)), _COARSE_SIDE)
+
+
+def _map(key: str, fit: Fit, positions: tuple[int, int], side: int) -> Live:
+    target, point, limit, canvas = fit.encoding.target, held_point(), 0.0, st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        layers = [ESTIMATE, UNCERTAINTY, CHANCE]
+        layer = widgets.segments("Show", layers, f"{key} layer", label_visibility="collapsed")
+        if layer == CHANCE:
+            usual = float(f"{fit.dataset.rates.mean():.2g}")
+            limit = column_value("Limit", target, f"{key} limit of {target.name}", usual)
+
+        def grid_file() -> bytes:
+            fine = Grid.of(fit, positions, point, _FINE_SIDE)
+            return to_csv(fine.table(limit if layer == CHANCE else None))
+
+        download("Grid as CSV", grid_file, "grid.csv")
+    identity = fit, positions, point.tolist()
+    grid = state.workspace().memo(key, identity, lambda: Grid.of(fit, positions, point, side))
+    with canvas:
+        chart(key, map_figure(grid, layer, limit), view=positions)
+    return Live(
+        key,
+        lambda values: map_figure(grid.under(editing.with_values(fit, values)), layer, limit),
+        (id(fit.encoding), form_of(fit.model), identity[1:], layer, limit),
     )
-    x = fit.encoding.x
-    sample = x[:: 1 + len(x) // _ROWS_SHOWN, positions]
-    rows = np.column_stack([across.scale.restore(sample[:, 0]), up.scale.restore(sample[:, 1])])
-    mean, std = plane(fit, across, up, positions[1])
-    chart("plane", plane_figure(across, up, mean, std, fit.encoding.target, rows), view=positions)

@@ -86,7 +86,7 @@ def _surface(grid: Grid, values: Array, colours: _Colours) -> list[Trace]:
     """As columns of cells, whose heights a slider can blend."""
     scales = (grid.fit.encoding.inputs[i] for i in grid.positions)
     cells = zip("xy", scales, np.meshgrid(grid.across, grid.up), strict=True)
-    surface = {key: base.positions(scale, z.ravel()) for key, scale, z in cells}
+    surface: Trace = {key: base.positions(scale, z.ravel()) for key, scale, z in cells}
     surface |= {"z": colours(values).ravel(), "connectgaps": False}
     low, high = colours([colours.low, colours.high]).tolist()
     heat = surface | {

@@ -143,7 +143,7 @@ class Chart {
       traces.push(trace);
       data.push({});
     });
-    const instantly = { duration: 0, redraw: false };
+    const instantly = { duration: 0, redraw: data.some((each) => each.z) }; // A map is an image.
     return Plotly.animate(this.plot, { traces, data }, { frame: instantly, transition: instantly });
   }
 

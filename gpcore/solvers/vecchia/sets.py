@@ -6,12 +6,14 @@ operation for all of them.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
+from scipy.linalg import lapack
 
 from gpcore.arrays import Array, Indices
 from gpcore.kernels.pairs import Pairs
+from gpcore.linalg import cholesky
 
 JITTER = 1e-13  # relative to each point's variance
 
@@ -88,11 +90,6 @@ class Factors:
         self.z = upper[:, -1]
         self.std = upper[-1, -2]  # of the last point, given the others
 
-    @property
-    def mean(self) -> Array:
-        """Of the last point, given the others."""
-        return np.einsum("ks,ks->s", self.upper[:-1, -2], self.z[:-1])
-
     def weights(self) -> Array:
         """∂ log p(last | others) / ∂ covariance, which is uvᵀ + vuᵀ off the diagonal."""
         last = self.z[-1]
@@ -106,3 +103,28 @@ class Factors:
             np.einsum("ris,rs->is", solved[:, j:], solved[::-1, j], out=weights[column])
         weights[diagonal(self.size)] *= (1 + JITTER) / 2
         return weights
+
+
+@cache
+def _unpacked(size: int) -> Indices:
+    """Where each packed value lies in a square matrix."""
+    return np.ravel_multi_index(np.triu_indices(size), (size, size))
+
+
+def predicted(covariance: Array, noise: Array, y: Array) -> tuple[Array, Array]:
+    """The mean and variance of each set's last point, given the `noise` and the y of the others.
+
+    These sets are wide enough for LAPACK, one at a time, to beat `Factors`.
+    """
+    size, sets = y.shape
+    matrices = np.zeros((sets, size + 1, size + 1))
+    matrices.reshape(sets, -1)[:, _unpacked(size + 1)] = covariance.T
+    rows = matrices[:, :-1, :-1]
+    np.einsum("sii->si", rows)[:] += (noise + JITTER * covariance[diagonal(size + 1)[:-1]]).T
+    sides = np.stack([matrices[:, :-1, -1], y.T], axis=1)
+    for matrix, side in zip(rows, sides, strict=True):
+        factor, info = lapack.dpotrf(matrix.T, lower=1, clean=0)
+        factor = cholesky(partial(np.add, matrix.T, 1e-150 * np.eye(size)))[0] if info else factor
+        lapack.dtrtrs(factor, side.T, lower=1, overwrite_b=1)
+    explained, mean = np.einsum("si,sri->rs", sides[:, 0], sides)
+    return mean, (covariance[-1] - explained).clip(0)

@@ -15,7 +15,7 @@ from gpcore.solvers.dense import DenseSolution, require_joint_memory
 from gpcore.solvers.score import Score
 from gpcore.solvers.vecchia.metric import Metric
 from gpcore.solvers.vecchia.neighbours import NO_ROW, Neighbours
-from gpcore.solvers.vecchia.sets import Factors, SetPairs, diagonal
+from gpcore.solvers.vecchia.sets import Factors, SetPairs, diagonal, predicted
 
 _WIDER = 4  # Predictions are fewer than rows, so each can afford this many times the neighbours.
 _ROWS_FOR_DRAWS = 1200
@@ -92,11 +92,8 @@ class VecchiaSolution(Solution):
         if term is not None:
             last_row = np.append(diagonal(pairs.size)[1:], len(covariance)) - 1
             covariance[last_row] = kernel.terms[term].evaluate(pairs)[0][last_row]
-        noise, zeros = self._noise(rows, self.problem.noise_variance), np.zeros(len(x))
-        factors = Factors(
-            covariance, np.vstack([noise, zeros]), np.vstack([self.data.y[rows], zeros])
-        )
-        return factors.mean, factors.std**2
+        noise = self._noise(rows, self.problem.noise_variance)
+        return predicted(covariance, noise, self.data.y[rows])
 
     def predict(self, x: Array, term: int | None = None) -> tuple[Array, Array]:
         mean, variance = np.empty((2, len(x)))

@@ -52,8 +52,8 @@ MEASUREMENTS = {
     # Of groups along one input. A few cannot show how alike they are, so the prior must be firm.
     "likeness": Prior(2.0, 0.5),
     "grain": Prior(1.0, 0.7),
-    "subject level": Prior(0.2, 1.5),
-    "subject curve": Prior(0.05, 1.5),
+    "subject level": Prior(0.1, 2.5),
+    "subject curve": Prior(0.03, 2.5),
 }
 
 # Behind a link, f is in logs or log odds, and each reading says little of it.

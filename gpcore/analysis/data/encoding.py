@@ -11,6 +11,7 @@ import pandas as pd
 from gpcore.analysis.data.coordinates import Coordinates
 from gpcore.analysis.data.dataset import Dataset, as_labels, require_columns
 from gpcore.analysis.data.pace import Pace
+from gpcore.analysis.data.quantity import Quantity
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.data.target import target_scale
 from gpcore.analysis.data.warp import Warp
@@ -90,6 +91,10 @@ class Encoding:
             raise InputError(f"Among {self.family.words}, there is no noise that could vary.")
         warp = self.warps.get(self.dataset.y, Warp())
         return self._placed(target_scale(self.dataset, self.family, warp))
+
+    @property
+    def quantity(self) -> Quantity:
+        return Quantity.of(self.dataset, self.target)
 
     def _placed(self, scale: Scale) -> Scale:
         return scale if self.is_centred else replace(scale, centre=0.0)

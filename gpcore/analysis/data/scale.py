@@ -7,7 +7,17 @@ import numpy as np
 import pandas as pd
 
 from gpcore.analysis.data.warp import Warp
-from gpcore.analysis.wording import amount_text, duration_unit, plain
+from gpcore.analysis.wording import (
+    amount_text,
+    date_text,
+    duration_text,
+    gap_text,
+    plain,
+    resolution_for,
+    resolution_of,
+    split_unit,
+    together,
+)
 from gpcore.arrays import Array
 from gpcore.errors import InputError
 from gpcore.tables import column_kind
@@ -36,6 +46,7 @@ class Scale:
     warp: Warp = field(default_factory=Warp)
     categories: tuple[str, ...] = ()
     title: str = ""  # what its curve is, if that is not the column itself
+    resolution: str = field(default="D", compare=False)  # of dates, as one of numpy's codes
 
     @classmethod
     def of(cls, column: pd.Series, warp: Warp, is_coded: bool = False) -> "Scale":
@@ -54,7 +65,8 @@ class Scale:
             numbers = numbers[numbers.clip(*warp.fences) == numbers]
         sizes = numbers.min(), numbers.max(), warped.mean(), warped.std(ddof=1)
         low, high, centre, sd = map(float, sizes)
-        return cls(column.name, kind, low, high, centre, sd, warp)
+        resolution = resolution_of(numbers) if kind == "date" else ""
+        return cls(column.name, kind, low, high, centre, sd, warp, resolution=resolution)
 
     def numbers(self, values: Any) -> Array:
         """The numbers of a column's values; NaN where one is missing."""
@@ -89,7 +101,7 @@ class Scale:
         return numbers
 
     def text(self, number: float) -> str:
-        """A number of this column for people, to about a thousandth of the column's range."""
+        """A number of this column as one would type it, to about a thousandth of its range."""
         (value,), span = self.values(np.array([number])), self.high - self.low
         if self.kind == "date":
             unit = "D" if span > 100 * 86400 else "m" if span > 6000 else "ms"
@@ -98,6 +110,44 @@ class Scale:
             return str(value)
         digits = 4 + int(np.log10(max(abs(number) / (span or 1), 1)))
         return plain(number, digits).replace(",", "" if abs(number) < 1e4 else ",")
+
+    def words(self, number: float) -> str:
+        """As `text`, for a sentence: a date is spelled out, to the resolution of the data."""
+        if self.kind != "date":
+            return self.text(number)
+        return date_text(number, resolution_for((self.high - self.low) / 2000, self.resolution))
+
+    def roughly(self, numbers: Any, width: float) -> list[str]:
+        """Numbers of this column that are known to within `width`."""
+        if self.kind == "date":
+            return [date_text(n, resolution_for(width, self.resolution)) for n in numbers]
+        return together(numbers, max(width, 10) if self._holds_years else width, may_be_years=True)
+
+    @property
+    def _holds_years(self) -> bool:
+        return self.unit == "year" and self.low > 1000 and self.high - self.low >= 10
+
+    def named(self, text: str) -> str:
+        """Such as "dose = 5". A date or a year needs no name."""
+        return text if self.kind == "date" or self._holds_years else f"{self.name} = {text}"
+
+    def at(self, text: str) -> str:
+        """Such as "at dose = 5", "in May 1983" or "on 1 May 1983"."""
+        if self.kind == "text":
+            return f"for {self.named(text)}"
+        if self.named(text) != text:
+            return f"at {self.named(text)}"
+        return f"{'on' if len(text.split()) > 2 else 'in'} {text}"
+
+    def between(self, low: float, high: float) -> str:
+        """Such as "between dose = 5 and 6" or "between January and February 1983"."""
+        first, last = self.words(low), self.words(high)
+        return self.at(last) if first == last else gap_text(self.named(first), last)
+
+    @property
+    def unit(self) -> str:
+        """That which its name gives, or ""."""
+        return split_unit(self.name)[1] if self.kind == "number" else ""
 
     def standardise(self, numbers: Array) -> Array:
         return (self.warp.forward(numbers) - self.centre) / self.sd
@@ -130,10 +180,9 @@ class Scale:
         distance = z * self.sd
         if not self.warp.is_linear:
             return f"{plain(distance)} in {self.units}"
-        if self.kind != "date":
-            return amount_text(distance, self.name)
-        unit, seconds = duration_unit(distance)
-        return amount_text(distance / seconds, unit)
+        if self.kind == "date":
+            return duration_text(distance)
+        return amount_text(distance, self.name)
 
 
 def _by_size(code: str) -> tuple[float, str]:

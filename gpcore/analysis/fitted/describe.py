@@ -25,6 +25,9 @@ from gpcore.kernels import Sum
 from gpcore.likelihoods import Gaussian, ScaleMixture
 from gpcore.tables.table import counted
 
+_LEAST_RELEVANCE = 0.002
+_LEAST_RANGE = 0.01  # of the standardised curve
+
 
 class Part(NamedTuple):
     """Something that the data are made of."""
@@ -69,16 +72,10 @@ def _varies(component: Component) -> bool:
 
 def describe(fit: Fit) -> list[str]:
     """A sentence for each of its `parts`; then the noise, transforms and averaging."""
-    shared = fit.encoding.of_subject(x := _some_rows(fit, 1000))
-
-    def sentence(part: Part) -> str:
-        heights = np.sum([fit.posterior.latent(shared, at)[0] for at in part.terms], axis=0)
-        return part.component.sentence(x, heights)
-
     sentences = [
-        *progress.each("Describing the model", sentence, parts(fit)),
+        *progress.each("Describing the model", lambda each: part_sentence(fit, each), parts(fit)),
         *subject_sentences(fit),
-        _noise_sentence(fit, x),
+        noise_sentence(fit),
         *reading_sentences(fit),
     ]
     if fit.model_count > 1:
@@ -87,6 +84,12 @@ def describe(fit: Fit) -> list[str]:
             f"{fit.model_count} plausible models.{_weights_sentence(fit)}"
         )
     return sentences
+
+
+def part_sentence(fit: Fit, part: Part) -> str:
+    shared = fit.encoding.of_subject(x := _some_rows(fit, 1000))
+    heights = np.sum([fit.posterior.latent(shared, at)[0] for at in part.terms], axis=0)
+    return part.component.sentence(x, heights)
 
 
 def _weights_sentence(fit: Fit) -> str:
@@ -182,12 +185,19 @@ def relevance(fit: Fit) -> pd.Series:
     return pd.Series(effects / (effects.sum() or 1.0), list(fit.dataset.x), name="relevance")
 
 
+def idle_inputs(fit: Fit, shares: pd.Series) -> list[str]:
+    """Those with no visible effect, given each input's `relevance`."""
+    f = fit.posterior.solution.mean(fit.encoding.of_subject(_some_rows(fit, 1000)))
+    return list(shares.index[(shares < _LEAST_RELEVANCE) | (np.ptp(f) < _LEAST_RANGE)])
+
+
 def _some_rows(fit: Fit, most: int) -> Array:
     x = fit.encoding.x
     return x[own_rng().choice(len(x), min(most, len(x)), replace=False)]
 
 
-def _noise_sentence(fit: Fit, x: Array) -> str:
+def noise_sentence(fit: Fit) -> str:
+    x = _some_rows(fit, 1000)
     likelihood, bars = fit.model.likelihood, fit.dataset.roles.y_error
     if isinstance(likelihood, ScaleMixture):
         stds = np.sqrt(likelihood.ordinary_variance * fit.encoding.noise_scale(x))

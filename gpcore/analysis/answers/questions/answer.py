@@ -7,7 +7,7 @@ import numpy as np
 
 from gpcore.analysis.data.scale import Scale, values_of
 from gpcore.analysis.fitted.belief import tail_probabilities
-from gpcore.analysis.wording import value_text
+from gpcore.analysis.wording import together, value_text, with_unit
 from gpcore.arrays import Array
 
 DRAWS = 2000
@@ -32,6 +32,30 @@ class Estimate:
         """This estimate of an input's number, as values of that input."""
         return type(self)(*values_of(scale, [self.value, self.lower, self.upper]))
 
+    def __mul__(self, factor: float) -> Self:
+        lower, upper = sorted((factor * self.lower, factor * self.upper))
+        return type(self)(factor * self.value, lower, upper)
+
+    def __abs__(self) -> Self:
+        """Its size, for a sentence that gives its direction in words."""
+        return self * (-1 if self.value < 0 else 1)
+
+    @property
+    def has_sign(self) -> bool:
+        """Whether its interval leaves out zero."""
+        return bool(self.lower > 0 or self.upper < 0)
+
+    def texts(self, null: float | None = 0.0) -> list[str]:
+        """The value and its limits, to the digits that the interval supports."""
+        return together([self.value, self.lower, self.upper], self.upper - self.lower, null)
+
+    def words(self, level: float | None, unit: str = "", after: str = "", null: float = 0.0) -> str:
+        """Such as "12.3 g higher (95% interval 11.8 to 12.9)". Without `level`, bare limits."""
+        value, lower, upper = self.texts(null)
+        if unit == "%":
+            lower, upper = f"{lower}%", f"{upper}%"
+        return f"{with_unit(value, unit)}{after} {limits_text(lower, upper, level)}"
+
     def text(self, level: float) -> str:
         """Such as "12.3 (95% interval 11.8 to 12.9)"."""
         value, lower, upper = (
@@ -39,6 +63,10 @@ class Estimate:
             for each in (self.value, self.lower, self.upper)
         )
         return f"{value} ({100 * level:g}% interval {lower} to {upper})"
+
+
+def limits_text(lower: str, upper: str, level: float | None) -> str:
+    return f"({'' if level is None else f'{100 * level:g}% interval '}{lower} to {upper})"
 
 
 def simultaneous(draws: Array, centres: Array, level: float) -> tuple[Array, Array]:

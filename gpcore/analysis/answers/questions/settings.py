@@ -149,11 +149,14 @@ def _averaging(settings: Sequence[Setting], most: int) -> tuple[Array, Array]:
     return x, matrix
 
 
-def averages(fit: Fit, settings: Sequence[Setting]) -> tuple[Array, Array]:
-    """The curve's average under each setting, and joint draws of those: (DRAWS, settings)."""
-    x, matrix = _averaging(settings, _JOINT_POINTS)
+def averages(fit: Fit, settings: Sequence[Setting], effort: float = 1.0) -> tuple[Array, Array]:
+    """The curve's average under each setting, and joint draws of those: (DRAWS, settings).
+
+    `effort` is the share of the usual number of points that it averages over.
+    """
+    x, matrix = _averaging(settings, int(effort * _JOINT_POINTS))
     draws, coarse = fit.sample_at(x, DRAWS) @ matrix, fit.belief_at(x).curve.mean @ matrix
-    finer, matrix = _averaging(settings, max(_POINTS, 100 * len(settings)))
+    finer, matrix = _averaging(settings, int(effort * max(_POINTS, 100 * len(settings))))
     means = fit.belief_at(finer).curve.mean @ matrix if len(finer) > len(x) else coarse
     if (draws >= 0).all() and (coarse > 0).all() and not fit.encoding.is_additive:
         return means, draws * (means / coarse)

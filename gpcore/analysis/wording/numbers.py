@@ -1,18 +1,10 @@
-"""Numbers, durations and chances as text."""
+"""Numbers and chances, to the digits that mean something."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-
-_DURATIONS = {
-    "year": 365.25 * 86400,
-    "day": 86400,
-    "hour": 3600,
-    "minute": 60,
-    "second": 1,
-}
-_TIME_UNITS = *_DURATIONS, "quarter", "month", "week"
 
 
 def plain(value: float, digits: int = 3) -> str:
@@ -24,25 +16,29 @@ def plain(value: float, digits: int = 3) -> str:
     return text.rstrip("0").rstrip(".") if decimals else text
 
 
-def duration_unit(seconds: float) -> tuple[str, float]:
-    """The largest unit of time that fits, and its length in seconds."""
-    fitting = (unit for unit in _DURATIONS.items() if seconds >= 0.95 * unit[1])
-    return next(fitting, ("second", 1))
+def rounded(value: float, digits: int = 2) -> str:
+    """As `plain`, for a rough size: whole digits are rounded too, so 1,234 is 1,200."""
+    return plain(float(f"{value:.{digits}g}"), digits)
 
 
-def is_time_unit(name: str) -> bool:
-    return str(name).lower() in _TIME_UNITS
+def together(
+    values: Sequence[float], width: float, null: float | None = None, may_be_years: bool = False
+) -> list[str]:
+    """The values to one decimal place: that of the second digit of `width`, their uncertainty.
 
-
-def plural(unit: str) -> str:
-    """A unit may be a column's name, so only those that are known to have a plural get one."""
-    return f"{unit}s" if is_time_unit(unit) else unit
-
-
-def amount_text(value: float, unit: str) -> str:
-    """Such as "1 year", "2.4 years" or "19.2 horsepower"."""
-    amount = plain(value)
-    return f"{amount} {unit if amount == '1' else plural(unit)}"
+    None is rounded onto `null`, such as a ratio of 1, if two more decimals can prevent that.
+    """
+    largest = max((abs(each) for each in values if np.isfinite(each)), default=0.0)
+    if not (np.isfinite(width) and width > 1e-12 * largest):
+        return [plain(each, 6) for each in values]
+    decimals = 1 - int(np.floor(np.log10(width)))
+    for _ in range(2):
+        decimals += any(each != null and round(each, decimals) == null for each in values)
+    if not 1e-4 <= largest < 1e12:
+        power = int(np.floor(np.log10(largest or width)))
+        return [f"{each / 10.0**power:.{max(decimals + power, 0)}f}e{power}" for each in values]
+    comma = "" if may_be_years and largest < 1e4 else ","
+    return [f"{round(each, decimals) + 0.0:{comma}.{max(decimals, 0)}f}" for each in values]
 
 
 def value_text(value: Any, width: Any = None) -> str:
@@ -65,10 +61,6 @@ def chance_text(probability: float) -> str:
     if not 0.01 <= probability <= 0.99:
         return "under 1%" if probability < 0.5 else "over 99%"
     return f"{probability:.0%}"
-
-
-def capitalised(text: str) -> str:
-    return text[0].upper() + text[1:]
 
 
 def telling_digits(frame: pd.DataFrame) -> dict[Any, int]:

@@ -1,0 +1,39 @@
+"""The findings say what the curve does."""
+
+import numpy as np
+import pandas as pd
+
+import gpcore as gp
+from gpcore.analysis.answers.headlines import headlines
+
+X = np.linspace(0, 10, 80)
+
+
+def found(y, name="y", **others):
+    noise = np.random.default_rng(0).normal(0, 0.05, len(X))
+    frame = pd.DataFrame({"x": X, **others, name: y + noise})
+    return headlines(gp.fit(frame, ["x", *others], name))
+
+
+def test_a_rise_that_levels_off_is_told_in_the_unit_of_the_name():
+    first = found(5 * (1 - np.exp(-X / 2)), "mass (g)")[0]
+    assert first.startswith("Average mass rises from")
+    assert " g at x = 10, levelling off" in first
+    assert "95% interval" in first
+
+
+def test_a_peak_is_placed():
+    text = found(3 * np.exp(-((X - 4) ** 2) / 4))[0]
+    assert "to a peak of" in text
+    assert "near x = 4." in text
+
+
+def test_noise_alone_has_no_visible_effect():
+    assert found(0 * X)[0].startswith("There is no visible effect of x")
+
+
+def test_groups_are_compared_and_an_idle_input_is_named():
+    group, idle = np.resize(["a", "b"], len(X)), np.random.default_rng(1).random(len(X))
+    text = " ".join(found(X / 5 + 2 * (group == "b"), group=group, idle=idle))
+    assert "for group = b and" in text
+    assert "no visible effect of idle" in text

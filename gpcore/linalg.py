@@ -11,12 +11,14 @@ from scipy.linalg import blas, eigh, lapack
 
 from gpcore.arrays import Array, blocks
 from gpcore.errors import InputError
+from gpcore.threads import threads_for
 
 JITTERS = (0.0, *np.logspace(-15, -4, 12))  # as shares of the variance, in the order tried
 
 # OpenBLAS's threaded dsyrk, which its dpotrf calls, crashes the process on large matrices: with
 # AVX-512 and two threads, at 16,000 rows. Neither is given more rows than this.
 _SAFE_ROWS = 8192
+_MOST_MORPHED = 1500  # points
 
 
 class NotPositiveDefinite(InputError):
@@ -32,7 +34,8 @@ def matmul(a: Array, b: Array) -> Array:
         return a @ b
     flip_a, flip_b = a.flags.f_contiguous, b.flags.f_contiguous
     left, right = b if flip_b else b.T, a if flip_a else a.T
-    return blas.dgemm(1.0, left, right, trans_a=flip_b, trans_b=flip_a).T
+    with threads_for(2 * a.size * b.shape[1]):
+        return blas.dgemm(1.0, left, right, trans_a=flip_b, trans_b=flip_a).T
 
 
 def gram(a: Array, onto: Array | None = None) -> Array:
@@ -75,7 +78,8 @@ def cholesky(build: Callable[[], Array]) -> tuple[Array, float]:
         )
         diagonal += jitter
         rounding = 1e-15 * diagonal
-        factor, info = _factor(matrix)
+        with threads_for(len(matrix) ** 3):
+            factor, info = _factor(matrix)
         # A pivot at the level of rounding error is a failure that happened to be positive.
         if info == 0 and (factor.diagonal() ** 2 > rounding).all():
             return factor, jitter
@@ -86,11 +90,18 @@ def gaussian_draws(covariance: Array, count: int, rng: np.random.Generator) -> A
     """Draws from N(0, covariance), shape (count, n).
 
     The symmetric square root is continuous in the covariance, so one seed gives draws that
-    morph as a hyperparameter moves. More draws leave the first ones as they were.
+    morph as a hyperparameter moves. At more points than a chart has, a pivoted Cholesky factor is
+    far quicker; it overwrites `covariance`. More draws leave the first ones as they were.
     """
-    values, vectors = eigh(covariance, driver="evd", check_finite=False)
-    normals = rng.standard_normal((count, len(covariance)))
-    return matmul(matmul(normals, vectors) * np.sqrt(values.clip(0)), vectors.T)
+    size = len(covariance)
+    normals = rng.standard_normal((count, size))
+    if size <= _MOST_MORPHED:
+        values, vectors = eigh(covariance, driver="evd", check_finite=False)
+        return matmul(matmul(normals, vectors) * np.sqrt(values.clip(0)), vectors.T)
+    with threads_for(size**3):
+        factor, pivots, rank, _ = lapack.dpstrf(covariance.T, lower=1, overwrite_a=1)
+    normals[:, rank:], factor[rank:, rank:] = 0, 0
+    return blas.dtrmm(1.0, factor, normals.T, lower=1).T[:, np.argsort(pivots)]
 
 
 def shifted_forms(matrix: Array, vector: Array, shifts: Array) -> tuple[Array, Array]:
@@ -102,7 +113,8 @@ def shifted_forms(matrix: Array, vector: Array, shifts: Array) -> tuple[Array, A
     n = len(vector)
     bordered = np.zeros((n + 1, n + 1), order="F")
     bordered[1:, 0], bordered[1:, 1:] = vector, matrix
-    _, diagonal, below, _, _ = lapack.dsytrd(bordered, lower=1, lwork=32 * (n + 1), overwrite_a=1)
+    with threads_for(4 * n**3):
+        _, diagonal, below, _, _ = lapack.dsytrd(bordered, 1, 32 * (n + 1), overwrite_a=1)
     # One long tridiagonal matrix holds every shift, each reversed so that v's pivot comes last.
     diagonals = np.append((diagonal[:0:-1] + shifts[:, None]).ravel(), 1.0)
     pivots, _, info = lapack.dpttrf(diagonals, np.tile(np.append(below[:0:-1], 0.0), len(shifts)))

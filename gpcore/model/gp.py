@@ -16,6 +16,7 @@ from gpcore.model.posterior import Posterior
 from gpcore.model.space import Space
 from gpcore.solvers import Solver, as_solver
 from gpcore.solvers.dense import require_joint_memory
+from gpcore.threads import one_thread
 
 
 class GP(Model):
@@ -24,6 +25,7 @@ class GP(Model):
     By default y = f + Gaussian noise of variance `noise_variance`, which by default is zero.
     """
 
+    @one_thread()
     def sample_latent(self, x: ArrayLike, count: int = 5, seed: int = 0) -> Array:
         """Prior draws of f at x, shape (count, n)."""
         x = as_inputs(x)

@@ -12,6 +12,7 @@ from gpcore.model.model import Model
 from gpcore.model.posterior import Posterior
 from gpcore.model.propagation import Sites, Sweep, propagate
 from gpcore.solvers import Problem, Solver
+from gpcore.threads import one_thread
 
 ROUGH = 0.1  # a tolerance, in sds, that is enough for a score: its error is of second order
 _STEP = 1e-6  # in the log of a likelihood's parameter
@@ -41,6 +42,7 @@ def pinned(model: Model, data: Data, solver: Solver) -> Solver:
     return solver.pinned(problem) if is_conjugate(model, data) else solver.for_sites(problem)
 
 
+@one_thread()
 def condition(
     model: Model,
     data: Data,

@@ -16,12 +16,14 @@ from gpcore.model.model import Model
 from gpcore.model.space import AnyModel, Space
 from gpcore.model.starts import Survey
 from gpcore.solvers import Solver
+from gpcore.threads import one_thread
 
 _GROWTH = 6  # from one sample to the next
 _RENEWALS = 4  # of an approximation's points or neighbours, in one climb
 _TASK = "Fitting hyperparameters"
 
 
+@one_thread()
 def optimize(space: Space[AnyModel], solver: Solver, nats: float | None = None) -> AnyModel:
     """The model at the best optimum found: to within `nats`, or as closely as is cheap."""
     if not space.free:
@@ -46,6 +48,7 @@ def optimize(space: Space[AnyModel], solver: Solver, nats: float | None = None) 
         )
 
 
+@one_thread()
 def polish(space: Space[AnyModel], solver: Solver, tolerance: float = 1e-9) -> AnyModel:
     """The model at the nearest optimum: where a step gains less than `tolerance` nats a row."""
     if not space.free:

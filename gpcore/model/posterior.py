@@ -11,6 +11,7 @@ from gpcore.model.data import Data
 from gpcore.model.model import Model
 from gpcore.model.propagation import Sites, Sweep
 from gpcore.solvers import Method, Score, Solution
+from gpcore.threads import one_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class Posterior:
         return self.sweep.sites if self.sweep else None
 
     @property
+    @one_thread()
     def log_marginal_likelihood(self) -> float:
         return float(self.solution.score.total) + (self.sweep.correction if self.sweep else 0.0)
 
@@ -54,11 +56,13 @@ class Posterior:
     def _inputs(self, x: ArrayLike) -> Array:
         return as_inputs(x, columns=self.data.x.shape[1])
 
+    @one_thread()
     def latent(self, x: ArrayLike, term: int | None = None) -> tuple[Array, Array]:
         """The mean and variance of f at x; with `term`, of that part of a sum of kernels alone."""
         mean, variance = self.solution.predict(self._inputs(x), term)
         return mean + (self.data.offset if term is None else 0.0), variance
 
+    @one_thread()
     def cavities(self) -> tuple[Array, Array]:
         """The mean and variance of f at each row, given all the others."""
         mean, variance = self.sweep.cavities if self.sweep else self.solution.leave_one_out()
@@ -81,12 +85,14 @@ class Posterior:
         mean, variance = self.latent(x, term)
         return self._prediction(mean, variance, Readings(mean))
 
+    @one_thread()
     def mean(self, x: ArrayLike) -> Array:
         """`predict(x).mean`, without the cost of the band where y is f plus noise."""
         if isinstance(self.model.likelihood, ScaleMixture):
             return self.solution.mean(self._inputs(x)) + self.data.offset
         return self.predict(x).mean
 
+    @one_thread()
     def sample_latent(self, x: ArrayLike, count: int = 5, seed: int = 0) -> Array:
         """Joint draws of f at x, shape (count, n)."""
         x = self._inputs(x)

@@ -16,6 +16,7 @@ from gpcore.model.gp import GP
 from gpcore.model.inference import ROUGH, condition, gaussian_problem, is_conjugate
 from gpcore.model.space import Extent
 from gpcore.solvers import Score, Solver, as_solver
+from gpcore.threads import one_thread
 
 _TASK = "Mapping the likelihood"
 # Factors on the kernel among which the best signal variance is sought, as natural logs.
@@ -46,6 +47,7 @@ class Surface:
         return model.with_kernel(model.kernel.scaled(self.scales[i, j]))
 
 
+@one_thread()
 def likelihood_surface(
     model: GP,
     data: Data,

@@ -13,6 +13,7 @@ from gpcore.linalg import cholesky, gaussian_draws, gram, matmul, shifted_forms
 from gpcore.solvers.base import DirectSolver, Method, Problem, Solution
 from gpcore.solvers.score import Score
 from gpcore.solvers.triangle import triangle_of
+from gpcore.threads import threads_for
 
 AFFORDABLE_ROWS = 4250  # distinct rows, past which another solver is worth some accuracy
 
@@ -63,7 +64,8 @@ class DenseSolution(Solution):
 
     @cached_property
     def _inverse_factor(self) -> Array:
-        return lapack.dtrtri(self.factor, lower=1)[0]
+        with threads_for(len(self.factor) ** 3):
+            return lapack.dtrtri(self.factor, lower=1)[0]
 
     def _cross(self, kernel: Kernel, x: Array) -> Array:
         """k(data, x), in LAPACK's order."""
@@ -74,9 +76,10 @@ class DenseSolution(Solution):
 
     def _whiten(self, cross: Array, many: bool = False) -> Array:
         """L⁻¹ cross, in place. Multiplying is faster than solving, which pays for `many`."""
-        if many and not self.problem.is_quiet:  # The inverse loses digits that quiet rows need.
-            return blas.dtrmm(1.0, self._inverse_factor, cross, lower=1, overwrite_b=1)
-        return blas.dtrsm(1.0, self.factor, cross, lower=1, overwrite_b=1)
+        with threads_for(len(cross) * cross.size):
+            if many and not self.problem.is_quiet:  # The inverse loses digits that those need.
+                return blas.dtrmm(1.0, self._inverse_factor, cross, lower=1, overwrite_b=1)
+            return blas.dtrsm(1.0, self.factor, cross, lower=1, overwrite_b=1)
 
     def mean(self, x: Array) -> Array:
         mean = np.empty(len(x))
@@ -123,7 +126,8 @@ class Dense(DirectSolver):
         """½ tr((ααᵀ − C⁻¹) ∂C), on one triangle (Rasmussen and Williams, equation 5.9)."""
         solution = DenseSolution(problem)
         data = solution.data
-        inverse = lapack.dpotri(solution.factor, lower=1, overwrite_c=1)[0]
+        with threads_for(2 * len(data) ** 3):
+            inverse = lapack.dpotri(solution.factor, lower=1, overwrite_c=1)[0]
         # C⁻¹ − ααᵀ. With its diagonal halved, one triangle gives half of the trace.
         weights = blas.dsyr(-1.0, solution.alpha, a=inverse, lower=1, overwrite_a=1).T
         diagonal = np.einsum("ii->i", weights)
@@ -149,9 +153,10 @@ class Dense(DirectSolver):
             return self._scan_in_two(problem, noise_variances, is_clear)
 
         # A = LLᵀ with as few columns as rounding allows; then Woodbury's identity.
-        factor, pivots, rank, _ = lapack.dpstrf(matrix, tol=rounding, lower=1, overwrite_a=1)
-        factor, y = np.tril(factor[:, :rank]).T, (root * data.y)[pivots - 1]
-        explained, log_det = shifted_forms(gram(factor), matmul(factor, y), noise_variances)
+        with threads_for(len(data) ** 3):
+            factor, pivots, rank, _ = lapack.dpstrf(matrix, tol=rounding, lower=1, overwrite_a=1)
+            factor, y = np.tril(factor[:, :rank]).T, (root * data.y)[pivots - 1]
+            explained, log_det = shifted_forms(gram(factor), matmul(factor, y), noise_variances)
         log_det += (len(data) - rank) * np.log(noise_variances) - np.log(data.weight).sum()
         data_fit = -0.5 * ((y * y).sum() - explained) / noise_variances
         return Score(data_fit, -0.5 * log_det, len(data)) + data.absorbed.score(noise_variances)

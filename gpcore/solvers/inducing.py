@@ -22,6 +22,12 @@ from gpcore.solvers.dense import require_joint_memory
 from gpcore.solvers.observations import Observations
 from gpcore.solvers.placement import Basis, floored_noise, place
 from gpcore.solvers.score import Score
+from gpcore.threads import threads_for
+
+
+def _work(rows: int, points: Array) -> float:
+    """In a pass over the rows, if its chunks are large enough to share among threads."""
+    return 4 * rows * len(points) ** 2 * (len(points) > 250)
 
 
 def _chunks(rows: int, basis: Basis, task: str) -> Iterator[slice]:
@@ -193,12 +199,15 @@ class Inducing(Solver):
         return self.cost(problem) * (1 if problem.observations.error is None else scores)
 
     def condition(self, problem: Problem) -> InducingSolution:
-        return InducingSolution(problem, self._placed(problem))
+        points = self._placed(problem)
+        with threads_for(_work(len(problem.observations), points)):
+            return InducingSolution(problem, points)
 
     def gradient(self, problem: Problem) -> tuple[float, Array]:
         with progress.stage("Differentiating", 0.0, 0.35):
             solution = self.condition(problem)
-        with progress.stage("Differentiating", 0.35, 1.0):
+        work = _work(len(solution.data), solution.points)
+        with progress.stage("Differentiating", 0.35, 1.0), threads_for(work):
             return float(solution.score.total), solution.gradient()
 
     def scan(self, problem: Problem, noise_variances: Array) -> Score:

@@ -99,6 +99,11 @@ class Observations:
             error = y_error**2 * weight
         return cls(x, as_column(y, "y", len(x)), weight, error)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what has been derived, which holds functions."""
+        kept = {name: getattr(self, name) for name in ("x", "y", "weight", "error", "absorbed")}
+        return kept | {"_geometry": {}, "_derived": {}}
+
     def __len__(self) -> int:
         return len(self.y)
 

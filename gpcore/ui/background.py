@@ -10,6 +10,7 @@ from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import Candidate, Given, search, winner
 from gpcore.errors import InputError
+from gpcore.threads import one_thread
 
 # Visitors' searches take turns, a candidate at a time, which bounds the server's memory.
 _turns = threading.Semaphore(2)
@@ -56,7 +57,7 @@ class Search:
 
     def _run(self, dataset: Dataset, given: Given) -> None:
         try:
-            with progress.watch(self._watch):
+            with progress.watch(self._watch), one_thread():
                 steps = search(dataset, given)
                 while self._step(steps):
                     pass

@@ -14,6 +14,7 @@ from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.subjects import new_subjects
 from gpcore.arrays import Array
 from gpcore.likelihoods import Bernoulli
+from gpcore.threads import one_thread
 
 _TASK = "Checking the fit"
 _MOST_QUANTILES = 400
@@ -39,6 +40,7 @@ class Checks:
         return None if self.forecasts is None else skill(self.forecasts)
 
 
+@one_thread()
 def check(fit: Fit) -> Checks:
     with progress.stage(_TASK, 0.0, 0.4):
         residuals = Residuals.of(fit)

@@ -30,6 +30,7 @@ from gpcore.model.optimize import optimize
 from gpcore.model.posterior import Posterior
 from gpcore.model.space import Space
 from gpcore.solvers import Auto, Method, Solver, as_solver
+from gpcore.threads import one_thread
 
 _ROWS_AT_ONCE = 8192  # of a mixture, which keeps much for each
 
@@ -301,6 +302,7 @@ class Fit:
         found = progress.each("Predicting", lambda each: each.latent(x), self._curves)
         return np.swapaxes(found, 0, 1)
 
+    @one_thread()
     def belief_at(self, x: Array) -> ReadingBelief:
         """At encoded inputs. With an exposure or trials, it is about the rate in a typical row."""
         y, size = np.full(len(x), np.nan), self.dataset.typical_size
@@ -312,6 +314,7 @@ class Fit:
 
         return pooled(self.shares, progress.each("Predicting", of_one, self.members))
 
+    @one_thread()
     def belief_in(self, frame: pd.DataFrame, y: Array) -> tuple[ReadingBelief, np.ndarray]:
         """For those rows of `frame` that have every input and a size, and which rows they are."""
         x, sizes = self.encoding.encode(frame), self.dataset.sizes_in(frame)
@@ -386,6 +389,7 @@ class Fit:
         logs[is_known] = reading.log_density
         return logs
 
+    @one_thread()
     def sample_at(self, x: Array, count: int, seed: int = 0) -> Array:
         """Joint draws of the curve at encoded inputs, shape (count, n), in the target's units."""
         require_draws(count, len(x))

@@ -22,10 +22,12 @@ from gpcore.errors import InputError
 from gpcore.kernels import Kernel
 from gpcore.likelihoods import NOISE, Bernoulli, Contaminated, Gaussian, Likelihood, StudentT
 from gpcore.solvers import Solver
+from gpcore.threads import one_thread
 
 _TASK = "Fitting hyperparameters"
 
 
+@one_thread()
 def fit(
     frame: pd.DataFrame,
     x: str | Sequence[str],

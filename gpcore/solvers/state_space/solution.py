@@ -64,6 +64,10 @@ class StateSpaceSolution(Solution):
                 reached_tolerance(problem, tolerance), "State space", detail
             )
 
+    def __reduce__(self) -> tuple:
+        """Its form is made of functions, so a copy filters the rows again."""
+        return type(self), (self.problem, self.tolerance)
+
     def _with_points(self, x: Array, term: int | None = None) -> tuple["Chain", Noise, Indices]:
         """The chain with x among its rows, its noise, and for each x its rank."""
         chain, kernel, frame = self.filter.chain, self.problem.kernel, frame_of(self.problem, x)

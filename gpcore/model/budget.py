@@ -86,7 +86,9 @@ class Budget:
     @property
     def judging(self) -> int:
         """For the score of each candidate."""
-        most = min((8 if self.is_iterative else 32) * self.tuning, 64_000)
+        most = min(
+            (8 if self.is_iterative else 12 if self.is_grouped else 32) * self.tuning, 64_000
+        )
         return self._afford(self._by_size(250_000, 1.6e6), 2000, 16_000, most)
 
     @property

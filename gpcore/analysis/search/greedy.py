@@ -1,12 +1,16 @@
 """The search: each move in turn is tried on the best curve so far, and kept if it scores higher."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 
+import numpy as np
+
 from gpcore import progress
 from gpcore.analysis.data.dataset import Dataset
+from gpcore.analysis.fitted.components import Event
 from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import changes, details, maps, moves, rescalings, subjects
@@ -27,6 +31,8 @@ from gpcore.analysis.search.noise import can_vary_noise, varying_noise
 from gpcore.analysis.search.openings import opening, opening_likelihoods
 from gpcore.analysis.search.sample import Sample
 from gpcore.analysis.search.scoring import Scoring, price_of_a_choice
+from gpcore.analysis.search.transfer import transferred
+from gpcore.errors import InputError
 from gpcore.kernels import Constant, Matern
 from gpcore.likelihoods import NOISE, Contaminated, Gaussian, ScaleMixture, StudentT
 from gpcore.model.periodogram import Peak
@@ -63,6 +69,24 @@ def search(dataset: Dataset, given: Given | None = None) -> Iterator[Candidate]:
         cycles = likely_cycles(best.fit)  # Outliers may have hidden them.
     yield from state.walk(best, _plan(best.fit, cycles, state.changing()), 0.3, 0.75)
     yield from state.finish()
+
+
+def search_like(fit: Fit, dataset: Dataset, given: Given) -> Iterator[Candidate]:
+    """As `search`, among the forms of `fit` and its rivals alone.
+
+    Changes and narrow peaks belong to the rows, so if it had found any, they are sought afresh.
+    """
+    starts = [transferred(fit, dataset, given)]
+    for _, rival in fit.rivals:
+        with suppress(InputError):  # These readings may be impossible on its scale.
+            starts.append(transferred(rival, dataset, given))
+    state = _Search(Sample.of(starts[0]), Scoring.of(starts[0]), given, starts)
+    yield from state.as_they_are()
+    if any(isinstance(each, Event) and not each.is_given for each in fit.components):
+        yield from state.walk(state.best, [details.narrow_features, *state.changing()], 0.5, 0.75)
+    yield from state.refined()
+    if fit.encoding.noise_profile:
+        yield from state.with_varying_noise()
 
 
 def _opens_as_series(start: Fit, given: Given) -> bool:
@@ -154,6 +178,14 @@ class _Search:
         may_be_measured = any(issubclass(s.encoding.family, ScaleMixture) for s in self.starts)
         return may_be_measured or not issubclass(encoding.family, ScaleMixture)
 
+    def as_they_are(self) -> Iterator[Candidate]:
+        for done, start in enumerate(self.starts):
+            if title(start) not in self.tried:
+                tune = self.sample.tuned if start.is_series or done else self.sample.explored
+                yield self._try(
+                    partial(tune, start), *(0.5 * np.array([done, done + 1]) / len(self.starts))
+                )
+
     def kinds_of_reading(self) -> Iterator[Candidate]:
         """A smooth curve under each likely kind, and with outliers if any bend a Gaussian one."""
         for done, start in enumerate(self.starts):
@@ -223,6 +255,18 @@ class _Search:
     def finish(self) -> Iterator[Candidate]:
         """Refine the best on more rows, and only then read the noise from its residuals."""
         yield from self.walk(self.best, [rescalings.other_scatter], 0.75, 0.75)
+        yield from self.refined()
+        best = self.best
+        if best.fit.model.noise_variance <= _NO_NOISE:
+            return
+        yield from self.with_varying_noise()
+        is_plain = best.fit.encoding.family is Gaussian and self.given.likelihood is None
+        if is_plain and has_heavy_tails(self._judged(best.fit), self.best.score - best.score):
+            for family in StudentT, Contaminated:
+                if title(robust := as_family(best.fit, family)) not in self.tried:
+                    yield self._refined_if_close(partial(self.sample.tuned, robust), 0.93, 1.0)
+
+    def refined(self) -> Iterator[Candidate]:
         best = self.best
         if self.sample.can_refine(best.fit):
             with progress.stage(_TASK, 0.75, 0.85):
@@ -238,16 +282,12 @@ class _Search:
             name, score = f"{title(placed)} (placed on all rows)", best.score + 1e-3
             best = self.tried[name] = replace(best, fit=placed, title=name, score=score)
             yield best
-        if best.fit.model.noise_variance <= _NO_NOISE:
-            return
-        if can_vary_noise(best.fit):
-            noisy = partial(varying_noise, best.fit, self.sample.judging)
-            yield self._refined_if_close(noisy, 0.85, 0.93)
-        is_plain = best.fit.encoding.family is Gaussian and self.given.likelihood is None
-        if is_plain and has_heavy_tails(self._judged(best.fit), self.best.score - best.score):
-            for family in StudentT, Contaminated:
-                if title(robust := as_family(best.fit, family)) not in self.tried:
-                    yield self._refined_if_close(partial(self.sample.tuned, robust), 0.93, 1.0)
+
+    def with_varying_noise(self) -> Iterator[Candidate]:
+        if can_vary_noise(fit := self.best.fit):
+            yield self._refined_if_close(
+                partial(varying_noise, fit, self.sample.judging), 0.85, 0.93
+            )
 
     def _refined_if_close(self, tune: Callable[[], Fit], start: float, end: float) -> Candidate:
         to_beat = self.best.score

@@ -42,6 +42,23 @@ def opening_likelihoods(dataset: Dataset, given: Given) -> list[Likelihood]:
     return [family() for family in families]
 
 
+def opening_warps(
+    dataset: Dataset, given: Given, likelihood: Likelihood, is_searched: bool = True
+) -> dict[str, Warp]:
+    """Wild inputs are drawn in. For a search, dilutions and months are put at equal steps too."""
+    warps = {}
+    for name in dataset.x:
+        kind = column_kind(column := dataset.frame[name])
+        if kind == "number":
+            values = Scale(name, kind).numbers(column)
+            warps[name] = (is_searched and dilution_warp(values)) or fenced(values)
+        elif kind == "date" and is_searched:
+            warps[name] = Warp(monthly=place_in_month(Scale(name, kind).numbers(column)))
+    if isinstance(likelihood, ScaleMixture) and has_detection_limit(dataset):
+        warps[dataset.y] = Warp(0.0)
+    return {name: warp for name, warp in (warps | given.warps(dataset)).items() if warp != Warp()}
+
+
 def opening(
     dataset: Dataset,
     given: Given,
@@ -50,17 +67,7 @@ def opening(
     fixed: Collection[str] = (),
 ) -> Fit:
     """`kernel`, or else a smooth curve, with subjects and known changes. Nothing is tuned yet."""
-    numbers = [name for name in dataset.x if column_kind(dataset.frame[name]) == "number"]
-    values = {name: Scale(name, "number").numbers(dataset.frame[name]) for name in numbers}
-    warps = {n: (kernel is None and dilution_warp(z)) or fenced(z) for n, z in values.items()}
-    for name in (name for name in dataset.x if column_kind(dataset.frame[name]) == "date"):
-        if kernel is None:
-            warps[name] = Warp(
-                monthly=place_in_month(Scale(name, "date").numbers(dataset.frame[name]))
-            )
-    if isinstance(likelihood, ScaleMixture) and has_detection_limit(dataset):
-        warps[dataset.y] = Warp(0.0)
-    warps = {n: warp for n, warp in (warps | given.warps(dataset)).items() if warp != Warp()}
+    warps = opening_warps(dataset, given, likelihood, is_searched=kernel is None)
     encoding = Encoding(dataset, warps, family=type(likelihood))
     model = GP(
         encoding.spread(Matern(2.5)) if kernel is None else kernel,

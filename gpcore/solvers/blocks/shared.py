@@ -46,8 +46,8 @@ class Shared:
         recent = rows.geometry((*key, "recent"), lambda: lru_cache(2)(partial(_ranked, candidates)))
         return recent(problem.kernel, column, tolerance * problem.typical_noise)
 
-    def basis(self, count: int | None = None) -> Basis:
-        """On the first `count` points; by default, on all that add more than rounding error."""
+    def basis(self, count: int) -> Basis:
+        """On the first `count` points, or on all that add more than rounding error."""
         inverse = lapack.dtrtri(self.factor[:count, :count], lower=1)[0]
         return Basis(self.kernel, self.points[:count], inverse)
 

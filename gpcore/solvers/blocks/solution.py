@@ -59,9 +59,7 @@ def _flat(values: Array) -> Array:
 
 
 class BlockSolution(Solution):
-    def __init__(
-        self, problem: Problem, shared: Shared, count: int | None = None, keep: bool = False
-    ) -> None:
+    def __init__(self, problem: Problem, shared: Shared, count: int, keep: bool = False) -> None:
         """On `count` of the shared points. `keep` saves time for `gradient`."""
         self.problem, self.shared, self.basis = problem, shared, shared.basis(count)
         self.data = data = problem.observations.distinct

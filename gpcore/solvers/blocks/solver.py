@@ -66,7 +66,9 @@ class Blocks(DirectSolver):
         shared, rows = self._shared(problem), problem.observations.distinct_count
         floats = 4 * rows * _typical_size(problem, shared.column, rows)
         require_memory(floats, "Blocks of that size", "Leave the choice of solver to gpcore.")
-        return BlockSolution(problem, shared, shared.needed if is_brief else None, keep)
+        return BlockSolution(
+            problem, shared, shared.needed if is_brief else 2 * shared.needed + 16, keep
+        )
 
     def cost_at(self, problem: Problem, size: float, scores: int = 1) -> float:
         if (column := block_column(problem)) is None:

@@ -101,3 +101,8 @@ def test_unclear_unknowns_are_refused(text):
 )
 def test_a_file_of_unknowns_is_long_or_wide(content):
     assert typed_unknowns(unknowns_text(content, "od")) == {"a": [0.5, 0.6], "b": [0.7]}
+
+
+def test_a_direction_that_the_readings_contradict_is_refused(line):
+    with pytest.raises(gp.InputError, match="the other way"):
+        gp.fit(line.dataset.frame, "x", "y", monotone="falling")

@@ -109,3 +109,12 @@ def test_a_narrow_peak_and_its_flat_baseline_are_both_fitted():
     assert holds(q.peak(fit).height, 11)
     assert np.abs(fit.predict({"x": x[:120]})["mean"] - 1).max() < 0.08
     assert not len(fit.outliers)
+
+
+def test_a_step_in_one_group_leaves_the_other_flat():
+    frame = noisy(np.append(0 * X, 3 * (X >= 60)), x=np.tile(X, 2)).assign(
+        arm=np.repeat(["A", "B"], 120)
+    )
+    fit = gp.fit(frame, ["x", "arm"], "y", changes=[60, 60])
+    (flat,), (jumping,) = (q.changes(fit, {"arm": arm}).changes[:1] for arm in "AB")
+    assert [flat.size.value, jumping.size.value] == pytest.approx([0, 3], abs=0.3)

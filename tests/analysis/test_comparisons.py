@@ -108,3 +108,11 @@ def test_a_combination_that_never_occurs_is_said_to(frame):
 def test_a_question_that_makes_no_sense_is_refused(fit, first, second, along, message):
     with pytest.raises(gp.InputError, match=message):
         q.difference(fit, first, second, along)
+
+
+def test_one_odd_group_among_many_is_not_shrunk_to_them(rng):
+    frame = pd.DataFrame({"lot": np.repeat(list("abcdefghijkl"), [5] + [20] * 11)})
+    frame["y"] = rng.normal(2.0 * (frame.lot == "a"))
+    found = q.difference(gp.fit(frame, "lot", "y"), {"lot": "a"}, {"lot": "b"}).difference
+    means = frame.groupby("lot").y.mean()
+    assert found.value == pytest.approx(means.a - means.b, rel=0.2)

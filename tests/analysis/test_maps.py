@@ -29,6 +29,7 @@ def test_a_map_across_the_date_line_is_one_piece(rng):
     fit = gp.fit(frame, ["lon", "lat"], "depth")
     sides = fit.predict({"lon": [179.99, -179.99], "lat": -15})["mean"]
     assert_allclose(sides, np.sin(60) + np.cos(7.5), atol=0.15)
+    assert 170 <= gp.suggest(fit, "learn", 3).lon.min() <= 190
     assert sides[0] == pytest.approx(sides[1], abs=0.02)
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
+from scipy.stats import ttest_rel
 
 import gpcore as gp
 from gpcore.analysis.search import held_out_scores
@@ -37,7 +38,8 @@ def test_agrees_with_a_mixed_model(slopes):
     for name, term in ("week", "centred"), ("arm", "C(arm)[T.2]"):
         (low, high), error = mixed.conf_int().loc[term], mixed.bse[term]
         assert table.effect[name] == pytest.approx(mixed.params[term], abs=0.5 * error)
-        assert table.upper[name] - table.lower[name] == pytest.approx(high - low, rel=0.4)
+        # The slope's interval allows for a curve, which the mixed model rules out.
+        assert 0.8 < (table.upper[name] - table.lower[name]) / (high - low) < 1.6
     split = gp.variance_split(fit)
     assert split.within == pytest.approx(mixed.scale**0.5, rel=0.05)
     between = np.diag(mixed.cov_re) @ [1, frame.centred.var()][: len(mixed.cov_re)]
@@ -122,3 +124,13 @@ def test_a_given_kernel_gains_a_level_for_each_subject():
 def test_roles_that_make_no_sense_are_refused(arguments, message):
     with pytest.raises(gp.InputError, match=message):
         gp.fit(trial().assign(row=range(240)), "week", "score", **arguments)
+
+
+def test_repeats_in_a_crossover_are_not_independent_evidence(rng):
+    who, drug = np.arange(120) // 10, np.arange(120) % 2
+    y = rng.normal(size=12)[who] + rng.normal(size=(12, 2))[who, drug] + rng.normal(0, 0.3, 120)
+    frame = pd.DataFrame({"who": who, "drug": np.array(["a", "b"])[drug], "y": y})
+    found = q.difference(gp.fit(frame, "drug", "y", subject="who"), {"drug": "b"}, {"drug": "a"})
+    means = frame.groupby(["who", "drug"]).y.mean().unstack()
+    low, high = ttest_rel(means.b, means.a).confidence_interval()
+    assert found.difference.upper - found.difference.lower == pytest.approx(high - low, rel=0.25)

@@ -10,6 +10,7 @@ import numpy as np
 from gpcore.analysis.data.guess import names
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.wording import plain
+from gpcore.arrays import Array
 from gpcore.kernels import Spatial
 
 _KM_IN_A_DEGREE = 111.2
@@ -69,3 +70,9 @@ class Coordinates:
         if self.are_degrees:
             return f"{plain(distance * _KM_IN_A_DEGREE, 2)} km"
         return f"{plain(distance, 2)} in {self.east.name} and {self.north.name}"
+
+
+def crosses_date_line(name: object, values: Array) -> bool:
+    """Whether longitudes from −180 to 180 lie closer together when they run from 0 to 360."""
+    is_longitude = names.is_eastward(name) and np.abs(values).max() <= 180
+    return bool(is_longitude and np.ptp(values % 360) < np.ptp(values) - 30)

@@ -167,8 +167,6 @@ class Dataset:
             )
         for name in self.x:
             _check_variable(self.frame[name])
-        if self.roles.monotone is not None:
-            _check_direction(self.roles.monotone, self.frame[list(self.x)])
         if (subject := self.roles.subject) is not None:
             _check_subjects(self.frame[subject])
         if self.words and self.roles.extras:
@@ -178,6 +176,8 @@ class Dataset:
         if not self.words:
             _check_variable(self.frame[self.y])
             _check_numbers(self.frame[self.y], "numbers, or of two words such as yes and no")
+        if self.roles.monotone is not None:
+            _check_direction(self.roles.monotone, self.frame[list(self.x)], self.rates)
         for amounts in {self.roles.y_error, self.roles.size} - {None}:
             _check_numbers(column := self.frame[amounts], "numbers")
             if len(negative := column[column < 0]):
@@ -241,12 +241,19 @@ def _check_variable(column: pd.Series) -> None:
         )
 
 
-def _check_direction(direction: str, inputs: pd.DataFrame) -> None:
+def _check_direction(direction: str, inputs: pd.DataFrame, y: Array) -> None:
     if direction not in DIRECTIONS:
         raise InputError(f'monotone must be "rising" or "falling", not {direction!r}.')
-    if sum(column_kind(column) != "text" for _, column in inputs.items()) != 1:
+    axes = [column for _, column in inputs.items() if column_kind(column) != "text"]
+    if len(axes) != 1:
         raise InputError(
             f"A {direction} curve needs one input of numbers or dates, besides groups."
+        )
+    agreement = DIRECTIONS[direction] * np.corrcoef(axes[0].rank(), pd.Series(y).rank())[0, 1]
+    if agreement < -max(0.5, 2.5 / np.sqrt(len(y))):
+        raise InputError(
+            f"The curve is declared to be {direction}, but along “{axes[0].name}” the readings "
+            "plainly go the other way. Change the direction, or declare none."
         )
 
 

@@ -57,7 +57,7 @@ class Scale:
                 sorted(column.astype(str).unique(), key=_by_size if is_coded else str)
             )
             return cls(column.name, kind, 0, len(categories) - 1, categories=categories)
-        numbers = cls(column.name, kind).numbers(column)
+        numbers = cls(column.name, kind, warp=warp).numbers(column)
         if kind == "date":
             _require_microseconds(column, numbers)
         warped = warp.forward(numbers)
@@ -84,7 +84,8 @@ class Scale:
             raise InputError(f"“{self.name}” must hold {self.kind}s, as in the fitted data.")
         try:
             if self.kind == "number":
-                return pd.to_numeric(values).to_numpy(float, na_value=np.nan)
+                numbers = pd.to_numeric(values).to_numpy(float, na_value=np.nan)
+                return numbers % 360 if self.warp.eastward else numbers
             if values.dtype.kind != "M":
                 values = pd.to_datetime(values, utc=True, format="ISO8601", cache=False)
             return (values.to_numpy(f"datetime64[{values.array.unit}]") - _EPOCH) / _SECOND

@@ -20,6 +20,7 @@ class Warp:
     Below `floor`, if there is one, it goes on as a straight line, so every value has an image.
     An input's values outside its `fences`, if there are any, are first drawn in.
     Dates that come `monthly`, that many seconds into a month, are first put at equal steps.
+    Longitudes that are counted `eastward` run from 0 to 360; `Scale.numbers` sees to that.
     """
 
     power: float = 1.0
@@ -27,6 +28,7 @@ class Warp:
     floor: float | None = None
     fences: tuple[float, float] | None = None
     monthly: float | None = None
+    eastward: bool | None = None
 
     @property
     def is_linear(self) -> bool:

@@ -39,6 +39,7 @@ def encoding_record(encoding: Encoding) -> dict[str, Any]:
                 "floor": warp.floor,
                 "fences": warp.fences,
                 "monthly": warp.monthly,
+                "eastward": warp.eastward,
             }
             for name, warp in encoding.warps.items()
         ],
@@ -154,7 +155,14 @@ def _warp(record: Record) -> Warp:
         raise ValueError("The fences are out of order.")
     fences = (low, high) if record["fences"] else None
     monthly = None if record.get("monthly") is None else float(record["monthly"])
-    return Warp(float(record["power"]), float(record["origin"]), floor, fences, monthly)
+    return Warp(
+        float(record["power"]),
+        float(record["origin"]),
+        floor,
+        fences,
+        monthly,
+        bool(record.get("eastward")) or None,
+    )
 
 
 def _profile_record(profile: NoiseProfile) -> Record:

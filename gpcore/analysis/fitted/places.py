@@ -22,8 +22,17 @@ _REACH = 0.2  # of a change's place, as a share of all places
 _PLACES = 8  # over which predictions average
 
 
-def without_term(problem: Problem, term: Kernel) -> Problem:
-    others = [each for each in problem.kernel.terms if each != term]
+def changes_in(kernel: Kernel) -> list[Step | Kink]:
+    """The first factor of each term that is a change."""
+    return [first for each in kernel.terms if isinstance(first := each.factors[0], Step | Kink)]
+
+
+def moved(kernel: Kernel, change: Step | Kink, at: float) -> Kernel:
+    return kernel.with_leaves(lambda leaf: replace(change, at=at) if leaf is change else leaf)
+
+
+def without_term(problem: Problem, change: Step | Kink) -> Problem:
+    others = [each for each in problem.kernel.terms if each.factors[0] != change]
     return replace(problem, kernel=reduce(add, others or [Constant(1e-12)]))
 
 
@@ -42,7 +51,7 @@ def shifts_in(problem: Problem, position: int, near: float | None = None) -> dic
 def open_gains(shifts: Shifts, term: Step | Kink, beside: Kernel) -> Array:
     """What `term` would gain at each place; −∞ near the ends, or near its like in `beside`."""
     gains = shifts.gains(term.variance)
-    taken = [each.at for each in beside.terms if isinstance(each, type(term))]
+    taken = [each.at for each in changes_in(beside) if isinstance(each, type(term))]
     for gap in -1, len(gains), *shifts.edges.searchsorted(taken) - 1:
         gains[max(gap - MARGIN + 1, 0) : gap + MARGIN] = -np.inf
     return gains
@@ -68,16 +77,18 @@ def with_doubtful_places(fit: Fit) -> Fit:
         return fit
     models = list(fit.plausible or [(1 / _PLACES, fit.model)] * _PLACES)
     weights, rng = np.array([weight for weight, _ in models]), own_rng()
-    terms = [list(model.kernel.terms) for _, model in models]
+    kernels = [model.kernel for _, model in models]
     for change in sought:
         shifts, chances = chances_of_place(fit.posterior.solution.problem, change.located)
         order, term = rng.permutation(len(models)), fit.components.index(change)
         quantiles = weights[order].cumsum() - weights[order] / 2
         for at, gap in zip(order, chances.cumsum()[:-1].searchsorted(quantiles), strict=True):
-            terms[at][term] = replace(terms[at][term], at=shifts.places[gap])
+            kernels[at] = moved(
+                kernels[at], changes_in(kernels[at].terms[term])[0], shifts.places[gap]
+            )
     merged: dict[GP, float] = defaultdict(float)
-    for (weight, model), own in zip(models, terms, strict=True):
-        merged[model.with_kernel(reduce(add, own))] += weight
+    for (weight, model), kernel in zip(models, kernels, strict=True):
+        merged[model.with_kernel(kernel)] += weight
     if list(merged) == [fit.model]:
         return fit
     return replace(fit, plausible=tuple((weight, model) for model, weight in merged.items()))

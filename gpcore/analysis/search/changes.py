@@ -2,17 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
-from operator import add
 
 import numpy as np
 
-from gpcore.analysis.fitted.components import Cycle, Detail, Individual, Level, Line
+from gpcore.analysis.fitted.components import Cycle, Level, Line
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.fitted.places import MARGIN, chances_of_place, open_gains, shifts_in
-from gpcore.analysis.search.forms import by_group, levels, reading, slope, with_only, with_terms
+from gpcore.analysis.fitted.places import (
+    MARGIN,
+    chances_of_place,
+    changes_in,
+    moved,
+    open_gains,
+    shifts_in,
+)
+from gpcore.analysis.search.forms import (
+    as_change,
+    by_group,
+    levels,
+    slope,
+    with_only,
+    with_terms,
+)
 from gpcore.arrays import Indices
-from gpcore.kernels import Kernel, Kink, Step
+from gpcore.kernels import Kernel, Kink
 from gpcore.likelihoods import NOISE
 from gpcore.solvers import Problem
 
@@ -35,18 +47,16 @@ def _best_change(fit: Fit, problem: Problem) -> tuple[float, Kernel]:
         variance = priors.variance(kind.__name__.lower(), per_time=2 * (kind is Kink)).median
         gains = open_gains(shifts, kind(variance=variance), problem.kernel)
         change = kind(shifts.places[gains.argmax()], variance, sought=True)
-        found.append((gains.max() - np.log(len(gains)), reading(fit.encoding, change, [axis])))
+        found.append((gains.max() - np.log(len(gains)), as_change(fit.encoding, change, axis)))
     return max(found, key=lambda each: each[0])
 
 
 def _at_best_places(problem: Problem) -> Problem:
     """Each change that was sought, in turn."""
-    for term in problem.kernel.terms:
-        if isinstance(term, Step | Kink) and term.sought:
-            shifts, chances = chances_of_place(problem, term)
-            moved = replace(term, at=shifts.places[chances.argmax()])
-            terms = (moved if each is term else each for each in problem.kernel.terms)
-            problem = replace(problem, kernel=reduce(add, terms))
+    for change in (each for each in changes_in(problem.kernel) if each.sought):
+        shifts, chances = chances_of_place(problem, change)
+        kernel = moved(problem.kernel, change, shifts.places[chances.argmax()])
+        problem = replace(problem, kernel=kernel)
     return problem
 
 
@@ -70,7 +80,11 @@ def straight_pieces(fit: Fit, rows: Indices) -> Iterator[Fit]:
     if pace and (fit.cycles or 0 < fit.model.noise_variance < pace.change**2 / 8):
         return  # Its changes from step to step are not mostly noise.
     own = fit.on_rows(rows[:_QUICK_ROWS]).posterior.solution
-    kept = [c.kernel for c in fit.components if isinstance(c, Cycle | Individual | Detail)]
+    kept = [
+        c.kernel
+        for c in fit.components
+        if isinstance(c, Cycle) or (c.stays and c not in fit.changes)
+    ]
     for line in [], [by_group(fit.encoding, slope(fit.encoding))]:
         start = with_only(fit, *levels(fit.encoding), *line, *kept)
         problem = _broken(start, replace(own.problem, kernel=start.model.kernel))

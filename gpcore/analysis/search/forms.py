@@ -8,6 +8,7 @@ from operator import add
 import numpy as np
 
 from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.fitted.components import FreeLevels
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.errors import InputError
 from gpcore.kernels import (
@@ -75,10 +76,20 @@ def by_group(encoding: Encoding, kernel: Kernel) -> Kernel:
     return kernel * Category(2.0).on(encoding.groups) if has_groups else kernel
 
 
+def as_change(encoding: Encoding, change: Step | Kink, position: int) -> Kernel:
+    """Each group may step by its own amount. Its curve can already turn by itself."""
+    term = reading(encoding, change, [position])
+    return (
+        term * Category(2.0).on(encoding.groups)
+        if encoding.groups and isinstance(change, Step)
+        else term
+    )
+
+
 def levels(encoding: Encoding) -> list[Kernel]:
     """One unknown level; and one for each group, whose difference is never known to be zero."""
-    own = () if encoding.subject else by_group(encoding, Constant()).factors[1:]
-    return [Constant(), *own]  # The subjects' terms hold those of their groups.
+    are_elsewhere = encoding.subject or FreeLevels.for_groups(encoding)
+    return [Constant(), *(() if are_elsewhere else by_group(encoding, Constant()).factors[1:])]
 
 
 def with_mean(fit: Fit, mean: str) -> Fit:
@@ -119,7 +130,7 @@ def with_only(fit: Fit, *terms: Kernel) -> Fit:
 def with_free_level(kernel: Kernel) -> Kernel:
     """With a constant, if y's mean is not the level: before a change, or among a few subjects."""
     has_subjects = subject_column(kernel) is not None
-    if not has_subjects and not any(isinstance(each, Step | Kink) for each in kernel.terms):
+    if not has_subjects and not any(isinstance(k.factors[0], Step | Kink) for k in kernel.terms):
         return kernel
     level = Constant(10.0 if has_subjects else 1.0)
     terms = [level if isinstance(each, Constant) else each for each in kernel.terms]
@@ -149,6 +160,7 @@ def effects(encoding: Encoding, inputs: Collection[int]) -> list[Kernel]:
     """A curve for each of those inputs, or a level for each of its categories."""
     numeric = [i for i in inputs if encoding.inputs[i].kind != "text"]
     each: list[Kernel] = [Category().on([i]) for i in inputs if i not in numeric]
+    each = [] if FreeLevels.for_groups(encoding) else each
     return [Additive().on(numeric), *each] if numeric else each
 
 

@@ -12,7 +12,7 @@ from gpcore.analysis.data.recipe import Recipe
 from gpcore.analysis.data.scale import Scale, values_of
 from gpcore.analysis.data.warp import Warp, named_warp
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search.forms import reading
+from gpcore.analysis.search.forms import as_change
 from gpcore.errors import InputError
 from gpcore.kernels import Kernel, Kink, Step
 from gpcore.likelihoods import Likelihood, likelihood_kinds
@@ -63,8 +63,8 @@ class Given:
                 raise InputError(f'A change is a "step" or a "kink", not {kind!r}.')
             # A row at that very place has changed, whatever the rounding.
             at = float(scale.standardise(np.array(number))) - 1e-12
-            terms.append(reading(encoding, Step(at) if kind == "step" else Kink(at), [position]))
-        return terms
+            terms.append(as_change(encoding, Step(at) if kind == "step" else Kink(at), position))
+        return list(dict.fromkeys(terms))
 
     def starting_likelihood(self) -> Likelihood | None:
         if self.likelihood is None or isinstance(self.likelihood, Likelihood):

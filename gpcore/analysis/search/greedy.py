@@ -10,7 +10,7 @@ import numpy as np
 
 from gpcore import progress
 from gpcore.analysis.data.dataset import Dataset
-from gpcore.analysis.fitted.components import Event
+from gpcore.analysis.fitted.components import Event, FreeLevels
 from gpcore.analysis.fitted.describe import title
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import changes, details, maps, moves, rescalings, subjects
@@ -103,6 +103,7 @@ def _plan(fit: Fit, cycles: list[tuple[int, Peak]], changing: list[Move]) -> lis
     transforms: list[Move] = [partial(rescalings.input_transforms, position=i) for i in skewed]
     transforms[:0] = [rescalings.all_in_logs] if skewed else []
     return [
+        subjects.own_responses,
         subjects.own_slopes,
         subjects.own_curves,
         maps.other_roughness,
@@ -217,7 +218,8 @@ class _Search:
         if start.model.noise_variance:
             start = start.with_model(start.model.with_parameters({NOISE: 0.5}))
         line = [by_group(start.encoding, slope(start.encoding))] if start.encoding.numeric else []
-        line += start.encoding.spread(Matern()).factors[len(line) :]  # A level for each category.
+        if not start.encoding.subject and not FreeLevels.for_groups(start.encoding):
+            line += start.encoding.spread(Matern()).factors[len(line) :]  # A level for each group.
         tuned = partial(self.sample.tuned, with_terms(start, Constant(), *line))
         yield self._try(tuned, 0.28, 0.29, is_baseline=True)
         if self.given.mean == "constant":

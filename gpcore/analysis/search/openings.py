@@ -5,11 +5,13 @@ from functools import reduce
 from operator import add
 
 from gpcore.analysis.data.calendar import place_in_month
+from gpcore.analysis.data.coordinates import crosses_date_line
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.data.warp import Warp, dilution_warp, fenced
 from gpcore.analysis.data.wild import ordinary_range
+from gpcore.analysis.fitted.components import FreeLevels
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.families import has_detection_limit, likely_families, suited
 from gpcore.analysis.search.forms import (
@@ -52,6 +54,8 @@ def opening_warps(
         if kind == "number":
             values = Scale(name, kind).numbers(column)
             warps[name] = (is_searched and dilution_warp(values)) or fenced(values)
+            if is_searched and crosses_date_line(name, values):
+                warps[name] = Warp(eastward=True)
         elif kind == "date" and is_searched:
             warps[name] = Warp(monthly=place_in_month(Scale(name, kind).numbers(column)))
     if isinstance(likelihood, ScaleMixture) and has_detection_limit(dataset):
@@ -79,6 +83,8 @@ def opening(
     terms = given.known_changes(encoding)
     if encoding.subject and subject_column(fit.model.kernel) is None:
         terms.append(own_level(encoding))
+    if kernel is None and (free := FreeLevels.for_groups(encoding)):
+        terms.append(free)
     if not terms:
         return fit
     return with_held(with_extended(fit, with_free_level(reduce(add, terms, fit.model.kernel))))

@@ -8,7 +8,7 @@ from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.components import Individual
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.forms import with_terms
-from gpcore.kernels import Kernel, Kink, Linear, Matern, Subject
+from gpcore.kernels import Category, Kernel, Kink, Linear, Matern, Subject
 
 _FEWEST_VISITS = 3.5  # on average, to tell a subject's curve from its slope
 
@@ -53,3 +53,19 @@ def own_curves(fit: Fit) -> Iterator[Fit]:
     yield _with_own(fit, Matern(0.5).on([position]))
     if any(isinstance(each, Individual) and not each.is_given for each in fit.components):
         yield _with_own(fit, _from_the_start(fit.encoding, position) * smooth)
+
+
+def own_responses(fit: Fit) -> Iterator[Fit]:
+    """Where subjects meet several groups more than once, as in a crossover, each may react its way.
+
+    Without that, a subject's repeats would count as independent evidence on the groups.
+    """
+    encoding = fit.encoding
+    if not encoding.subject:
+        return
+    x = encoding.x[encoding.x[:, -1] < 500]
+    cells = {i: len(np.unique(x[:, i] + 1j * x[:, -1])) for i in encoding.groups}
+    if met := [
+        i for i, count in cells.items() if 1.5 * len(np.unique(x[:, -1])) < count < len(x) / 1.5
+    ]:
+        yield _with_own(fit, Category(0.5).on(met))

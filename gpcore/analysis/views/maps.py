@@ -15,7 +15,7 @@ from gpcore.analysis.fitted.slices import through
 from gpcore.arrays import Array, own_rng
 
 _MARGIN = 0.03  # round the rows, as a share of their span
-_SPACINGS = 1.25  # from the nearest row, in the usual distance to a row's third neighbour
+_SPACINGS = 1.5  # from the nearest row, in the usual distance to a row's third neighbour
 _LEAST_LEARNT = 0.1  # of the prior variance
 _MOST_ROWS = 200_000
 

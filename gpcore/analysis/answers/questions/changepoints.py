@@ -13,7 +13,7 @@ from gpcore.analysis.answers.questions.answer import DRAWS, Answer, Estimate, ta
 from gpcore.analysis.answers.questions.line import At
 from gpcore.analysis.fitted import components
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.fitted.places import chances_of_place, without_term
+from gpcore.analysis.fitted.places import chances_of_place, changes_in, without_term
 from gpcore.analysis.fitted.region import held_values
 from gpcore.analysis.fitted.slices import anchor, points_needed, through
 from gpcore.analysis.wording import duration_unit, value_text
@@ -50,7 +50,8 @@ def changes(fit: Fit, at: At = None, level: float = 0.95) -> Changes:
     """The steps and kinks of `fit`: those that its search found, or that `changes=` gave it.
 
     Args:
-        at: values for the other inputs, for the curve without each change.
+        at: values for the other inputs, for the curve without each change. A step's size is that
+            of any group that it names, and otherwise the average over the groups.
         level: the probability within each interval.
     """
     tail_probabilities(level)
@@ -71,7 +72,7 @@ def changes(fit: Fit, at: At = None, level: float = 0.95) -> Changes:
 
 def _measured(fit: Fit, change: components.Change, at: At, level: float) -> Change:
     scale, position = change.scale, change.position
-    near, (later, sizes), path = _near(fit, change), _later(fit, change), _path(fit, change, at)
+    near, (later, sizes), path = _near(fit, change, at), _later(fit, change), _path(fit, change, at)
     without, with_it = _draws(fit, change, np.vstack([near, later, path]), len(near))
     parts = np.cumsum([len(near), len(later)])
     (before, _, curves), (effect, since, _) = (
@@ -110,9 +111,11 @@ def _since(fit: Fit, change: components.Change) -> np.ndarray:
     return rows[np.argsort(z[rows], kind="stable")]
 
 
-def _near(fit: Fit, change: components.Change) -> Array:
+def _near(fit: Fit, change: components.Change, at: At) -> Array:
     """Points at which its size is taken: where it happens, or through one turn of a cycle."""
     x = fit.encoding.of_subject(fit.encoding.x[_since(fit, change)[:_NEAR_ROWS]]).copy()
+    held = [i for i in fit.encoding.groups if fit.dataset.x[i] in (at or {})]
+    x[:, held] = anchor(fit.encoding, at)[held]
     turn = max((each.period for each in fit.cycles if each.position == change.position), default=0)
     x[:, change.position] = change.at + np.linspace(0, turn, len(x), endpoint=False)
     return np.unique(x, axis=0)
@@ -140,8 +143,8 @@ def _models_with(
     alike = [each for each in fit.changes if each.kind == change.kind]
     for share, member in zip(fit.shares, fit.members, strict=True):
         for weight, posterior in zip(member.weights, member.posteriors, strict=True):
-            terms = [k for k in posterior.model.kernel.terms if isinstance(k, Step | Kink)]
-            terms = sorted((k for k in terms if type(k) is type(change.kernel)), key=lambda k: k.at)
+            terms = sorted(changes_in(posterior.model.kernel), key=lambda each: each.at)
+            terms = [each for each in terms if type(each) is type(change.located)]
             if len(terms) == len(alike):
                 yield share * weight, member, posterior, terms[alike.index(change)]
 
@@ -157,11 +160,14 @@ def _draws(fit: Fit, change: components.Change, x: Array, near: int) -> tuple[Ar
     for (_, member, posterior, term), count in zip(models, counts, strict=True):
         progress.report("Measuring the changes", len(found) / len(models))
         own = member.encoding.recoded(x, fit.encoding)
-        rest, sizes = _rest_and_size(member, posterior, term, own, count, rng)
+        is_step = isinstance(term, Step)
+        rest, sizes = (_rest_and_jumps if is_step else _rest_and_size)(
+            member, posterior, term, own, count, rng
+        )
         shape = term.shape(own[:, change.position])[0]
-        shape[:near] = 1.0 if isinstance(term, Step) else _nudge_in(member, fit, change)
+        shape[:near] = 1.0 if is_step else _nudge_in(member, fit, change)
         response = member.response_at(own)
-        found.append([response.average(rest), response.average(rest + sizes[:, None] * shape)])
+        found.append([response.average(rest), response.average(rest + sizes * shape)])
     without, with_it = np.concatenate(found, axis=1)
     return without, with_it
 
@@ -170,6 +176,25 @@ def _nudge_in(member: Fit, fit: Fit, change: components.Change) -> float:
     """`_NUDGE`, on the scale that `member` has for the input."""
     numbers = change.scale.restore(change.at + np.array([0, _NUDGE]))
     return float(np.ptp(member.encoding.inputs[change.position].standardise(numbers)))
+
+
+def _rest_and_jumps(
+    fit: Fit,
+    posterior: Posterior,
+    term: Step | Kink,
+    x: Array,
+    count: int,
+    rng: np.random.Generator,
+) -> tuple[Array, Array]:
+    """Joint draws of f at x without a step, and of its jump in the group of each x."""
+    position, sides = (term.inputs or [0])[0], np.tile(x, (2, 1, 1))
+    sides[:, :, fit.encoding.numeric] = 0  # A jump is the same at any value of other numbers.
+    sides[:, :, position] = term.at + np.array([[-1e-9], [0.0]])
+    points, which = np.unique(np.vstack([x, *sides]), axis=0, return_inverse=True)
+    f, before, after = np.hsplit(
+        posterior.sample_latent(points, count, int(rng.integers(2**31)))[:, which], 3
+    )
+    return f - (after - before) * term.shape(x[:, position])[0], after - before
 
 
 def _rest_and_size(
@@ -197,7 +222,7 @@ def _rest_and_size(
     normals = ndtri((rng.permutation(count) + rng.random(count)) / count)
     sizes = pull / precision + normals / np.sqrt(precision)
     rest = of_y.sample(x, count, rng) - sizes[:, None] * of_h.mean(x)
-    return rest + posterior.data.offset, sizes
+    return rest + posterior.data.offset, sizes[:, None]
 
 
 def _location(fit: Fit, change: components.Change, level: float) -> tuple[Estimate, pd.DataFrame]:

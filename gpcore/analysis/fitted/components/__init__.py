@@ -8,6 +8,7 @@ from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.components.base import Component
 from gpcore.analysis.fitted.components.events import Change, Detail, Event
 from gpcore.analysis.fitted.components.field import Field
+from gpcore.analysis.fitted.components.groups import FreeLevels
 from gpcore.analysis.fitted.components.individual import Individual
 from gpcore.analysis.fitted.components.series import Course, Cycle, Memory, Trend, Walk
 from gpcore.analysis.fitted.components.shapes import Curve, Effects, Level, Line
@@ -24,6 +25,7 @@ __all__ = [
     "Effects",
     "Event",
     "Field",
+    "FreeLevels",
     "Individual",
     "Level",
     "Line",
@@ -43,6 +45,7 @@ def components_of(kernel: Kernel, encoding: Encoding) -> list[Component]:
             return Memory
         kinds = (
             Individual,
+            FreeLevels,
             Change,
             Detail,
             Cycle,

@@ -7,7 +7,7 @@ import numpy as np
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.components.base import Component
 from gpcore.arrays import Array
-from gpcore.kernels import Kernel, Kink, Parameter, Step, Window
+from gpcore.kernels import Category, Kernel, Kink, Parameter, Step, Window
 from gpcore.model.space import Prior
 
 
@@ -53,15 +53,17 @@ class Event(Component):
 
 
 class Change(Event):
-    """A step in the level, or a kink: a change of slope."""
+    """A step in the level, which may differ by group; or a kink, which is a change of slope."""
 
     @classmethod
     def matches(cls, kernel: Kernel) -> bool:
-        return isinstance(kernel, Step | Kink)
+        first, *others = kernel.factors
+        is_by_group = all(isinstance(each, Category) for each in others)
+        return isinstance(kernel, Kink) or (isinstance(first, Step) and is_by_group)
 
     @property
     def kind(self) -> str:
-        return "step" if isinstance(self.kernel, Step) else "kink"
+        return "step" if isinstance(self.located, Step) else "kink"
 
     @property
     def name(self) -> str:

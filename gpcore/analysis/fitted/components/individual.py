@@ -2,7 +2,7 @@
 
 from gpcore.analysis.fitted.components.base import Component
 from gpcore.arrays import Array
-from gpcore.kernels import Kernel, Kink, Matern, Parameter, Role, Subject
+from gpcore.kernels import Category, Kernel, Kink, Matern, Parameter, Role, Subject
 from gpcore.model.space import Prior
 
 
@@ -18,6 +18,8 @@ class Individual(Component):
     @property
     def shape(self) -> str:
         others = [each for each in self.kernel.factors if not isinstance(each, Subject)]
+        if any(isinstance(each, Category) for each in others):
+            return "response to the groups"
         fans_out = any(isinstance(each, Kink) for each in others)
         if not self.lengths:
             return "slope from the start" if fans_out else "slope" if others else "level"

@@ -30,7 +30,7 @@ class FreeLevels(Level):
             return None
         cells = np.prod([len(encoding.inputs[i].categories) for i in encoding.groups], dtype=float)
         are_few = cells <= min(_MOST_CELLS, len(encoding.x) / _FEWEST_ROWS)
-        return Category(_UNLIKE).on(encoding.groups) if are_few else None
+        return Category(_UNLIKE, 4.0).on(encoding.groups) if are_few else None
 
     @property
     def held(self) -> list[Parameter]:

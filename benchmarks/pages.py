@@ -66,10 +66,11 @@ def time_pages(app: Dashboard, file: Path, more_inputs: list[str]) -> list[float
     """The first fit, the whole search, and then the first picture of each page."""
     start = time.perf_counter()
     first = until_drawn(
-        app, "posterior", lambda: app.page.locator("[type=file]").set_input_files(file)
+        app, "posterior", lambda: app.page.locator("[type=file]").first.set_input_files(file)
     )
     for name in more_inputs:
         app.settle()
+        app.open_roles()
         option, start = app.option("More inputs", name), time.perf_counter()
         first = until_drawn(app, "posterior", option.click)
         app.page.keyboard.press("Escape")
@@ -108,7 +109,7 @@ def ten_visitors(browser: Browser, address: str, server: int) -> None:
         frame = pd.DataFrame({"x": x, "y": np.sin(x + number) + rng.normal(0, 0.3, len(x))})
         file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": to_csv(frame)}
         app.page.set_default_timeout(600_000)
-        app.page.locator("[type=file]").set_input_files(file)
+        app.page.locator("[type=file]").first.set_input_files(file)
     errors = []
     for number, app in enumerate(apps):
         app.page.get_by_text("200,000 rows.", exact=True).wait_for()

@@ -52,7 +52,11 @@ with picture:
         "residuals along", "Residuals against", ("number", "date", "text")
     )
     with canvas:
-        chart("checks", held_out_figure(fit, checks, position), view=position)
+        chart(
+            "checks",
+            held_out_figure(fit, checks, position),
+            view=(position, fit.encoding.inputs[position].warp.power),
+        )
 
 with side:
     scores = workspace.memo("held out", fit, lambda: held_out_scores(fit))

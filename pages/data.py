@@ -1,4 +1,4 @@
-"""Was my file read correctly, and which columns do I use?"""
+"""Was my file read correctly, and which rows do I use?"""
 
 from dataclasses import replace
 
@@ -6,8 +6,9 @@ import streamlit as st
 
 from gpcore.analysis.views.groups import Grouping
 from gpcore.figures.cloud import scatter_figure
+from gpcore.figures.logarithmic import Logs
 from gpcore.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
-from gpcore.ui import columns, controls, state, widgets
+from gpcore.ui import controls, state, widgets
 from gpcore.ui.component import chart
 from gpcore.ui.fit_view import points_along
 from gpcore.ui.library import Attempt
@@ -39,28 +40,26 @@ def preview(attempt: Attempt) -> None:
             widgets.table(described, "Each column's type and range", 320, hide_index=True)
 
 
-def choose_columns() -> None:
-    picture, side = st.columns([2.9, 1], gap="medium")
-    with side:
-        columns.target_picker("data")
-        columns.input_picker("data")
-        columns.more_inputs_picker("data")
-        columns.group_switches("data")
-        columns.subject_picker("data")
-        columns.error_picker()
-    with picture:
-        canvas = st.container()
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            position = controls.along_picker("scatter along", "Across", ("number", "date", "text"))
-            if st.button("See the fit", type="primary", icon=":material/timeline:"):
-                st.switch_page(SITE / "pages" / "posterior.py")
-            paste()
+def scatter() -> None:
+    canvas = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        position = controls.along_picker("scatter along", "Across", ("number", "date", "text"))
+        if st.button("See the fit", type="primary", icon=":material/timeline:"):
+            st.switch_page(SITE / "pages" / "posterior.py")
+        paste()
     with canvas:
         encoding = workspace.fit.encoding
         scale = encoding.inputs[position]
-        facet = replace(Grouping.of(encoding), panelled=None).facets()[0]
-        figure = scatter_figure(scale, encoding.target, points_along(scale, facet), facet)
-        chart("scatter", figure, view=position)
+        facet, logs = (
+            replace(Grouping.of(encoding), panelled=None).facets()[0],
+            Logs.of(encoding, scale),
+        )
+        points = points_along(scale, facet, logs=logs)
+        chart(
+            "scatter",
+            scatter_figure(scale, encoding.target, points, facet, logs),
+            view=(position, logs),
+        )
 
 
 def paste() -> None:
@@ -91,9 +90,9 @@ else:
     widgets.heading(
         "Data",
         f"**{literal(workspace.source.name)}** has {count:,} rows and {width:,} columns. "
-        "Check how it was read, and choose what to fit; each choice is fitted at once.",
+        "Check how it was read. To fit other columns, click the line at the top.",
     )
-    choose_columns()
+    scatter()
     widgets.sections({kind_of_reading.TITLE: kind_of_reading.kind_of_reading})
     if changes.is_offered():
         widgets.sections({changes.TITLE: changes.changes_picker})

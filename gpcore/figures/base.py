@@ -3,7 +3,7 @@
 import base64
 import html
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from gpcore.analysis.data.scale import Scale
 from gpcore.arrays import Array
+from gpcore.figures.logarithmic import LINEAR, Logs
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
@@ -144,6 +145,16 @@ class Panel:
     title: str = ""
     shapes: list[dict[str, Any]] = field(default_factory=list)
     images: list[dict[str, Any]] = field(default_factory=list)
+    logs: Logs = LINEAR  # All but the images are given as if the axes were linear.
+
+    def on_its_axes(self) -> "Panel":
+        panel = replace(self, logs=LINEAR)
+        for name, log in self.logs._asdict().items():
+            if log:
+                setattr(panel, name, log.axis(getattr(self, name)))
+                panel.traces = [log.trace(each, name) for each in panel.traces]
+                panel.shapes = [log.shape(each, name) for each in panel.shapes]
+        return panel
 
 
 def figure(alt: str, *panels: Panel, height: int = 420, columns: int = 3, gap: float = 0) -> Figure:
@@ -153,7 +164,7 @@ def figure(alt: str, *panels: Panel, height: int = 420, columns: int = 3, gap: f
     data: list[Trace] = []
     layout: dict[str, Any] = {"annotations": [], "shapes": [], "images": []}
     named = set()  # A name is in the legend once.
-    for number, panel in enumerate(panels, 1):
+    for number, panel in enumerate(map(Panel.on_its_axes, panels), 1):
         suffix = str(number) if number > 1 else ""
         layout[f"xaxis{suffix}"], layout[f"yaxis{suffix}"] = panel.x, panel.y
         for trace in panel.traces:

@@ -9,6 +9,7 @@ from gpcore.analysis.fitted.fit import Fit
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, GREY, ORANGE, RED, Figure, Panel, Trace
 from gpcore.figures.cloud import cloud
+from gpcore.figures.logarithmic import Logs
 
 _MOST_MARKERS = 500
 _FORECAST_COLOURS = (BLUE, ORANGE, base.GREEN)
@@ -102,7 +103,8 @@ def _calibration(groups: pd.DataFrame) -> Panel:
 def _residuals(fit: Fit, checks: Checks, scale: Scale) -> Panel:
     x, residuals = scale.numbers(fit.dataset.frame[scale.name]), checks.rows["residual"].to_numpy()
     x = x.clip(scale.low, scale.high)
-    points = cloud(x, residuals, scale, name="", most=_MOST_MARKERS)
+    logs = Logs.of(fit.encoding, scale)
+    points = cloud(x, residuals, scale, name="", most=_MOST_MARKERS, logs=logs)
     odd = np.flatnonzero(checks.rows["is_outlier"])[:_MOST_MARKERS]
     outliers = base.markers(
         base.positions(scale, x[odd]), residuals[odd], "Outliers", RED, symbol="x", size=8
@@ -114,6 +116,7 @@ def _residuals(fit: Fit, checks: Checks, scale: Scale) -> Panel:
         "Is a pattern left?",
         [base.rule(y=level, colour=BLUE) for level in (-2, 0, 2)],
         points.images,
+        logs,
     )
 
 

@@ -11,6 +11,7 @@ from scipy.ndimage import uniform_filter
 
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.views.adjusted import adjusted_readings, some_rows
 from gpcore.analysis.views.groups import Facet, Group, subject_tracks
 from gpcore.analysis.wording import plain
 from gpcore.arrays import Array, own_rng
@@ -32,6 +33,8 @@ from gpcore.figures.base import (
     positions,
     shortened,
 )
+from gpcore.figures.categories import scattered
+from gpcore.figures.logarithmic import LINEAR, Logs
 from gpcore.likelihoods import Bernoulli
 from gpcore.likelihoods.readings import ABOVE, BELOW
 
@@ -58,6 +61,7 @@ def cloud(
     name: str = "Data",
     most: int = MOST_MARKERS,
     colour: str = GREY,
+    logs: Logs = LINEAR,
 ) -> Cloud:
     """Markers, or past `most` points a density image with markers for the loneliest points.
 
@@ -66,7 +70,7 @@ def cloud(
     scale = scale or Scale("", "number")
     images = []
     if len(x) > most:
-        image, lonely = _density(x, y, scale, most, colour)
+        image, lonely = _density(x, y, scale, most, colour, logs)
         x, y, errors, images = x[lonely], y[lonely], None, [image]
     size = 3.5 if images else 4 if len(x) > 600 else 6 if len(x) > 60 else 8
     points = markers(positions(scale, x), y, name, faint(colour, 0.7), size=size)
@@ -81,52 +85,93 @@ def cloud(
 
 
 def facet_cloud(
-    fit: Fit, scale: Scale, facet: Facet, window: Window | None = None, most: int = MOST_MARKERS
+    fit: Fit,
+    scale: Scale,
+    facet: Facet,
+    window: Window | None = None,
+    most: int = MOST_MARKERS,
+    logs: Logs = LINEAR,
 ) -> Cloud:
     """The rows of each of the facet's groups, in that group's colour."""
     if len(fit.dataset) > 2 * most:
         most = 2 * most // max(len(facet.groups), 2)
-    clouds = [_group_cloud(fit, scale, group, window, most) for group in facet.groups]
+    x, y, clouds = scale.numbers(fit.dataset.frame[scale.name]), fit.dataset.rates, []
+    for group in facet.groups:
+        shown = group.holds(fit.encoding.x)
+        for axis, (low, high) in (window or {}).items():
+            shown &= (low <= (values := x if axis == "x" else y)) & (values <= high)
+        rows = np.flatnonzero(shown)
+        points = _group_cloud(fit, scale, facet, group, rows, y[rows], most, logs)
+        if not points.images:
+            points.traces[:0] = _tracks(fit, scale, rows[_is_plain(fit, rows)], _tint(group))
+        clouds.append(points)
     return Cloud([t for c in clouds for t in c.traces], [i for c in clouds for i in c.images])
 
 
-def _group_cloud(fit: Fit, scale: Scale, group: Group, window: Window | None, most: int) -> Cloud:
-    """The target against one input.
+def adjusted_cloud(fit: Fit, position: int, facet: Facet, point: Array, most: int) -> Cloud:
+    """As `facet_cloud`, but of partial residuals for a slice through `point`, and of a sample."""
+    scale, traces = fit.encoding.inputs[position], []
+    most = max(most // len(facet.groups), 1)
+    for group in facet.groups:
+        rows = some_rows(fit, group.holds(fit.encoding.x), most)
+        kept = [position, *dict(group.codes)]
+        y = adjusted_readings(fit, rows, point, kept) if len(rows) else np.empty(0)
+        traces += _group_cloud(fit, scale, facet, group, rows, y, len(rows) + 1, LINEAR).traces
+    name = "Data, adjusted to the held values"
+    return Cloud([each | {"name": name} if each["name"] == "Data" else each for each in traces])
 
-    Limits, outliers and wild readings have marks of their own.
-    """
-    dataset, frame, name = fit.dataset, fit.dataset.frame, fit.dataset.roles.y_error
-    x, y, target = scale.numbers(frame[scale.name]), dataset.rates, fit.encoding.target
+
+def _tint(group: Group) -> str:
+    return SERIES[group.shade] if group.name else GREY
+
+
+def _is_plain(fit: Fit, rows: np.ndarray) -> np.ndarray:
+    """Which of `rows` are neither limits nor outliers."""
+    return ~fit.is_outlier[rows] & (_sides(fit, rows) == 0)
+
+
+def _sides(fit: Fit, rows: np.ndarray) -> np.ndarray:
+    return np.broadcast_to(fit.encoding.data.readings.side, len(fit.dataset))[rows]
+
+
+def _group_cloud(
+    fit: Fit,
+    scale: Scale,
+    facet: Facet,
+    group: Group,
+    rows: np.ndarray,
+    y: Array,
+    most: int,
+    logs: Logs,
+) -> Cloud:
+    """`rows` at the heights `y`. Limits, outliers and wild readings have marks of their own."""
+    dataset, target, name = fit.dataset, fit.encoding.target, fit.dataset.roles.y_error
+    x, readings = scale.numbers(dataset.frame[scale.name].iloc[rows]), dataset.rates[rows]
     if scale.kind == "text":
-        x = x + own_rng().uniform(-0.3, 0.3, len(frame))
-    edge_x, edge_y = _at_edge(x, scale), _at_edge(y, target)
-    is_outlier, is_off_chart = fit.is_outlier, (edge_x != x) | (edge_y != y)
-    shown, tint = group.holds(fit.encoding.x), SERIES[group.shade] if group.name else GREY
-    for axis, (low, high) in (window or {}).items():
-        shown &= (low <= (values := x if axis == "x" else y)) & (values <= high)
+        x = scattered(x, facet.groups.index(group), len(facet.groups), own_rng())
+    is_off_chart = (_at_edge(x, scale) != x) | (_at_edge(readings, target) != readings)
+    is_outlier, tint = fit.is_outlier[rows], _tint(group)
 
-    sides = np.where(shown & ~is_outlier & ~is_off_chart, dataset.sides_in(frame), np.nan)
-    errors = None if name is None else frame[name].to_numpy(float)[sides == 0]
+    sides = np.where(~is_outlier & ~is_off_chart, _sides(fit, rows), np.nan)
+    errors = None if name is None else dataset.frame[name].to_numpy(float)[rows[sides == 0]]
     points = cloud(
-        x[sides == 0], y[sides == 0], scale, errors, "" if group.name else "Data", most, tint
+        x[sides == 0], y[sides == 0], scale, errors, "" if group.name else "Data", most, tint, logs
     )
     if group.codes:
         look = points.traces[0]["marker"]
-        size = min(look["size"], 4 if len(x) > 300 else 6)
+        size = min(look["size"], 4 if len(dataset) > 300 else 6)
         look |= {"size": size, "symbol": _SYMBOLS[group.shade], "color": faint(tint, 0.55)}
-    if not points.images:
-        points.traces[:0] = _tracks(fit, scale, np.flatnonzero(sides == 0), tint)
-    groups = (
+    kinds = (
         (sides == BELOW, "Below this limit", faint(tint, 0.8), "triangle-down-open"),
         (sides == ABOVE, "Above this limit", faint(tint, 0.8), "triangle-up-open"),
-        (shown & is_outlier & ~is_off_chart, "Outliers", RED, "x-thin-open"),
-        (shown & is_off_chart, "Outliers far off the chart", RED, "diamond-x-open"),
+        (is_outlier & ~is_off_chart, "Outliers", RED, "x-thin-open"),
+        (is_off_chart, "Outliers far off the chart", RED, "diamond-x-open"),
     )
-    marks: list[tuple] = [(x[rows], y[rows], *look) for rows, *look in groups if rows.any()]
+    marks: list[tuple] = [(x[own], y[own], *look) for own, *look in kinds if own.any()]
     if strays := dataset.strays:
         own = group.holds(fit.encoding.encode(strays.frame))
         place = scale.numbers(strays.frame[scale.name])[own], strays.rates[own]
-        marks += [(*place, "Wild readings, off the chart", RED, "diamond-x-open")] * int(own.any())
+        marks += [(*place, "Wild readings, left out", RED, "diamond-x-open")] * int(own.any())
     for across, up, label, colour, symbol in marks:
         across, up = across[:: (step := 1 + len(up) // most)], up[::step]
         trace = markers(
@@ -165,7 +210,7 @@ def _at_edge(numbers: Array, scale: Scale) -> Array:
     return numbers if scale.kind == "text" else numbers.clip(scale.low, scale.high)
 
 
-def scatter_figure(scale: Scale, target: Scale, points: Cloud, facet: Facet) -> Figure:
+def scatter_figure(scale: Scale, target: Scale, points: Cloud, facet: Facet, logs: Logs) -> Figure:
     across = column_axis(
         scale,
         padded(scale.low, scale.high, share=0.5 / scale.high if scale.kind == "text" else 0.02),
@@ -183,15 +228,20 @@ def scatter_figure(scale: Scale, target: Scale, points: Cloud, facet: Facet) -> 
         if each.name
     ]
     panel = Panel(
-        traces, across, column_axis(target, padded(target.low, target.high)), images=points.images
+        traces,
+        across,
+        column_axis(target, padded(target.low, target.high)),
+        images=points.images,
+        logs=logs,
     )
     return figure(f"{target.name} against {scale.name}.", panel, height=290)
 
 
 def _density(
-    x: Array, y: Array, scale: Scale, most: int, colour: str
+    x: Array, y: Array, scale: Scale, most: int, colour: str, logs: Logs
 ) -> tuple[dict[str, Any], np.ndarray]:
     """An image in which every occupied pixel shows, and the rows that are most alone."""
+    x, y = logs.x.decades(x) if logs.x else x, logs.y.decades(y) if logs.y else y
     (left, right), (bottom, top) = padded(x, share=0.002), padded(y, share=0.002)
     # A panel with room for fewer markers is smaller, so its pixels come out as large.
     rows, columns = (int(side * np.sqrt(most / MOST_MARKERS)) for side in (150, 290))

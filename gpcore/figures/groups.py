@@ -7,7 +7,7 @@ import numpy as np
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.views.curve import Curve
 from gpcore.analysis.views.groups import Group
-from gpcore.figures import base
+from gpcore.figures import base, categories
 from gpcore.figures.base import GREY, SERIES, Figure, Panel, Trace
 
 
@@ -16,9 +16,16 @@ def group_traces(
 ) -> tuple[list[Trace], list[Trace]]:
     """The bands, which go under the points, and the means, which go over them."""
     bands, means = [], []
-    for group, curve, has_band in zip(groups, curves, banded, strict=True):
+    for place, (group, curve, has_band) in enumerate(zip(groups, curves, banded, strict=True)):
         x = base.positions(curve.path.scale, curve.path.numbers)
         colour, name = SERIES[group.shade], base.shortened(group.name, 24)
+        if curve.path.scale.kind == "text":
+            by = categories.offset(place, len(groups))
+            bands.append(categories.intervals(curve.band, "", colour, 4, by))
+            if curve.reading_band:
+                bands.append(categories.intervals(curve.reading_band, "", colour, 1.2, by))
+            means.append(categories.means(curve, name, colour, by))
+            continue
         if has_band:
             bands += base.band(x, *curve.band, "", colour, 0.2)
         if has_band and curve.reading_band:

@@ -10,6 +10,7 @@ from gpcore.analysis.views.curve import path_along, term_along
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, Figure, Panel
 from gpcore.figures.curves import curve_traces, with_hover
+from gpcore.figures.logarithmic import Logs
 
 _MOST_DETAILS = 100  # A part with more turns than this is shown over the last stretch of the data.
 
@@ -26,6 +27,8 @@ def parts_of(fit: Fit) -> Figure | None:
 def _part(fit: Fit, part: Part) -> Panel:
     kernel = part.component.kernel
     position = main_input(kernel)
+    if position == len(fit.dataset.x):  # the subject's column, which is no input
+        position = next(iter(part.component.inputs or fit.encoding.groups), 0)
     scale = fit.encoding.inputs[position]
     low, high = scale.standardise(np.array([scale.low, scale.high]))
     start = max(low, high - _MOST_DETAILS * finest_detail(kernel, position))
@@ -35,9 +38,10 @@ def _part(fit: Fit, part: Part) -> Panel:
     curve = term_along(fit, path, *part.terms)
     return Panel(
         curve_traces(curve),
-        base.column_axis(scale, curve.path.ends),
+        base.column_axis(scale, base.padded(path.ends, share=0.01)),
         base.axis(base.shortened(fit.encoding.latent.name, 26)),
         base.shortened(part.title, 40) + " (last stretch)" * bool(start > low),
+        logs=Logs.of(fit.encoding, scale),
     )
 
 

@@ -1,7 +1,7 @@
 """The fit over its data, with its groups and changes. Every page draws it from here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,18 +9,20 @@ import numpy as np
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.slices import anchor, input_position
+from gpcore.analysis.views.adjusted import is_adjustable
 from gpcore.analysis.views.curve import TWO_SD, Curve, Path, curves_along, draws_along, path_along
 from gpcore.analysis.views.groups import Facet, Grouping
 from gpcore.arrays import Array
 from gpcore.figures import base, curves
 from gpcore.figures.base import Panel, Trace
-from gpcore.figures.cloud import MOST_MARKERS, Cloud, Window, facet_cloud
+from gpcore.figures.cloud import MOST_MARKERS, Cloud, Window, adjusted_cloud, facet_cloud
 from gpcore.figures.groups import group_traces
+from gpcore.figures.logarithmic import LINEAR, Logs
 
 MOST_FACETS = 20
 
 # As `facet_cloud`, less its fit. The dashboard passes one that remembers.
-Clouds = Callable[[Scale, Facet, Window | None, int], Cloud]
+Clouds = Callable[[Scale, Facet, Window | None, int, Logs], Cloud]
 
 
 def clouds_of(fit: Fit) -> Clouds:
@@ -29,11 +31,12 @@ def clouds_of(fit: Fit) -> Clouds:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """All of one panel that does not depend on the model's settings."""
+    """All of one panel that stays as it is while a slider is dragged."""
 
     path: Path
     facet: Facet
     points: Cloud
+    logs: Logs = LINEAR
 
     @property
     def paths(self) -> list[Path]:
@@ -48,6 +51,8 @@ def scenes_of(
     beyond: bool = False,
     window: Window | None = None,
     slice_points: int = 200,
+    log_x: bool | None = None,
+    log_y: bool = False,
 ) -> list[Scene]:
     """One for each input's position and facet. The more there are, the less detail each has."""
     positions = dict.fromkeys(position for position, _ in views)
@@ -56,11 +61,42 @@ def scenes_of(
     if len(positions) == 1 and count > 1:
         fewest, most = max(400 // count, 50), max(3000 // count, 100)
     span = (window or {}).get("x")
-    paths = {i: path_along(fit, i, point, beyond, span, fewest, most) for i in positions}
+    logs = {i: Logs.of(fit.encoding, fit.encoding.inputs[i], log_x, log_y) for i in positions}
+    paths = {
+        i: _in_equal_ratios(path_along(fit, i, point, beyond, span, fewest, most), i, logs[i])
+        for i in positions
+    }
     # Over a slice, the rows are a backdrop: a few markers, or an image. Facets share theirs out.
     is_few = len(fit.dataset) <= 2 * MOST_MARKERS
     markers = 2 * MOST_MARKERS // max(len(positions) if is_few else len(views), 2)
-    return [Scene(paths[i], f, clouds(paths[i].scale, f, window, markers)) for i, f in views]
+    return [
+        Scene(paths[i], f, _points(fit, i, f, point, clouds, window, markers, logs[i]), logs[i])
+        for i, f in views
+    ]
+
+
+def _points(
+    fit: Fit,
+    position: int,
+    facet: Facet,
+    point: Array,
+    clouds: Clouds,
+    window: Window | None,
+    most: int,
+    logs: Logs,
+) -> Cloud:
+    """Where inputs are held, the plain readings would lie far from even a perfect fit."""
+    if is_adjustable(fit, [position, *dict(facet.groups[0].codes)]):
+        return adjusted_cloud(fit, position, facet, point, most)
+    return clouds(fit.encoding.inputs[position], facet, window, most, logs)
+
+
+def _in_equal_ratios(path: Path, position: int, logs: Logs) -> Path:
+    """With enough points for the left of a logarithmic axis."""
+    low, high = path.ends
+    if logs.x is None or (low := max(low, logs.x.least / 2)) >= high:
+        return path
+    return path.with_numbers(np.geomspace(low, high, min(len(path.x), 150)), position)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,15 +132,17 @@ class Look:
                 )
             extra += [_tinted(trace, colour) for trace in self.extra(curve.path)]
         quiet = [t | {"hoverinfo": "skip", "hovertemplate": None} for t in scene.points.traces]
+        under = [*quiet, *bands] if scale.kind == "text" else [*bands, *quiet]
         rules, keys = _change_marks(fit, scale)
         shown = [curve for curve, has_band in zip(own, banded, strict=True) if has_band]
         return Panel(
-            [*bands, *quiet, *extra, *means, *keys],
+            [*under, *extra, *means, *keys],
             base.column_axis(scale, base.padded(scene.path.numbers, share=0.01)),
             base.column_axis(target, curves.heights(shown, target)),
             base.shortened(scene.facet.title, 22),
             rules,
             scene.points.images,
+            scene.logs,
         )
 
 
@@ -145,7 +183,17 @@ def fit_panel(
     facet = Grouping.of(encoding).facet_at(point, position)
     if subject is not None:
         point, facet = encoding.of_subject(point[None], subject)[0], Facet()
+    clouds, logs = (
+        clouds or clouds_of(fit),
+        Logs.of(encoding, scale, None if numbers.min() >= 0 else False),
+    )
+    if logs.x and numbers.min() < scale.low:  # The axis must reach every value.
+        logs = Logs(replace(logs.x, least=numbers.min()) if numbers.min() else None)
     path = path_along(fit, position, point, window=(numbers.min(), numbers.max()))
-    points = (clouds or clouds_of(fit))(scale, facet, None, MOST_MARKERS)
-    (panel,) = Look(level, readings, focus=point).panels(fit, [Scene(path, facet, points)])
+    if subject is None:
+        points = _points(fit, position, facet, point, clouds, None, MOST_MARKERS, logs)
+    else:
+        points = clouds(scale, facet, None, MOST_MARKERS, logs)
+    scene = Scene(_in_equal_ratios(path, position, logs), facet, points, logs)
+    (panel,) = Look(level, readings, focus=point).panels(fit, [scene])
     return panel

@@ -1,4 +1,4 @@
-"""The choice of columns, in the sidebar and on the Data page."""
+"""The choice of columns, for the target, the inputs, groups and subjects."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from gpcore.analysis.data.dataset import DIRECTIONS
 from gpcore.analysis.data.outcomes import are_limit_marks, two_words
 from gpcore.analysis.data.recipe import Recipe
 from gpcore.analysis.views.groups import MOST_COLOURS
@@ -28,7 +29,7 @@ def _numeric_columns() -> list[str]:
     )
 
 
-def target_picker(place: str) -> None:
+def target_picker() -> None:
     workspace = state.workspace()
     frame, chosen = workspace.table.frame, workspace.recipe.roles
 
@@ -43,7 +44,7 @@ def target_picker(place: str) -> None:
     st.selectbox(
         "Target (y)",
         workspace.memo("targets", (), targets),
-        **bound(f"{place} y", chosen.y, change),
+        **bound("y", chosen.y, change),
     )
 
 
@@ -52,27 +53,17 @@ def _choose_inputs(x: list[str]) -> str:
     return workspace.revise("Inputs", lambda old: old.with_inputs(x, workspace.table.frame))
 
 
-def choose_companion(role: str, name: str | None) -> str:
-    """Error bars, an exposure and trials exclude each other, and each suits other likelihoods."""
-    roles = {"y_error": None, "exposure": None, "trials": None, role: name}
-    return state.workspace().revise(
-        "Columns", lambda old: replace(old.with_roles(**roles), likelihood=None)
-    )
-
-
-def input_picker(place: str) -> None:
+def input_picker() -> None:
     workspace = state.workspace()
     chosen = workspace.recipe.roles
 
     def change(x: str) -> str:
         return _choose_inputs([x, *workspace.recipe.roles.x[1:]])
 
-    st.selectbox(
-        "Input (x)", list(workspace.table.frame), **bound(f"{place} x", chosen.x[0], change)
-    )
+    st.selectbox("Input (x)", list(workspace.table.frame), **bound("x", chosen.x[0], change))
 
 
-def more_inputs_picker(place: str) -> None:
+def more_inputs_picker() -> None:
     workspace = state.workspace()
     chosen = workspace.recipe.roles
     taken = (chosen.x[0], chosen.y, *workspace.fit.dataset.roles.extras)
@@ -84,20 +75,27 @@ def more_inputs_picker(place: str) -> None:
         "More inputs",
         [name for name in workspace.table.frame if name not in taken],
         placeholder="None",
-        **bound(f"{place} more", list(chosen.x[1:]), change),
+        **bound("more", list(chosen.x[1:]), change),
     )
 
 
-def error_picker() -> None:
+def direction_picker() -> None:
+    """There is no widget unless there is one input of numbers, besides groups."""
     workspace = state.workspace()
-    chosen = workspace.recipe.roles
-    st.selectbox(
-        "Error bars (one sd)",
-        [name for name in _numeric_columns() if name not in (*chosen.x, chosen.y)],
-        index=None,
-        placeholder="None",
-        **bound("y error", chosen.y_error, partial(choose_companion, "y_error")),
-    )
+    chosen, encoding = workspace.recipe.roles.monotone, workspace.fit.encoding
+
+    def change(direction: str | None) -> str:
+        return workspace.revise("Direction", lambda old: old.with_roles(monotone=direction))
+
+    if chosen or [encoding.inputs[i].kind for i in encoding.numeric] == ["number"]:
+        st.selectbox(
+            "The curve is known to be",
+            list(DIRECTIONS),
+            index=None,
+            placeholder="Any shape",
+            help="Only if it cannot turn back, as in an assay. Press × for any shape.",
+            **bound("monotone", chosen, change),
+        )
 
 
 def _label_count(name: str) -> int:
@@ -117,7 +115,7 @@ def _label_count(name: str) -> int:
     return workspace.memo(f"labels in {name}", (), count)
 
 
-def subject_picker(place: str) -> None:
+def subject_picker() -> None:
     """There is no widget if no column could name subjects."""
     workspace = state.workspace()
     chosen = workspace.recipe.roles
@@ -141,14 +139,14 @@ def subject_picker(place: str) -> None:
             help="The column that names the patient, batch or site that gave several readings. "
             "Press × to have none.",
             **bound(
-                f"{place} subject",
+                "subject",
                 chosen.subject,
                 lambda name: workspace.revise("Subject", partial(with_subject, name)),
             ),
         )
 
 
-def group_switches(place: str) -> None:
+def group_switches() -> None:
     """One for each input whose whole numbers could be the codes of groups."""
     workspace = state.workspace()
     chosen, encoding = workspace.recipe.roles, workspace.fit.encoding
@@ -164,7 +162,7 @@ def group_switches(place: str) -> None:
             st.checkbox(
                 f"{literal(name)} is a group",
                 help="Its numbers are only codes, with no order or distance.",
-                **bound(f"{place} group {name}", name in chosen.groups, partial(_set_group, name)),
+                **bound(f"group {name}", name in chosen.groups, partial(_set_group, name)),
             )
 
 
@@ -173,10 +171,10 @@ def _set_group(name: str, is_group: bool) -> str:
     has_changes = any(each.scale.name == name for each in workspace.fit.changes)
 
     def change(old: Recipe) -> Recipe:
-        """Categories have neither a transform nor a place for a change."""
+        """Categories have no transform, no direction and no place for a change."""
         groups = (n for n in old.roles.x if (is_group if n == name else n in old.roles.groups))
         return replace(
-            old.with_roles(groups=tuple(groups)),
+            old.with_roles(groups=tuple(groups), monotone=None),
             transforms={n: each for n, each in old.transforms.items() if n != name},
             changes=None if has_changes else old.changes,
         )

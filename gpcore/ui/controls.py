@@ -8,9 +8,10 @@ import streamlit as st
 from gpcore.analysis.fitted import editing
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.parameters import (
-    label_of,
+    input_of,
     own_unit,
     plain_title,
+    slider_label,
     spread_of,
     usual_range,
 )
@@ -24,7 +25,7 @@ from gpcore.ui.widgets import action, bound, choice
 
 def kernel_picker() -> None:
     workspace, menu = state.workspace(), kernel_menu()
-    current = plain_title(workspace.fit.model.kernel)
+    current = plain_title(workspace.fit)
 
     def change(title: str) -> None:
         if title in menu:
@@ -59,7 +60,7 @@ def parameter_range(parameter: Parameter) -> tuple[float, float]:
 def parameter_slider(parameter: Parameter) -> Slider:
     fit = state.workspace().fit
     low, high = parameter_range(parameter)
-    label = label_of(fit, parameter)
+    label = slider_label(fit, parameter)
     return Slider(
         parameter.name,
         label,
@@ -74,9 +75,13 @@ def parameter_slider(parameter: Parameter) -> Slider:
 def units_note(fit: Fit, parameter: Parameter) -> Note:
     """A parameter in the data's own units."""
     if parameter.role in (Role.VARIANCE, Role.NOISE):
-        before, per_sd, name, after = spread_of(fit, parameter)
-        return Note(f"{before}{{converted}} {_counted(name)}{after}", per_sd, power=0.5)
+        before, per_sd, after, is_ratio = spread_of(fit, parameter)
+        return Note(f"{before}{{converted}}{after}", per_sd, 0.5, is_ratio)
+    if (scale := input_of(fit, parameter)) and scale.kind == "text":
+        return Note("higher makes the groups more alike")
     if unit := own_unit(fit, parameter):
+        if scale and not scale.warp.is_linear:
+            return Note(f"{{value}} SD of {scale.units}")
         return Note(f"{{value}} SD ({{converted}} {_counted(unit.singular)})", unit.per_sd)
     return Note("" if parameter.role in (Role.SHAPE, Role.SCATTER) else "{value} SD of each input")
 

@@ -45,12 +45,15 @@ EXAMPLES = {
 FIRST_EXAMPLE = "auto"
 
 
-def textbook_fit(key: str, recipe: Recipe, dataset: Dataset) -> Fit | None:
-    """The example's own model, if it has one and the recipe is as it opens but for outliers."""
+def is_textbook(key: str, recipe: Recipe) -> bool:
+    """Whether it is an example with a model of its own, as it opens but for outliers."""
     example = EXAMPLES.get(key)
-    if example and example.model and replace(recipe, outliers=()) == example.recipe:
-        return Fit(Encoding(dataset), example.model)
-    return None
+    return bool(example and example.model and replace(recipe, outliers=()) == example.recipe)
+
+
+def textbook_fit(key: str, recipe: Recipe, dataset: Dataset) -> Fit | None:
+    model = EXAMPLES[key].model if is_textbook(key, recipe) else None
+    return Fit(Encoding(dataset), model) if model else None
 
 
 # The coarse grid of the textbook exercise on the Auto data.

@@ -20,6 +20,7 @@ from gpcore.figures import base, curves
 from gpcore.figures.base import Figure, Trace
 from gpcore.figures.cloud import MOST_MARKERS, Cloud, Window, facet_cloud
 from gpcore.figures.groups import multiples_figure
+from gpcore.figures.logarithmic import LINEAR, Logs
 from gpcore.figures.scenes import Look, Scene, scenes_of
 from gpcore.ui import state
 from gpcore.ui.component import chart, zoom_of
@@ -88,14 +89,18 @@ def held_section(along: Scale) -> None:
 
 
 def points_along(
-    scale: Scale, facet: Facet, window: Window | None = None, most: int = MOST_MARKERS
+    scale: Scale,
+    facet: Facet,
+    window: Window | None = None,
+    most: int = MOST_MARKERS,
+    logs: Logs = LINEAR,
 ) -> Cloud:
     workspace = state.workspace()
     fit = workspace.fit
     return workspace.memo(
         f"cloud {scale.name} {most} {facet}",
-        (fit.encoding, fit.outliers.tobytes(), window),
-        lambda: facet_cloud(fit, scale, facet, window, most),
+        (fit.encoding, fit.outliers.tobytes(), window, logs),
+        lambda: facet_cloud(fit, scale, facet, window, most, logs),
     )
 
 
@@ -120,20 +125,26 @@ class FitView:
         beyond: bool = False,
         height: int = 440,
         facets: Sequence[Facet] = (),
+        log_x: bool | None = None,
+        log_y: bool = False,
     ) -> "FitView":
         """A panel along each of `positions`; or along a lone one, a panel for each of `facets`."""
         fit, point = state.workspace().fit, held_point()
         grouping = Grouping.of(fit.encoding)
         positions = positions or grouping.slices[:MOST_SLICES]
         views = [(i, f) for i in positions for f in facets or [grouping.facet_at(point, i)]]
+        logs = [Logs.of(fit.encoding, fit.encoding.inputs[i], log_x, log_y) for i in positions]
         view, window = (beyond, list(positions), *(each.title for each in facets[1:2])), {}
+        view += tuple(each for each in logs if any(each))
         # A zoom redraws the chart only if there is more to see.
         if len(grouping.slices) == len(views) == 1 and (
             len(fit.dataset) > MOST_MARKERS
             or path_along(fit, positions[0], point, beyond).is_coarse
         ):
-            window = _window(zoom_of(key, view), fit.encoding.inputs[positions[0]])
-        scenes = scenes_of(fit, views, point, points_along, beyond, window)
+            window = _window(zoom_of(key, view), fit.encoding.inputs[positions[0]], logs[0])
+        scenes = scenes_of(
+            fit, views, point, points_along, beyond, window, log_x=log_x, log_y=log_y
+        )
         held = dict(zip(fit.dataset.x, held_numbers(), strict=True))
         return cls(key, scenes, view, held, Look(readings=readings, draws=draws), height)
 
@@ -149,28 +160,39 @@ class FitView:
         if scales[0] == scales[1]:
             return curves.with_hover(multiples_figure(panels, scales[0], target, self.height))
         held = [base.positions(scale, [self.held[scale.name]])[0] for scale in scales]
-        return curves.slices_figure(panels, target, held)
+        return curves.slices_figure(panels, target, held, self.height)
 
     def live(self, fit: Fit, extra: Callable[[Path], list[Trace]] = lambda _: []) -> Live:
         """For sliders of the model's parameters."""
         paths, look = [path.identity for path in self.paths], self.look
-        context = id(fit.encoding), form_of(fit.model), fit.solver, paths, look.readings, look.draws
+        shown = paths, look.readings, look.draws, [each.logs for each in self.scenes]
+        context = id(fit.encoding), form_of(fit.model), fit.solver, shown
         return Live(
             self.key, lambda values: self.figure(editing.with_values(fit, values), extra), context
         )
 
     def show(self, figure: Figure) -> None:
-        scales = [each.path.scale for each in self.scenes]
-        chart(self.key, figure, self.view, click=lambda at: hold(scales[at["panel"]], at["x"]))
+        def clicked(at: dict[str, Any]) -> None:
+            scene = self.scenes[at["panel"]]
+            hold(
+                scene.path.scale, float(scene.logs.x.numbers(at["x"])) if scene.logs.x else at["x"]
+            )
+
+        chart(self.key, figure, self.view, click=clicked)
 
 
-def _window(ranges: dict[str, list], along: Scale) -> Window:
+def _window(ranges: dict[str, list], along: Scale, logs: Logs) -> Window:
     """The part of a lone panel that is zoomed in on, in numbers."""
-    try:
-        return {
-            name: tuple(sorted(scale.numbers(ranges[f"{name}axis"]).tolist()))
-            for name, scale in {"x": along, "y": state.workspace().fit.encoding.target}.items()
-            if f"{name}axis" in ranges and scale.kind != "text"
-        }
-    except InputError:
-        return {}
+    window = {}
+    for name, scale, log in (
+        ("x", along, logs.x),
+        ("y", state.workspace().fit.encoding.target, logs.y),
+    ):
+        if f"{name}axis" in ranges and scale.kind != "text":
+            try:
+                ends = scale.numbers(ranges[f"{name}axis"])
+            except InputError:
+                return {}
+            low, high = sorted((log.numbers(10 ** ends.clip(-99, 99)) if log else ends).tolist())
+            window[name] = low, high
+    return window

@@ -283,9 +283,7 @@ def _restacked(recipe: Recipe, old: Table, new: Table, reading: Mapping[str, Any
 
 def _guessed(table: Table, reading: Mapping[str, Any]) -> tuple[Recipe, str]:
     roles = guess_table(table)
-    subject = "" if roles.subject is None else f", with {roles.subject} as the subject"
-    inputs = ", ".join(f"{name} (as groups)" if name in roles.groups else name for name in roles.x)
-    remark = f"A first guess: {roles.y} against {inputs}{subject}. The sidebar changes that."
+    remark = "The columns are a first guess. To change them, click the line at the top."
     has_doubts = any(each.ambiguous for each in table.assumptions)
     doubt = " Check how the file was read: some of it is in doubt." * has_doubts
     return Recipe(roles, reading), remark + doubt

@@ -34,12 +34,14 @@ _HEAD_START = 0.35  # seconds in which the browser draws the page, with the proc
 class Note:
     """The line under a slider.
 
-    In `template`, {converted} is factor × {value}^power, and {s} makes its unit plural.
+    In `template`, {converted} is factor × {value}^power, and {s} makes its unit plural. With
+    `is_ratio`, that number is a log, and is shown as a percentage.
     """
 
     template: str = ""
     factor: float = 1.0
     power: float = 1.0
+    is_ratio: bool = False
 
 
 @dataclass(frozen=True)

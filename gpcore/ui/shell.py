@@ -1,5 +1,6 @@
 """The frame round every page. Streamlit runs this script on each interaction."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cache
 
@@ -10,6 +11,7 @@ from gpcore.ui import busy, component, downloads, links, sessions, state
 from gpcore.ui.live import send_sweeps
 from gpcore.ui.notices import keeping_notices, notices
 from gpcore.ui.paths import SITE, UI
+from gpcore.ui.roles import roles_editor
 from gpcore.ui.sidebar import sidebar, undo_and_redo
 from gpcore.ui.text import literal
 
@@ -40,28 +42,39 @@ def _page(name: str, title: str, icon: str) -> st.Page:
 def _run() -> None:
     """In a function: the last run's globals outlive its session, and would hold on to its data."""
     st.set_page_config(layout="wide", page_icon="〰️", initial_sidebar_state=260)
+    st.logo(UI / "web" / "logo.svg", size="large")
     st.html(UI / "web" / "style.css")
     pages = {group: [_page(*page) for page in members] for group, members in PAGES.items()}
     page = st.navigation(pages, expanded=True)
+    st.set_page_config(page_title=f"{page.title} · gpcore")
     if st.session_state.get("page") != page.title:
         st.session_state["page"], state.actions().message = page.title, ""
     links.restore_on_arrival()
     library = state.library()
     st.session_state["sweeps"], is_searching = {}, False
+    idle_work: list[Callable[[], None]] = []
+    st.session_state["when idle"] = idle_work
 
     with busy.progress_shown(), ExitStack() as afterwards:
+        line = st.container(key="roles-line")
         above, body = st.container(key="notices"), st.container()
         floating = st.container(key="floating")
-        draw_sidebar = cache(sidebar)
-        # The browser draws in the order of arrival, so the sidebar waits unless it has news.
-        afterwards.callback(draw_sidebar)
+
+        @cache
+        def draw_frame() -> None:
+            sidebar()
+            with line:
+                roles_editor()
+
+        # The browser draws in the order of arrival, so the frame waits unless it has news.
+        afterwards.callback(draw_frame)
         afterwards.callback(library.keep)
         try:
             state.actions().run(first=library.catch_up)
             library.keep()
-            if st.session_state.get("sidebar for") != (version := library.workspace.data_version):
-                st.session_state["sidebar for"] = version
-                draw_sidebar()
+            if st.session_state.get("frame for") != (version := library.workspace.data_version):
+                st.session_state["frame for"] = version
+                draw_frame()
                 with floating:  # A reload need not wait for the first fit to find this analysis.
                     component.address("early", links.query(library.workspace))
             is_searching = busy.await_first_fit()
@@ -86,6 +99,9 @@ def _run() -> None:
     if st.session_state.get("widgets for") != library.workspace.data_version:
         st.session_state["widgets for"] = library.workspace.data_version
         sessions.forget_old_widgets()
+    del st.session_state["when idle"]
+    for work in () if is_searching else idle_work:
+        work()
 
 
 _run()

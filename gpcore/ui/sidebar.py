@@ -1,17 +1,24 @@
-"""The picker of analyses, and the way to a new one. Every page has them."""
+"""The way to a new analysis, and the picker of those there are. Every page has them."""
 
 import streamlit as st
 
-from gpcore.ui import columns, state
+from gpcore.ui import state
 from gpcore.ui.examples import EXAMPLES
 from gpcore.ui.text import literal
 from gpcore.ui.widgets import action, bound, caption, uploader
+
+_FORMATS = (
+    "A table, such as a CSV file or a workbook, or a saved analysis. To paste cells, go to Data."
+)
 
 
 def sidebar() -> None:
     library = state.library()
     workspace, names = library.workspace, library.names()
     with st.sidebar:
+        st.caption("Curves, with honest bands.")
+        with st.container(key="upload"):
+            uploader("Upload your data", library.upload, help=_FORMATS)
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="picker"):
             st.selectbox(
                 "Data",
@@ -21,18 +28,15 @@ def sidebar() -> None:
             )
             with st.popover(":material/more_vert:", help="Rename or delete", key="manage"):
                 _manage(names)
-        uploader(
-            "Your own file: a table, or a saved analysis",
-            library.upload,
-            label_visibility="collapsed",
-        )
         caption(workspace.analysis.row_counts)
-        columns.input_picker("sidebar")
-        columns.target_picker("sidebar")
-        columns.more_inputs_picker("sidebar")
-        columns.group_switches("sidebar")
-        if workspace.recipe.roles.subject is not None:
-            columns.subject_picker("sidebar")
+
+
+def upload_without_sidebar() -> None:
+    """While an example is open. The style sheet shows it only if the sidebar is closed."""
+    library = state.library()
+    if library.workspace.key in EXAMPLES:
+        with st.container(key="upload-in-page"):
+            uploader("This is an example. Upload your own data", library.upload)
 
 
 def _manage(names: dict[str, str]) -> None:

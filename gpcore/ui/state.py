@@ -49,6 +49,11 @@ def later(
     actions().add(Action(partial(work, *arguments), topic, gives_way))
 
 
+def when_idle(work: Callable[[], None]) -> None:
+    """The shell runs `work` last of all, once the page and its sliders are ready."""
+    st.session_state["when idle"].append(work)
+
+
 def end_if_stale() -> None:
     """Streamlit ends a run that a newer one has replaced when it next reads the session state."""
     st.session_state.get("library")

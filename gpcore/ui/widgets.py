@@ -3,7 +3,7 @@
 Settings in `Workspace.view` may come from a link or a saved file, so each is checked on reading.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -136,7 +136,7 @@ def heading(title: str, how_to_read: str) -> None:
     st.markdown(f"## {title}\n{how_to_read}", anchors=False)
 
 
-def sections(contents: dict[str, Callable[[], None]]) -> None:
+def sections(contents: Mapping[str, Callable[[], object]]) -> None:
     """Folded sections by title. Only the open ones are computed."""
     for title, content in contents.items():
         is_open = bool(state.workspace().view.get(f"open.{title}"))

@@ -72,10 +72,10 @@ def test_settings_are_told_in_the_datas_units():
     frame = pd.DataFrame({"year": [2000, 2004, 2008], "flow": [0, 10, 20]})  # sds of 4 and 10
     fit = gp.Fit.of(frame, "year", "flow", gp.GP(RandomWalk() + DriftingTrend(0.6), 0.04))
     assert [in_own_units(fit, each) for each in adjustable(fit)] == [
-        "moves ±5 flow in one year",
+        "moves ±5 in one year",
         "2.4 years",
-        "a slope of ±2.5 flow per year",
-        "an sd of 2 flow",
+        "a slope of ±2.5 per year",
+        "about ±2",
     ]
 
 

@@ -141,6 +141,11 @@ class Dashboard:
         self.page.get_by_text(text, exact=True).first.click()
         self.settle()
 
+    def open_roles(self):
+        """The line at the top of the page, unless it is open already."""
+        if not self.page.get_by_role("combobox", name="Target (y)").is_visible():
+            self.page.locator(".st-key-roles-line button").first.click()
+
     def option(self, label, option):
         """Open a list, and give one of its options."""
         box = self.page.get_by_role("combobox", name=label).first

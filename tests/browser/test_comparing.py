@@ -18,7 +18,7 @@ def test_from_an_upload_of_groups_to_their_comparison(visit):
     app.upload("trial.csv", frame.to_csv(index=False).encode())
     ends = [app.trace("posterior", name)[-1] for name in ("control", "treated")]
     assert_allclose(ends, [25, 35], atol=1.5)
-    assert "not one patient's curve" in app.text
+    assert "score against week, by arm; each patient is a subject" in app.text
 
     before = app.trace("posterior", "treated")
     app.slider("noise_variance").scroll_into_view_if_needed()

@@ -13,9 +13,10 @@ def test_from_a_monthly_upload_to_its_forecast_and_backtest(visit):
     app = visit()
     frame = pd.DataFrame({"month": dates, "sales": sales})
     app.upload("sales.csv", frame[:72].to_csv(index=False).encode())
-    assert "Random walk: step variance" in app.text and "Part 2" not in app.text
+    assert "Random walk: size" in app.text and "Part 2" not in app.text
     mean = app.trace("posterior", "Mean")
     app.reload()
+    app.press("How it was computed")
     assert "Averaged over" in app.text
     assert_allclose(app.trace("posterior", "Mean"), mean)
 

@@ -44,7 +44,7 @@ def trial(open_app):
 
 def test_plain_columns_show_no_roles_that_they_lack(open_app):
     app = open_app()
-    assert not field(app, "Subject") and not app.test.checkbox
+    assert not app.test.checkbox
     app.upload(b"x,y\n0.5,1.2\n1.7,2.5\n2.1,2.1\n4.4,3.9\n5.2,4.4\n")
     app.go("data")
     assert not field(app, "Subject") and not field(app, "x is a group")
@@ -52,8 +52,8 @@ def test_plain_columns_show_no_roles_that_they_lack(open_app):
 
 
 def test_roles_are_guessed_changed_and_told(trial):
-    assert "arm (as groups), with patient as the subject" in trial.remarks[0]
-    assert "A curve for each arm" in trial.text and "not one patient's curve" in trial.text
+    assert "first guess" in trial.remarks[0]
+    assert "A curve for each arm" in trial.text and "the curve is the population's" in trial.text
     field(trial, "arm is a group").uncheck()
     trial.run()
     assert trial.remarks == ["“arm” is a number again."] and not trial.workspace.recipe.roles.groups

@@ -39,7 +39,7 @@ def touch_a_widget(app, pick):
     test = app.test
     kinds = "button", "selectbox", "toggle", "checkbox", "multiselect", "number_input"
     widgets = [each for kind in kinds for each in getattr(test.main, kind)]
-    widget = pick.choice([*widgets, *test.main.get("button_group"), test.sidebar.multiselect[0]])
+    widget = pick.choice([*widgets, *test.main.get("button_group")])
     if widget.disabled:
         return
     match widget.type:
@@ -104,7 +104,9 @@ def walk(app, seed, steps):
             value = 10 ** pick.uniform(-4, 4)
             app.do(move_parameter, name, value)
         elif roll < 0.41:
-            picker = pick.choice([each for each in app.test.sidebar.selectbox if "(" in each.label])
+            picker = pick.choice(
+                [each for each in app.test.selectbox if each.label.endswith(("(x)", "(y)"))]
+            )
             picker.select_index(pick.randrange(len(picker.options)))
             app.run()
         elif roll < 0.44:

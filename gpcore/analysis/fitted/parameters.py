@@ -1,14 +1,16 @@
 """A fit's parameters as people meet them: their names, units and usual ranges."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from gpcore.analysis.data.scale import Scale
+from gpcore.analysis.fitted.components import Curve, Effects, Field, Individual, Level, Line
 from gpcore.analysis.fitted.describe import term_titles
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.wording import amount_text, duration_unit, plain, plural
+from gpcore.analysis.wording import capitalised, duration_unit, is_time_unit, plain, plural
 from gpcore.kernels import (
     Category,
     Constant,
@@ -22,14 +24,35 @@ from gpcore.kernels import (
     Role,
 )
 from gpcore.kernels.structure import subject_column
+from gpcore.likelihoods.links import Log
 from gpcore.model.gp import GP
 from gpcore.model.space import Extent
 
+FIRST_SLIDERS = 4  # The last of them is the noise.
 _USUAL_RANGES = {Role.VARIANCE: (0.01, 100.0), Role.NOISE: (0.001, 3.0), Role.SHAPE: (0.1, 10.0)}
 
 
 def adjustable(fit: Fit) -> list[Parameter]:
     return [each for each in fit.model.parameters if not each.redundant]
+
+
+def worth_a_slider(fit: Fit, opening: Callable[[Parameter], float]) -> list[Parameter]:
+    """Those that the search would tune, with the ones that matter most first.
+
+    Lengths are ranked by their `opening` values, so that a slider stays in place as it is moved.
+    """
+    kernel, parts = fit.model.kernel, fit.components
+    held = (own in part.held for part in parts for own in part.kernel.parameters)
+    pairs = zip(kernel.parameters, held, strict=True)
+    tuned = [each for each, is_held in pairs if not (is_held or each.redundant)]
+
+    def rank(each: Parameter) -> tuple:
+        at, is_length = kernel.term_of(each), each.role is Role.LENGTH
+        order = not is_length, each.role is Role.SHAPE, opening(each) * is_length
+        return isinstance(parts[at], Individual), parts[at].stays, at, *order
+
+    ranked, noise = sorted(tuned, key=rank), fit.model.likelihood.parameters
+    return [*ranked[: FIRST_SLIDERS - 1], *noise, *ranked[FIRST_SLIDERS - 1 :]]
 
 
 def input_of(fit: Fit, parameter: Parameter) -> Scale | None:
@@ -66,10 +89,44 @@ def part_title(fit: Fit, parameter: Parameter) -> str:
 def label_of(fit: Fit, parameter: Parameter, with_part: bool = True) -> str:
     """A name that tells it from the model's other parameters."""
     label, scale = own_label(fit.model.kernel, parameter), input_of(fit, parameter)
-    if scale and len(fit.dataset.x) > 1:
+    if scale and scale.kind == "text":
+        label = f"Similarity across {scale.name}"
+    elif scale and len(fit.dataset.x) > 1:
         label = f"{label.removeprefix('Length scale ')} of {scale.name}"
     part = part_title(fit, parameter) * with_part
     return f"{part}: {label[0].lower()}{label[1:]}" if part else label
+
+
+def slider_label(fit: Fit, parameter: Parameter) -> str:
+    """Short, plain words. A lone kernel of one input keeps the textbook's."""
+    kernel, scale = fit.model.kernel, input_of(fit, parameter)
+    if len(kernel.terms) == len(kernel.factors) == len(fit.dataset.x) == 1:
+        return label_of(fit, parameter)
+    words = _without_symbol(parameter.label).lower().replace("length scale", "length")
+    if parameter in fit.model.likelihood.parameters:
+        return "Noise" if parameter.role is Role.NOISE else capitalised(words)
+    if parameter.role is Role.VARIANCE:
+        words = "size"
+    elif scale and scale.kind == "text":
+        words = f"similarity across {scale.name}"
+    elif scale and len(fit.encoding.numeric) > 1:
+        words += f" along {scale.name}"
+    return f"{_short_title(fit, kernel.term_of(parameter))}: {words}"
+
+
+def _short_title(fit: Fit, term: int) -> str:
+    """The only term of its kind needs no word for its shape."""
+    part = fit.components[term]
+    short = {Curve: "Curve", Effects: "Curves", Field: "Surface", Line: "Line"}
+    if isinstance(part, Level) and part.categories:
+        return "Groups"
+    is_alone = sum(type(each) is type(part) for each in fit.components) == 1
+    return short[type(part)] if is_alone and type(part) in short else term_titles(fit)[term]
+
+
+def _without_symbol(label: str) -> str:
+    words, _, last = label.rpartition(" ")
+    return words if words and len(last) <= 2 else label
 
 
 class Unit(NamedTuple):
@@ -94,35 +151,54 @@ def _unit_for(scale: Scale, distance: float) -> Unit:
 
 
 class Spread(NamedTuple):
-    """What a variance means. `per_sd` times its root, in `unit`, goes between the two texts."""
+    """What a variance means. `per_sd` times its root goes between the two texts."""
 
     before: str
     per_sd: float
-    unit: str
     after: str = ""
+    is_ratio: bool = False  # whether that number is a log, to be told as a percentage
+
+    def text(self, variance: float) -> str:
+        size = self.per_sd * variance**0.5
+        size = 100 * np.expm1(min(size, 50)) if self.is_ratio else size
+        return f"{self.before}{plain(size)}{self.after}"
 
 
 def spread_of(fit: Fit, parameter: Parameter) -> Spread:
-    """A variance as an sd in the data's units: of heights, of a walk's steps, or of a slope."""
-    latent, kernel = fit.encoding.latent, fit.model.kernel
+    """A variance as an sd in the data's units: of heights, of a walk's steps, or of a slope.
+
+    On a log scale it is a percentage. Under another transform, it holds at a middling reading.
+    """
+    kernel, target, link = fit.model.kernel, fit.encoding.target, fit.model.likelihood.link
+    is_ratio = isinstance(link, Log) or (target.warp.power == 0 and not target.warp.origin)
+    sd, unit = (
+        fit.encoding.latent.sd,
+        "%" if is_ratio else f" in {link.title.removesuffix(' of')}" * bool(link.title),
+    )
+    if not is_ratio and not link.title:
+        sd = 1 / float(target.slope(target.restore(np.zeros(1)))[0])
     power = growth(kernel, parameter) if parameter.role is Role.VARIANCE else 0
     if power not in (0.5, 1):
-        return Spread("an sd of ", latent.sd, latent.name)
+        return Spread("varies by about " if is_ratio else "about ±", sd, unit, is_ratio)
     term = kernel.terms[kernel.term_of(parameter)]
     growing = next(f for f in term.factors if growth(f, f.parameters[0]))
     inputs = growing.parameters[0].inputs or range(len(fit.dataset.x))
     step = Unit("SD of each input", "", 1.0)
     if len(inputs) == 1:
         step = _unit_for(fit.encoding.inputs[inputs[0]], 1.0)
-    before, link = ("a slope of ±", "per") if power == 1 else ("moves ±", "in one")
-    return Spread(before, latent.sd / step.per_sd**power, latent.name, f" {link} {step.singular}")
+    before, per = ("a slope of ±", "per") if power == 1 else ("moves ±", "in one")
+    each = (
+        step.singular
+        if is_time_unit(step.singular) or len(inputs) > 1
+        else f"unit of {step.singular}"
+    )
+    return Spread(before, sd / step.per_sd**power, f"{unit} {per} {each}", is_ratio)
 
 
 def in_own_units(fit: Fit, parameter: Parameter) -> str:
-    """Such as "19.2 horsepower" or "an sd of 3.9 mpg"; nothing if it has no units."""
+    """Such as "19.2 horsepower" or "about ±3.9"; nothing if it has no units."""
     if parameter.role in (Role.VARIANCE, Role.NOISE):
-        before, per_sd, unit, after = spread_of(fit, parameter)
-        return before + amount_text(per_sd * parameter.value**0.5, unit) + after
+        return spread_of(fit, parameter).text(parameter.value)
     scale = input_of(fit, parameter)
     return (
         scale.distance_text(parameter.value) if scale and parameter.role is not Role.SHAPE else ""
@@ -199,10 +275,15 @@ def usual_range(fit: Fit, parameter: Parameter, *others: float) -> tuple[float, 
     return low, high
 
 
-def plain_title(kernel: Kernel) -> str:
-    """The kernel's title without the factor that text inputs always get."""
-    factors = [each.title for each in kernel.factors if not isinstance(each, Category)]
-    return factors[0] if len(factors) == 1 else kernel.title
+def plain_title(fit: Fit) -> str:
+    """The kernel's title without what any kernel gets: a level, groups, subjects and changes."""
+    own = [each.kernel for each in fit.components if not each.stays]
+    shapes = [
+        [f.title for f in each.factors if not isinstance(f, Category | Constant)] for each in own
+    ]
+    titles = [" × ".join(each) for each in shapes if each] or ["Constant"]
+    is_short = len(titles) == 1 or len(" + ".join(titles)) < 26
+    return " + ".join(titles) if is_short else f"Sum of {len(titles)} parts"
 
 
 def form_of(model: GP) -> tuple[Kernel, type]:

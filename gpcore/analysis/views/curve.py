@@ -37,6 +37,12 @@ class Path:
         """Enough to tell it from another path through the same data."""
         return len(self.x), self.x[[0, -1]].tolist()
 
+    def with_numbers(self, more: Array, position: int) -> "Path":
+        """With further points along its input, which is at `position`."""
+        numbers = np.union1d(self.numbers, more)
+        x = through(self.x[0], {position: self.scale.standardise(numbers)})
+        return replace(self, numbers=numbers, x=x)
+
     def thinned(self, most: int) -> "Path":
         rows = np.unique(np.linspace(0, len(self.x) - 1, most).astype(int))
         return Path(self.scale, self.numbers[rows], self.x[rows])

@@ -27,11 +27,9 @@ def builder() -> None:
         with st.container(border=True, gap="small"):
             for f, factor in enumerate(term.factors):
                 with st.container(horizontal=True, vertical_alignment="center"):
-                    st.markdown(
-                        f"**{'×' if f else f'Part {t + 1}:'} {_title(factor)}**", width="content"
-                    )
-                    if not f and title != factor.title:  # as the sliders call it
-                        st.caption(literal(title), width="content")
+                    # A term goes by the name that its sliders have.
+                    name = "×" if f else f"{t + 1}\\. {literal(title)}:"
+                    st.markdown(f"**{name}** {_title(factor)}", width="content")
                     if len(terms) > 1 or len(term.factors) > 1:
                         action(
                             "Remove",

@@ -1,4 +1,4 @@
-"""Posterior page: inducing points chosen by hand, against the default solver."""
+"""Posterior page: the solver, and inducing points that the user sets against it."""
 
 from dataclasses import replace
 
@@ -12,6 +12,7 @@ from gpcore.solvers import Auto
 from gpcore.solvers.inducing import Inducing, InducingSolution
 from gpcore.ui import state
 from gpcore.ui.live import Slider, sliders
+from gpcore.ui.text import literal
 from gpcore.ui.widgets import bound
 
 _MOST_POINTS = 200
@@ -28,8 +29,10 @@ def _chosen(fit: Fit) -> InducingSolution | None:
     return solution if is_chosen else None  # type: ignore[return-value]
 
 
-def inducing_controls() -> None:
+def how_it_was_computed() -> None:
     fit = state.workspace().fit
+    averaged = f" Averaged over {fit.model_count} plausible models." * (fit.model_count > 1)
+    st.markdown(literal(f"{fit.method}.{averaged}"))
     solution = _chosen(fit)
     st.toggle(
         "Summarise the data by a few inducing points",

@@ -82,8 +82,9 @@ class Slider {
     if (!this.dragging) this.range.value = (STEPS * (this.place(value) - low)) / (high - low);
     const shown = Number(value.toPrecision(this.spec.log ? 4 : 8));
     if (!this.typing) this.box.value = shown && Math.abs(shown) < 1e-3 ? brief(shown).toExponential() : shown;
-    const { template, factor, power } = this.spec.note;
-    const converted = brief(factor * value ** power).toLocaleString("en", { maximumSignificantDigits: 3 });
+    const { template, factor, power, is_ratio } = this.spec.note;
+    const size = factor * value ** power;
+    const converted = brief(is_ratio ? 100 * Math.expm1(Math.min(size, 50)) : size).toLocaleString("en", { maximumSignificantDigits: 3 });
     const fields = { "{value}": brief(value), "{converted}": converted, "{s}": converted === "1" ? "" : "s" };
     this.note.textContent = template.replace(/{\w+}/g, (field) => fields[field] ?? field);
     this.range.ariaValueText = this.note.textContent || String(shown);

@@ -1,0 +1,34 @@
+"""What is fitted, in one line."""
+
+from collections.abc import Sequence
+
+from gpcore.analysis.data.encoding import Encoding
+
+_MOST_NAMED = 4
+
+
+def roles_line(encoding: Encoding) -> str:
+    """Such as "weight against Time, by Diet; each Chick is a subject"."""
+    roles, words = encoding.dataset.roles, encoding.dataset.words
+    numbers, groups = ([roles.x[i] for i in each] for each in (encoding.numeric, encoding.groups))
+    text = f"{roles.y} = {words[1]}" if words else str(roles.y)
+    if roles.size is not None:
+        text += f" {'out of' if roles.exposure is None else 'per'} {roles.size}"
+    if numbers:
+        text += f" against {_listed(numbers)}" + "," * bool(groups)
+    if groups:
+        text += f" by {_listed(groups)}"
+    clauses = {
+        "each {} is a subject": roles.subject,
+        "error bars in {}": roles.y_error,
+        "limits marked in {}": roles.censored,
+        "known to be {}": roles.monotone,
+    }
+    return "; ".join([text, *(form.format(n) for form, n in clauses.items() if n is not None)])
+
+
+def _listed(names: Sequence[object]) -> str:
+    *first, last = map(str, names)
+    if len(names) > _MOST_NAMED:
+        first, last = first[:2], f"{len(names) - 2} more"
+    return f"{', '.join(first)} and {last}" if first else last

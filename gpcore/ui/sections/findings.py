@@ -1,0 +1,78 @@
+"""Posterior page: what the fit says, whether it passed its checks, and what to ask next."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from gpcore import progress
+from gpcore.analysis.answers.headlines import headlines
+from gpcore.analysis.checks.findings import findings
+from gpcore.analysis.checks.residuals import Residuals
+from gpcore.analysis.data.warp import dilution_warp
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.errors import InputError
+from gpcore.ui import state
+from gpcore.ui.paths import SITE
+from gpcore.ui.questions import calibrate, opening_question, tables
+from gpcore.ui.text import bullets, literal
+
+
+class Findings:
+    """Its place on the page is taken at once, and filled when the chart and sliders are drawn."""
+
+    def __init__(self, fit: Fit) -> None:
+        self.fit = fit
+        with st.container(key="findings", gap=None):
+            self._sentences = st.container(key="headlines")
+            with st.container(horizontal=True, vertical_alignment="center", key="next"):
+                self._verdict = st.empty()
+                known = state.workspace().scratch("verdict", fit).get("link")
+                self._link(*known or ("Checking…", ":material/hourglass_empty:"))
+                _next_questions(fit)
+
+    def fill(self, afterwards: Callable[[Callable[[], None]], None]) -> None:
+        """The checks can take long, so they are left to `afterwards`."""
+        sentences = state.workspace().memo("headlines", self.fit, lambda: headlines(self.fit))
+        self._sentences.markdown(bullets(sentences))
+        afterwards(self._check)
+
+    def _check(self) -> None:
+        known = state.workspace().scratch("verdict", self.fit)
+        if not known:
+            with progress.watch(lambda *_: state.end_if_stale()):
+                known["link"] = _verdict(self.fit)
+            self._link(*known["link"])
+
+    def _link(self, label: str, icon: str) -> None:
+        self._verdict.page_link(SITE / "pages" / "checks.py", label=label, icon=icon)
+
+
+def _verdict(fit: Fit) -> tuple[str, str]:
+    try:
+        faults = findings(Residuals.of(fit))
+    except InputError:
+        return "Not checked", ":material/help:"
+    if not faults:
+        return ":green[Checks passed]", ":material/check_circle:"
+    more = f", and {len(faults) - 1} more" * (len(faults) > 1)
+    return f":orange[{literal(faults[0].title)}{more}]", ":material/warning:"
+
+
+def _next_questions(fit: Fit) -> None:
+    roles, frame = fit.dataset.roles, fit.dataset.frame
+    is_assay = calibrate.CALIBRATE.suits(fit) and (
+        roles.monotone or dilution_warp(frame[roles.x[fit.encoding.numeric[0]]].to_numpy(float))
+    )
+    first = calibrate.CALIBRATE.title if is_assay else opening_question(fit)
+    others = (each.title for each in (tables.PAIRS, tables.EFFECTS) if each.suits(fit))
+    titles = [first, *others]
+    for title in list(dict.fromkeys(titles))[:2]:
+        _link_to_predict(title, {"open.predict": "Ask", "question": title})
+    label = "What comes next?" if fit.is_series else "Predict new values"
+    _link_to_predict(label, {"open.predict": "Predictions"})
+
+
+def _link_to_predict(label: str, settings: dict[str, str]) -> None:
+    if st.button(label, type="tertiary", icon=":material/arrow_forward:"):
+        state.workspace().view.update(settings)
+        st.switch_page(SITE / "pages" / "predict.py")

@@ -7,30 +7,32 @@ from gpcore.analysis.answers.questions.settings import Setting, averages
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.outline import Outline
 from gpcore.analysis.wording import capitalised
-from gpcore.arrays import Array
+from gpcore.arrays import Array, own_rng
 
 LEVEL = 0.95
 EFFORT = 0.2  # of a question's, since findings are shown unasked
+_STEPS, _ROWS = 60, 32  # along the input, and averaged over at each
+_FEW_VALUES = 12
 _MOST_TURNS = 2  # that a sentence follows one by one
 
 
 def course_sentence(fit: Fit, position: int) -> str:
     """Along an input of numbers or dates, averaged over the others."""
-    outline = Outline.of(fit, position)
-    marks = outline.landmarks
-    if fit.dataset.roles.monotone:
-        marks = [marks[0], marks[-1]]
-    wanders = len(marks) > _MOST_TURNS + 2
+    outline = _outline(fit, position)
+    marks, is_monotone = outline.landmarks, bool(fit.dataset.roles.monotone)
+    has_many_turns = len(marks) > _MOST_TURNS + 2
+    wanders = has_many_turns and not outline.has_one_way and not is_monotone
     if wanders:
         marks = [int(outline.heights.argmin()), int(outline.heights.argmax())]
+    elif has_many_turns or is_monotone:
+        marks = [marks[0], marks[-1]]
     means, draws = averages(fit, [_setting(fit, position, outline, at) for at in marks], EFFORT)
     kept = _credible(draws)
     marks, means, draws = [marks[at] for at in kept], means[kept], draws[:, kept]
 
     quantity, scale = fit.encoding.quantity, fit.encoding.inputs[position]
     places = [_place(fit, position, outline, at) for at in marks]
-    width = max(4 * float(draws.std(axis=0).min()), np.ptp(means) / 20)
-    heights = quantity.texts(means.tolist(), min(width, np.ptp(means)))
+    heights = height_texts(fit, means, draws)
     if len(marks) > 2:
         return capitalised(f"{quantity.name} {_with_turns(fit, heights, places, means, draws)}.")
     net = Estimate.of(draws[:, 1] - draws[:, 0], LEVEL, means[1] - means[0]) * quantity.factor
@@ -38,20 +40,55 @@ def course_sentence(fit: Fit, position: int) -> str:
         return (
             f"{capitalised(quantity.name)} shows no clear change with {scale.name}: it is "
             f"{heights[0]} {places[0]} and {heights[1]} {places[1]}, a difference of "
-            f"{net.words(LEVEL, quantity.gap_unit)}."
+            f"{net.text(LEVEL, quantity.gap_unit)}."
         )
-    size = abs(net).words(LEVEL, quantity.gap_unit)
+    size = abs(net).text(LEVEL, quantity.gap_unit)
     if wanders:
         return (
             f"{capitalised(quantity.name)} goes up and down, between a low of {heights[0]} "
             f"{places[0]} and a high of {heights[1]} {places[1]}: a range of {size}."
         )
-    bend = "" if fit.changes or outline.landmarks[2:] else outline.bend
+    is_plain = not fit.changes and (has_many_turns or not outline.landmarks[2:])
+    bend = outline.bend if is_plain else ""
     return (
         f"{capitalised(quantity.name)} {'rises' if net.value > 0 else 'falls'} from {heights[0]} "
         f"{places[0]} to {heights[1]} {places[1]}{f', {bend}' * bool(bend)}: "
         f"a {'rise' if net.value > 0 else 'fall'} of {size}."
     )
+
+
+def height_texts(fit: Fit, means: Array, draws: Array) -> list[str]:
+    """To the digits of the difference between the first two; a much smaller one gets its own."""
+    common, own = 4 * np.std(draws[:, 1] - draws[:, 0]), 4 * draws.std(axis=0)
+    widths = np.minimum(common, np.maximum(own, np.abs(means)))
+    return list(map(fit.encoding.quantity.text, means, widths))
+
+
+def _outline(fit: Fit, position: int) -> Outline:
+    """The leading model's curve, averaged over the other inputs and over a turn of any cycle."""
+    encoding, rng = fit.encoding, own_rng()
+    rows = encoding.of_subject(encoding.x[rng.permutation(len(encoding.x))[:5000]])
+    scale = encoding.inputs[position]
+    low, high = scale.standardise(np.array([scale.low, scale.high]))
+    periods = (each.period for each in fit.cycles if each.position == position)
+    window = max((each for each in periods if each < (high - low) / 2), default=0.0)
+    values = np.unique(rows[:, position].clip(low, high))
+    if len(encoding.numeric) > 1 and len(values) > _FEW_VALUES and position != encoding.time:
+        # The extremes of one input seldom meet all values of the others.
+        inner = np.quantile(rows[:, position], [0.025, 0.975], method="nearest")
+        low, high = inner if inner[0] < inner[1] else (low, high)
+    count = _ROWS if window or len(encoding.inputs) > 1 else 1
+    if window:
+        z = np.linspace(low + window / 2, high - window / 2, _STEPS)
+    else:
+        # Where the rows are, so that a narrow peak is not stepped over.
+        inside = np.unique([low, *values[(low < values) & (values < high)], high])
+        z = inside[np.unique(np.linspace(0, len(inside) - 1, 2000 // count).astype(int))]
+    x = np.tile(np.resize(rows, (count, encoding.width)), (len(z), 1))
+    x[:, position] = (z[:, None] + window * ((np.arange(count) + 0.5) / count - 0.5)).ravel()
+    f = fit.posterior.solution.mean(x) + encoding.offset
+    heights = fit.response_at(x).average(f).reshape(len(z), count).mean(axis=1)
+    return Outline(z, scale.restore(z), heights, window)
 
 
 def _setting(fit: Fit, position: int, outline: Outline, at: int) -> Setting:
@@ -93,7 +130,7 @@ def _with_turns(fit: Fit, heights: list[str], places: list[str], means: Array, d
         if at < len(rises):
             height = Estimate.of(draws[:, at], LEVEL, means[at]) * quantity.factor
             end = f"a {'peak' if is_up else 'low'} of "
-            end += height.words(LEVEL if at == 1 else None, quantity.unit)
+            end += height.text(LEVEL if at == 1 else None, quantity.unit)
         start = f" from {heights[0]} {places[0]}" * (at == 1)
         legs.append(f"{'rises' if is_up else 'falls'}{start} to {end} {places[at]}")
     return f"{', '.join(legs[:-1])}, and then {legs[-1]}"

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from gpcore.analysis.answers.courses import EFFORT, LEVEL, course_sentence
+from gpcore.analysis.answers.courses import EFFORT, LEVEL, course_sentence, height_texts
 from gpcore.analysis.answers.questions.answer import Estimate, simultaneous
 from gpcore.analysis.answers.questions.changepoints import changes
 from gpcore.analysis.answers.questions.settings import Setting, averages
@@ -20,14 +20,14 @@ from gpcore.analysis.fitted.describe import (
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.slices import anchor
 from gpcore.analysis.wording import capitalised, listed
-from gpcore.arrays import own_rng
+from gpcore.arrays import Array, own_rng
 
 _MOST = 3
 _MOST_ROWS_TO_MEASURE = 20_000  # Measuring a change conditions each model three more times.
 _MOST_GROUPS = 30
 _COMPASS = (
     ("south-west", "south", "south-east"),
-    ("west", "middle", "east"),
+    ("west", "", "east"),
     ("north-west", "north", "north-east"),
 )
 
@@ -60,7 +60,7 @@ def _findings(fit: Fit) -> Iterator[str]:
         if on_map:
             yield _map_sentence(fit)
         for position in ranked:
-            if position in encoding.groups:
+            if position in encoding.groups or _has_two_values(encoding.x[:, position]):
                 yield _groups_sentence(fit, position)
                 continue
             cycles = [
@@ -76,13 +76,17 @@ def _findings(fit: Fit) -> Iterator[str]:
         yield ranking
 
 
+def _has_two_values(z: Array) -> bool:
+    return bool(((z == z.min()) | (z == z.max())).all())
+
+
 def _no_signal(fit: Fit) -> str:
     quantity = fit.encoding.quantity
     means, draws = averages(fit, [Setting(fit.encoding, {}, {})], EFFORT)
     level = Estimate.of(draws[:, 0], LEVEL, means[0]) * quantity.factor
     return (
         f"There is no visible effect of {listed(fit.dataset.x, word='or')}: {quantity.name} "
-        f"stays at about {level.words(LEVEL, quantity.unit)}."
+        f"stays at about {level.text(LEVEL, quantity.unit)}."
     )
 
 
@@ -101,13 +105,11 @@ def _changes(fit: Fit) -> list[str]:
     """The one or two that there are; or of more, their number and the largest."""
     if not fit.changes:
         return []
+    if len(fit.dataset) <= _MOST_ROWS_TO_MEASURE and len(fit.changes) <= 2:
+        return [each.sentence for each in changes(fit).changes]
     own = [each for each in parts(fit) if isinstance(each.component, Change)]
-    own.sort(key=lambda each: fit.changes.index(each.component))  # type: ignore[arg-type]
-    if len(fit.dataset) > _MOST_ROWS_TO_MEASURE or len(own) > 2:
-        largest = max(own, key=lambda each: each.component.variance)
-        count = f"There are {len(own)} sudden changes. " * (len(own) > 1)
-        return [count + part_sentence(fit, largest)]
-    return [each.sentence for each in changes(fit).changes]
+    largest = max(own, key=lambda each: each.component.variance)
+    return [f"There are {len(own)} sudden changes. " * (len(own) > 1) + part_sentence(fit, largest)]
 
 
 def _groups_sentence(fit: Fit, position: int) -> str:
@@ -123,24 +125,22 @@ def _groups_sentence(fit: Fit, position: int) -> str:
     widest = int(gaps.argmax())
     gap = Estimate(gaps[widest], lower[widest], upper[widest]) * quantity.factor
     ends = order[[0, -1]]
-    top, bottom = (f"{scale.name} = {scale.text(code)}" for code in codes[ends])
-    high, low = quantity.texts(means[ends].tolist(), upper[widest] - lower[widest])
-    size = gap.words(LEVEL, quantity.gap_unit)
-    others = [name for name in fit.dataset.x if name != scale.name]
-    over = f"averaged over {listed(others) if len(others) < 3 else 'the other inputs'}, " * bool(
-        others
-    )
+    top, bottom = (f"{scale.name} = {scale.words(each)}" for each in scale.restore(codes[ends]))
+    high, low = height_texts(fit, means[ends], draws[:, ends])
     if not (lower > 0).any():
-        return capitalised(
-            f"{over}{quantity.name} does not differ clearly by {scale.name}: it is {high} for "
-            f"{top} and {low} for {bottom}, a difference of {size}."
-        )
-    among = f"Among the {len(codes)} commonest groups, " * (len(counts) > len(codes))
-    if len(codes) == 2:
-        text = f"is {high} for {top} and {low} for {bottom}"
+        text = f"does not differ clearly by {scale.name}: "
+        text += f"it is {high} for {top} and {low} for {bottom},"
+    elif len(codes) == 2:
+        text = f"is {high} for {top} and {low} for {bottom}:"
     else:
-        text = f"is highest for {top} ({high}) and lowest for {bottom} ({low})"
-    return capitalised(f"{among}{over}{quantity.name} {text}: a difference of {size}.")
+        text = f"is highest for {top} ({high}) and lowest for {bottom} ({low}):"
+    among = f"among the {len(codes)} commonest groups, " * (len(counts) > len(codes))
+    others = [name for name in fit.dataset.x if name != scale.name]
+    over = f", averaged over {listed(others) if len(others) < 3 else 'the other inputs'}"
+    return capitalised(
+        f"{among}{quantity.name} {text} a difference of {gap.text(LEVEL, quantity.gap_unit)}"
+        f"{over * bool(others)}."
+    )
 
 
 def _map_sentence(fit: Fit) -> str:
@@ -160,8 +160,9 @@ def _map_sentence(fit: Fit) -> str:
             number, span = float(scale.restore(z)), scale.high - scale.low
             thirds.append(int(np.clip(3 * (number - scale.low) / span, 0, 2)))
             names.append(scale.named(*scale.roughly([number], span / 10)))
-        height = (Estimate(*limits) * quantity.factor).words(None if at else LEVEL, quantity.unit)
+        height = (Estimate(*limits) * quantity.factor).text(None if at else LEVEL, quantity.unit)
+        region = _COMPASS[thirds[1]][thirds[0]]
         texts.append(
-            f"in the {_COMPASS[thirds[1]][thirds[0]]}, near {' and '.join(names)}, at {height}"
+            f"{f'in the {region}, ' * bool(region)}near {' and '.join(names)}, at {height}"
         )
     return f"{capitalised(quantity.name)} is highest {texts[0]}. It is lowest {texts[1]}."

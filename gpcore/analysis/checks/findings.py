@@ -8,7 +8,7 @@ import numpy as np
 
 from gpcore.analysis.checks.clusters import strongest_clustering
 from gpcore.analysis.checks.residuals import CHANCE, FEWEST_ROWS, Residuals, Spread
-from gpcore.analysis.data.scale import Scale, values_of
+from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import (
     Given,
@@ -23,7 +23,7 @@ from gpcore.analysis.search import (
 )
 from gpcore.analysis.search.candidate import concluded
 from gpcore.analysis.search.noise import can_vary_noise
-from gpcore.analysis.wording import plain, value_text
+from gpcore.analysis.wording import plain
 from gpcore.arrays import Indices
 from gpcore.kernels import Constant
 from gpcore.tables.table import counted
@@ -80,7 +80,8 @@ def _clustered(residuals: Residuals) -> Finding | None:
     if not (found := strongest_clustering(residuals)):
         return None
     name = found.column
-    text = f"{found.share:.0%} of the errors' variance lies between its {found.count:,} values."
+    text = f"Differences between the {found.count:,} values of {name} make up {found.share:.0%} "
+    text += "of the errors' variance."
     if found.is_of_subjects:
         text += " The fit counts their rows as independent, so its band is too narrow."
     return Finding(
@@ -162,14 +163,16 @@ def _transformed(fit: Fit) -> Fit:
 def _noise_finding(
     scale: Scale, spread: Spread, label: str, repair: Callable[[Fit], Fit]
 ) -> Finding:
-    wide, narrow = values_of(scale, scale.restore(np.array([spread.widest, spread.narrowest])))
-    width = None if scale.kind == "text" else abs(wide - narrow)
+    ends = scale.restore(np.array([spread.widest, spread.narrowest]))
+    if scale.kind == "text":
+        wide, narrow = map(scale.text, ends)
+    else:
+        wide, narrow = (f"about {each}" for each in scale.roughly(ends, float(np.ptp(ends))))
     times = f"{plain(spread.ratio, 2)} times" if spread.ratio < 100 else "over 100 times"
     return Finding(
         f"The noise varies with {scale.name}",
-        f"For their band, the errors are {times} as large where {scale.name} is about "
-        f"{value_text(wide, width)} as where it is about {value_text(narrow, width)}. So the band "
-        "is too narrow in one place and too wide in the other.",
+        f"Relative to the band, the errors are {times} as large where {scale.name} is {wide} as "
+        f"where it is {narrow}. So the band is too narrow in one place and too wide in the other.",
         label,
         repair,
     )

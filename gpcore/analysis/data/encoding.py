@@ -15,13 +15,13 @@ from gpcore.analysis.data.quantity import Quantity
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.data.target import target_scale
 from gpcore.analysis.data.warp import Warp
-from gpcore.analysis.wording import plain
+from gpcore.analysis.wording import rounded
 from gpcore.arrays import Array, Indices, blocks
 from gpcore.errors import InputError
 from gpcore.kernels import BasicKernel, Category, Kernel
 from gpcore.kernels.subject import POPULATION
 from gpcore.likelihoods import Gaussian, Likelihood, Readings, ScaleMixture
-from gpcore.likelihoods.links import Log, Logit
+from gpcore.likelihoods.links import Log
 from gpcore.likelihoods.scale_mixture import winsorised
 from gpcore.linalg import matmul
 from gpcore.model.data import Data
@@ -245,18 +245,19 @@ class Encoding:
         middle = self.family.link.slope(np.array(self.offset))
         return float(self.target.slope(self.target.restore(np.zeros(1)))[0] / middle)
 
+    def curve_from(self, f: Array) -> Array:
+        """In y's units, the curve where f departs that far from its prior mean, without noise."""
+        return self.target.restore(self.family.link.average(self.offset + f))
+
+    def is_percentage(self, z: float) -> bool:
+        """Whether a difference in f is the same modest percentage of y at every level."""
+        return self.is_in_logs and self.target.warp.origin == 0 and z * self.latent.sd < 0.5
+
     def difference_text(self, z: float) -> str:
-        """A difference in f in the target's units, as it is near the middle of the data."""
-        target, link = self.target, self.family.link
-        if isinstance(link, Logit):  # It bends too much for one figure in chances to hold.
-            return f"{plain(z, 2)} in the log odds"
-        is_log = isinstance(link, Log) or (target.warp.power == 0 and target.warp.origin == 0)
-        if is_log and (share := z * self.latent.sd) < 0.5:
-            return f"{plain(100 * share, 2)}% of {target.name}"
-        below, above = target.restore(link.average(self.offset + np.array([-z, z]) / 2))
-        return (
-            f"{plain(above - below, 2)} {f'in the {target.title}' if target.title else target.name}"
-        )
+        """A difference in f, in percent or else as it is in y's units amid the data."""
+        if self.is_percentage(z):
+            return f"{rounded(100 * z * self.latent.sd)}%"
+        return self.quantity.gap_text(float(np.ptp(self.curve_from(np.array([-z, z]) / 2))))
 
     def spread(self, kernel: BasicKernel, inputs: Sequence[int] | None = None) -> Kernel:
         """`kernel` with its own relevance for each input; text inputs enter as categories."""

@@ -33,10 +33,10 @@ class Quantity:
         """Of a difference between two of its values."""
         return "percentage points" if self.unit == "%" else self.unit
 
-    def texts(self, values: list[float], width: float) -> list[str]:
-        """Values of the curve that are known to within `width`, with their unit."""
-        numbers = together([self.factor * each for each in values], self.factor * width)
-        return [with_unit(each, self.unit) for each in numbers]
+    def text(self, value: float, width: float) -> str:
+        """A value of the curve that is known to within `width`."""
+        (number,) = together([self.factor * value], self.factor * width)
+        return with_unit(number, self.unit)
 
     def gap_text(self, gap: float) -> str:
         """The rough size of a difference."""

@@ -11,6 +11,7 @@ from gpcore.analysis.wording import (
     amount_text,
     date_text,
     duration_text,
+    duration_unit,
     gap_text,
     plain,
     resolution_for,
@@ -144,6 +145,16 @@ class Scale:
         first, last = self.words(low), self.words(high)
         return self.at(last) if first == last else gap_text(self.named(first), last)
 
+    def span(self, first: str, last: str) -> str:
+        """Such as "for dose from 5 to 8" or "from 1871 to 1970"."""
+        return f"for {self.name} " * (self.named(first) != first) + f"from {first} to {last}"
+
+    def per(self, duration: float) -> tuple[str, float]:
+        """The unit of a rate along it, and its size. For dates, one that fits in `duration`."""
+        if self.kind == "date":
+            return duration_unit(duration)
+        return self.unit or f"unit of {self.name}", 1.0
+
     @property
     def unit(self) -> str:
         """That which its name gives, or ""."""
@@ -176,13 +187,15 @@ class Scale:
         return self.name if self.warp.is_linear else f"{self.warp.title} {self.name}"
 
     def distance_text(self, z: float) -> str:
-        """A standardised distance in the column's units: "19.2 horsepower", "1.5 years"."""
+        """A standardised distance in the column's units: "19.2 mm", "1.5 years"."""
         distance = z * self.sd
         if not self.warp.is_linear:
             return f"{plain(distance)} in {self.units}"
         if self.kind == "date":
             return duration_text(distance)
-        return amount_text(distance, self.name)
+        if self.unit:
+            return amount_text(distance, self.unit)
+        return f"{plain(distance)} unit{'s' * (plain(distance) != '1')} of {self.name}"
 
 
 def _by_size(code: str) -> tuple[float, str]:

@@ -19,10 +19,10 @@ from gpcore.analysis.fitted.components import (
 )
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.subjects import subject_sentences
-from gpcore.analysis.wording import capitalised, chance_text, plain
+from gpcore.analysis.wording import capitalised, chance_text, listed, plain
 from gpcore.arrays import Array, own_rng
 from gpcore.kernels import Sum
-from gpcore.likelihoods import Gaussian, ScaleMixture
+from gpcore.likelihoods import Bernoulli, Gaussian, ScaleMixture
 from gpcore.tables.table import counted
 
 _LEAST_RELEVANCE = 0.002
@@ -74,6 +74,7 @@ def describe(fit: Fit) -> list[str]:
     """A sentence for each of its `parts`; then the noise, transforms and averaging."""
     sentences = [
         *progress.each("Describing the model", lambda each: part_sentence(fit, each), parts(fit)),
+        *_idle_sentences(fit),
         *subject_sentences(fit),
         noise_sentence(fit),
         *reading_sentences(fit),
@@ -90,6 +91,11 @@ def part_sentence(fit: Fit, part: Part) -> str:
     shared = fit.encoding.of_subject(x := _some_rows(fit, 1000))
     heights = np.sum([fit.posterior.latent(shared, at)[0] for at in part.terms], axis=0)
     return part.component.sentence(x, heights)
+
+
+def _idle_sentences(fit: Fit) -> list[str]:
+    idle = idle_inputs(fit, relevance(fit))
+    return [f"There is no visible effect of {listed(idle, word='or')}."] if idle else []
 
 
 def _weights_sentence(fit: Fit) -> str:
@@ -159,10 +165,14 @@ def _part_names(fit: Fit) -> list[str]:
 
 
 def _with_subjects_as_one(components: list[Component]) -> list[str]:
-    """Their names, ending in such as "level, slope for each patient"."""
+    """Their names, ending in such as "level and slope for each arm and patient"."""
     names = [each.name for each in components if not isinstance(each, Individual)]
-    own = [each for each in components if isinstance(each, Individual)]
-    return names + [", ".join([*(each.shape for each in own[:-1]), last.name]) for last in own[-1:]]
+    if not (own := [each for each in components if isinstance(each, Individual)]):
+        return names
+    if any(each.lengths and each.categories for each in own):  # Then no group's curve is straight.
+        names = ["common trend" if each == "straight line" else each for each in names]
+    owners = listed([*own[0].categories, own[0].encoding.dataset.roles.subject])
+    return [*names, f"{listed(each.shape for each in own)} for each {owners}"]
 
 
 def term_titles(fit: Fit) -> list[str]:
@@ -197,18 +207,25 @@ def _some_rows(fit: Fit, most: int) -> Array:
 
 
 def noise_sentence(fit: Fit) -> str:
-    x = _some_rows(fit, 1000)
-    likelihood, bars = fit.model.likelihood, fit.dataset.roles.y_error
-    if isinstance(likelihood, ScaleMixture):
-        stds = np.sqrt(likelihood.ordinary_variance * fit.encoding.noise_scale(x))
-        low, high = map(fit.encoding.difference_text, np.quantile(stds, [0.02, 0.98]))
-    else:
-        stds = fit.belief_at(x).noise_std
-        low, high = (plain(each, 2) for each in np.quantile(stds, [0.02, 0.98]))
-    curve = "their subject's curve" if fit.encoding.subject else "the curve"
-    beyond = f", beyond their error bars in {bars}" if bars else ""
-    if not stds.any():
+    """How single readings lie about the curve."""
+    encoding, roles, x = fit.encoding, fit.dataset.roles, _some_rows(fit, 1000)
+    if encoding.family is Bernoulli:
+        share, yes = encoding.data.readings.y.mean(), roles.yes or plain(encoding.target.high)
+        return f"Of the {len(fit.dataset):,} rows, {chance_text(share)} have {roles.y} = {yes}."
+    beyond = f", beyond their error bars in {roles.y_error}" if roles.y_error else ""
+    if not (sizes := _noise_sizes(fit, x)):
         return f"Readings are taken to have no noise{beyond}."
-    if low == high:
-        return f"Readings scatter about {curve} with an sd of {low}{beyond}."
-    return f"Readings scatter about {curve} with an sd that varies from {low} to {high}{beyond}."
+    curve = "their subject's curve" if encoding.subject else "the curve"
+    size = f"of {sizes[0]}" if sizes[0] == sizes[1] else f"that varies from {' to '.join(sizes)}"
+    return f"Readings scatter about {curve} with an sd {size}{beyond}."
+
+
+def _noise_sizes(fit: Fit, x: Array) -> list[str]:
+    """The least and the greatest usual sd; nothing if there is no noise."""
+    encoding, likelihood, ends = fit.encoding, fit.model.likelihood, [0.02, 0.98]
+    if isinstance(likelihood, ScaleMixture):
+        stds = np.quantile(np.sqrt(likelihood.ordinary_variance * encoding.noise_scale(x)), ends)
+        if encoding.is_additive or encoding.is_percentage(stds[1]):
+            return list(map(encoding.difference_text, stds)) if stds.any() else []
+    stds = np.quantile(fit.belief_at(x).noise_std, ends)
+    return list(map(encoding.quantity.gap_text, stds))

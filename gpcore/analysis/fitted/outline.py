@@ -1,52 +1,23 @@
-"""The broad shape of the fitted curve along one input: where it turns, and how it bends."""
+"""The broad shape of a curve along one input: where it turns, and how it bends."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from gpcore.analysis.fitted.fit import Fit
-from gpcore.arrays import Array, own_rng
+from gpcore.arrays import Array
 
-_STEPS, _ROWS = 60, 32
+STEADY = "at a steady rate"
 _LEAST_TURN = 0.12  # of the curve's range
-_FEW_VALUES = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """The leading model's curve, averaged over the other inputs and over a turn of any cycle."""
+    """Heights in order along the input."""
 
     z: Array  # standardised values of the input
     numbers: Array  # the same, in its own numbers
     heights: Array  # in y's units
-    window: float  # the standardised width over which each height is averaged
-
-    @classmethod
-    def of(cls, fit: Fit, position: int) -> Self:
-        encoding, rng = fit.encoding, own_rng()
-        rows = encoding.of_subject(encoding.x[rng.permutation(len(encoding.x))[:5000]])
-        scale = encoding.inputs[position]
-        low, high = scale.standardise(np.array([scale.low, scale.high]))
-        periods = (each.period for each in fit.cycles if each.position == position)
-        window = max((each for each in periods if each < (high - low) / 2), default=0.0)
-        values = np.unique(rows[:, position].clip(low, high))
-        if len(encoding.numeric) > 1 and len(values) > _FEW_VALUES and position != encoding.time:
-            # The extremes of one input seldom meet all values of the others.
-            inner = np.quantile(rows[:, position], [0.025, 0.975], method="nearest")
-            low, high = inner if inner[0] < inner[1] else (low, high)
-        count = _ROWS if window or len(encoding.inputs) > 1 else 1
-        if window:
-            z = np.linspace(low + window / 2, high - window / 2, _STEPS)
-        else:
-            # Where the rows are, so that a narrow peak is not stepped over.
-            inside = np.unique([low, *values[(low < values) & (values < high)], high])
-            z = inside[np.unique(np.linspace(0, len(inside) - 1, 2000 // count).astype(int))]
-        x = np.tile(np.resize(rows, (count, encoding.width)), (len(z), 1))
-        x[:, position] = (z[:, None] + window * ((np.arange(count) + 0.5) / count - 0.5)).ravel()
-        f = fit.posterior.solution.mean(x) + encoding.offset
-        heights = fit.response_at(x).average(f).reshape(len(z), count).mean(axis=1)
-        return cls(z, scale.restore(z), heights, window)
+    window: float = 0.0  # the standardised width over which each height is averaged
 
     @property
     def landmarks(self) -> list[int]:
@@ -64,15 +35,22 @@ class Outline:
         return [0, *turns, len(y) - 1]
 
     @property
+    def has_one_way(self) -> bool:
+        """Whether most of its range lies between its two ends."""
+        return bool(abs(self.heights[-1] - self.heights[0]) > 0.65 * np.ptp(self.heights))
+
+    @property
     def bend(self) -> str:
         """How a curve that goes one way does so, such as "levelling off"; or ""."""
         net = self.heights[-1] - self.heights[0]
         if len(self.z) < 4 or net == 0:
             return ""
+        if self.landmarks[2:]:
+            return "unevenly"
         along = (self.numbers - self.numbers[0]) / np.ptp(self.numbers)
         done = (self.heights - self.heights[0]) / net
         if np.abs(done - along).max() < 0.04:
-            return "at a steady rate"
+            return STEADY
         first, middle, last = np.diff(np.interp([0, 0.25, 0.75, 1], along, done)) / [
             0.25,
             0.5,

@@ -8,7 +8,7 @@ from gpcore import progress
 from gpcore.analysis.fitted.belief import ReadingBelief
 from gpcore.analysis.fitted.components import Individual
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.wording import plain
+from gpcore.analysis.wording import chance_text, listed
 from gpcore.arrays import Indices, own_rng
 from gpcore.errors import InputError
 
@@ -45,15 +45,12 @@ def subject_sentences(fit: Fit) -> list[str]:
     shapes = [each.shape for each in fit.components if isinstance(each, Individual)]
     if not shapes or not (subject := fit.encoding.subject):
         return []
-    split, own = (
-        variance_split(fit),
-        " and ".join(shapes).replace(" and", ",", max(len(shapes) - 2, 0)),
-    )
+    split = variance_split(fit)
+    between, within = map(fit.encoding.quantity.gap_text, (split.between, split.within))
     return [
-        f"Each {subject.name} has its own {own}; there are {len(subject.categories):,}.",
-        f"Of the variance about the population's curve, {split.share_between:.0%} lies between "
-        f"subjects (an sd of {plain(split.between, 2)}) and {1 - split.share_between:.0%} within "
-        f"them ({plain(split.within, 2)}).",
+        f"Each {subject.name} has its own {listed(shapes)}; there are {len(subject.categories):,}.",
+        f"Of the variance about the population's curve, {chance_text(split.share_between)} lies "
+        f"between subjects (an sd of {between}) and the rest within them ({within}).",
     ]
 
 

@@ -3,7 +3,13 @@
 A negative number has a plain hyphen, as in tables, so that it can be pasted anywhere.
 """
 
-from gpcore.analysis.wording.dates import date_text, gap_text, resolution_for, resolution_of
+from gpcore.analysis.wording.dates import (
+    date_text,
+    gap_text,
+    phases_of,
+    resolution_for,
+    resolution_of,
+)
 from gpcore.analysis.wording.numbers import (
     chance_text,
     plain,
@@ -33,6 +39,7 @@ __all__ = [
     "gap_text",
     "is_time_unit",
     "listed",
+    "phases_of",
     "plain",
     "plural",
     "resolution_for",

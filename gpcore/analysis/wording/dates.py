@@ -1,6 +1,7 @@
 """Dates, which here are seconds since 1970, to the resolution of their data."""
 
 import numpy as np
+import pandas as pd
 
 from gpcore.arrays import Array
 
@@ -44,3 +45,13 @@ def gap_text(first: str, last: str) -> str:
     while is_date and ":" not in first and len(ones) > 1 and ones[-1] == others[len(ones) - 1]:
         ones.pop()
     return f"between {' '.join(ones)} and {last}"
+
+
+def phases_of(seconds: Array, period: float) -> tuple[str, np.ndarray]:
+    """The name of one of the calendar's cycles, and where in it each date falls: "in May"."""
+    dates = pd.to_datetime(np.rint(seconds).astype("datetime64[s]"))
+    if period > 8 * 86400:
+        return "yearly", np.asarray("in " + dates.month_name())
+    if period > 2 * 86400:
+        return "weekly", np.asarray("on " + dates.day_name() + "s")
+    return "daily", np.asarray(dates.strftime("around %H:00"))

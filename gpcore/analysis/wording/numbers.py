@@ -34,7 +34,7 @@ def together(
     decimals = 1 - int(np.floor(np.log10(width)))
     for _ in range(2):
         decimals += any(each != null and round(each, decimals) == null for each in values)
-    if not 1e-4 <= largest < 1e12:
+    if not 1e-4 <= largest < 1e15:
         power = int(np.floor(np.log10(largest or width)))
         return [f"{each / 10.0**power:.{max(decimals + power, 0)}f}e{power}" for each in values]
     comma = "" if may_be_years and largest < 1e4 else ","

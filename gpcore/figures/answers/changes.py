@@ -9,7 +9,6 @@ from gpcore.analysis.answers import questions
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.slices import input_position
-from gpcore.analysis.wording import value_text
 from gpcore.figures import base
 from gpcore.figures.base import RED, Figure, Panel, Trace
 from gpcore.figures.curves import with_hover
@@ -31,7 +30,11 @@ def changes_table(fit: Fit, answer: questions.Changes) -> pd.DataFrame:
         }
         for name, found in quantities.items():
             if found:
-                texts = (value_text(v, found.upper - found.lower) for v in astuple(found))
+                texts = found.texts()
+                if found is each.location:
+                    best, *ends = component.scale.numbers(astuple(found))
+                    gap = component.gap_text(component.scale.standardise(best))
+                    texts = [gap, *map(component.scale.words, ends)]
                 rows.append((component.name, name, *(t.replace(",", "") for t in texts)))
     return pd.DataFrame(rows, columns=["change", "quantity", "estimate", "lower", "upper"])
 

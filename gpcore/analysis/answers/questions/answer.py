@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from gpcore.analysis.data.scale import Scale, values_of
 from gpcore.analysis.fitted.belief import tail_probabilities
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.wording import together, value_text, with_unit
 from gpcore.arrays import Array
 
@@ -47,22 +49,31 @@ class Estimate:
 
     def texts(self, null: float | None = 0.0) -> list[str]:
         """The value and its limits, to the digits that the interval supports."""
-        return together([self.value, self.lower, self.upper], self.upper - self.lower, null)
+        values, width = [self.value, self.lower, self.upper], self.upper - self.lower
+        if isinstance(self.value, pd.Timestamp):
+            return [value_text(each, width) for each in values]
+        return together(values, width, null)
 
-    def words(self, level: float | None, unit: str = "", after: str = "", null: float = 0.0) -> str:
+    def text(self, level: float | None, unit: str = "", after: str = "", null: float = 0.0) -> str:
         """Such as "12.3 g higher (95% interval 11.8 to 12.9)". Without `level`, bare limits."""
         value, lower, upper = self.texts(null)
         if unit == "%":
             lower, upper = f"{lower}%", f"{upper}%"
         return f"{with_unit(value, unit)}{after} {limits_text(lower, upper, level)}"
 
-    def text(self, level: float) -> str:
-        """Such as "12.3 (95% interval 11.8 to 12.9)"."""
-        value, lower, upper = (
-            value_text(each, self.upper - self.lower)
-            for each in (self.value, self.lower, self.upper)
-        )
-        return f"{value} ({100 * level:g}% interval {lower} to {upper})"
+    def place_text(self, scale: Scale, level: float) -> str:
+        """Of a value of that input: "at dose = 5.2 (95% interval 4.9 to 5.6)"."""
+        numbers = scale.numbers([self.value, self.lower, self.upper])
+        if not (width := numbers[2] - numbers[1]):
+            return scale.at(scale.words(numbers[0]))
+        value, lower, upper = scale.roughly(numbers, width)
+        return scale.at(value) + f" {limits_text(lower, upper, level)}" * (lower != upper)
+
+
+def height_text(fit: Fit, height: Estimate, level: float | None) -> str:
+    """A value of the curve, in its unit."""
+    quantity = fit.encoding.quantity
+    return (height * quantity.factor).text(level, quantity.unit)
 
 
 def limits_text(lower: str, upper: str, level: float | None) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gpcore.analysis.answers.questions.answer import Estimate, LineAnswer
+from gpcore.analysis.answers.questions.answer import Estimate, LineAnswer, height_text
 from gpcore.analysis.answers.questions.line import JOINT_POINTS, At, Between, Line
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.arrays import Array, own_rng
@@ -39,9 +39,11 @@ def average(
         ),
     )
     unit = f"{fit.encoding.target.label} × {per}"
+    units = fit.encoding.quantity.unit, per if line.scale.kind == "date" else line.scale.unit
+    is_named = all(units) and fit.encoding.quantity.factor == 1
     text = (
-        f"the curve of {fit.encoding.target.label} averages {mean.text(level)}. "
-        f"The area under it is {area.text(level)} {unit}."
+        f"{fit.encoding.quantity.name} is {height_text(fit, mean, level)}. "
+        f"The area under the curve is {area.text(level, ' × '.join(units) * is_named)}."
     )
     return Average(*line.answer(text, level), mean, area, unit)
 

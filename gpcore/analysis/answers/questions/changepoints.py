@@ -16,7 +16,7 @@ from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.places import chances_of_place, without_term
 from gpcore.analysis.fitted.region import held_values
 from gpcore.analysis.fitted.slices import anchor, points_needed, through
-from gpcore.analysis.wording import duration_unit, value_text
+from gpcore.analysis.wording import capitalised, duration_unit
 from gpcore.arrays import Array, own_rng
 from gpcore.kernels import Kink, Step
 from gpcore.model.posterior import Posterior
@@ -216,16 +216,24 @@ def _location(fit: Fit, change: components.Change, level: float) -> tuple[Estima
 
 
 def _sentence(fit: Fit, change: components.Change, found: Change, level: float) -> str:
-    name, place = fit.encoding.target.label, found.location
-    where = f"{change.scale.name} = {change.place_text if found.is_known else place.text(level)}"
-    what, per = (f"the slope of {name}", f" per {found.per}") if found.per else (name, "")
-    text = f"At {where}, {what} changes by {found.size.text(level)}{per}"
-    if percent := found.percent:
-        value, lower, upper = (
-            value_text(each, percent.upper - percent.lower) for each in astuple(percent)
-        )
-        text += f", which is {value}% ({lower}% to {upper}%){per}"
-    text += "." + " The data do not settle its sign." * (found.size.lower < 0 < found.size.upper)
+    scale, quantity = change.scale, fit.encoding.quantity
+    best, first, last = scale.numbers(astuple(found.location))
+    where = change.place_text if found.is_known else change.gap_text(scale.standardise(best))
+    sign = -1 if found.size.has_sign and found.size.value < 0 else 1
+    if found.kind == "step":
+        what, per, ways = quantity.name, "", ("jumps", "drops")
+    else:
+        what, ways = f"the slope of {quantity.name}", ("increases", "decreases")
+        per = f" per {scale.per((scale.high - scale.low) / 4)[0]}"
+    size = (found.size * (sign * quantity.factor)).text(level, quantity.gap_unit, per)
+    text = f"{what} {ways[sign < 0] if found.size.has_sign else 'changes'} {where}, by {size}"
+    if found.percent and quantity.unit != "%":
+        text += f", or {(found.percent * sign).text(None, '%', per)}"
+    text += "." + " The data do not settle its sign." * (not found.size.has_sign)
     if found.is_known:
-        text += f" Since then it has added {found.total.text(level)} to the sum of {fit.dataset.y}."
-    return text
+        way = " higher" if found.total.value > 0 else " lower"
+        total = abs(found.total).text(None, after=way)
+        text += f" The total of {fit.dataset.y} since then is {total} than it would have been."
+    elif (span := scale.between(first, last)) != where:
+        text += f" With {100 * level:g}% probability, the change came {span}."
+    return capitalised(text)

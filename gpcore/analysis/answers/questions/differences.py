@@ -12,6 +12,7 @@ from gpcore.analysis.answers.questions.line import Between, Line, Stretches
 from gpcore.analysis.answers.questions.settings import Setting, averages
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.slices import input_position
+from gpcore.analysis.wording import capitalised, listed
 from gpcore.arrays import Array
 from gpcore.errors import InputError
 
@@ -59,11 +60,7 @@ def difference(
     ratio = None
     if _are_positive(draws):
         ratio = Estimate.of(draws[:, 0] / draws[:, 1], level, means[0] / means[1])
-    labels = [
-        ", ".join(n for n in own if n not in others) or "all rows"
-        for own, others in (names, names[::-1])
-    ]
-    text = _sentence(fit, one, other, labels, gap, ratio, level)
+    text = _sentence(fit, one, other, means, gap, ratio, level)
     each = tuple(Estimate.of(draws[:, i], level, means[i]) for i in range(2))
     found = dict(first), dict(second), (each[0], each[1]), gap, ratio
     if along is None:
@@ -72,8 +69,8 @@ def difference(
     band = _band(line, one, other, level)
     higher, lower = line.stretches(band["lower"] > 0), line.stretches(band["upper"] < 0)
     text += (
-        f" Along {along}, it is credibly higher {line.stretches_text(higher)}, and credibly lower "
-        f"{line.stretches_text(lower)}, by a band that holds along the whole range at once."
+        f" Along {along}, it is {line.verdict({'higher': higher, 'lower': lower})}, by a "
+        "band that holds for the whole range at once."
     )
     return Difference(text + cautions(one, other), level, *found, along, band, higher, lower)
 
@@ -91,26 +88,30 @@ def _sentence(
     fit: Fit,
     one: Setting,
     other: Setting,
-    labels: list[str],
+    means: Array,
     gap: Estimate,
     ratio: Estimate | None,
     level: float,
 ) -> str:
+    quantity = fit.encoding.quantity
     common = [
-        one.text_of(i)
-        for i in one.positions
-        if i in other.positions and one.text_of(i) == other.text_of(i)
+        i for i in one.positions if i in other.positions and one.text_of(i) == other.text_of(i)
     ]
-    where = [f"at {', '.join(common)}"] * bool(common)
-    if free := [str(fit.dataset.x[i]) for i in one.free if i in other.free]:
-        others = ", ".join(free) if len(free) < 5 else "other inputs"
-        where.append(f"averaged over the rows' {others}")
-    name = fit.encoding.target.label
-    text = f"{name} at {labels[0]}, less that at {labels[1]}, is {gap.text(level)}"
-    text = f"{', and '.join(where)}, {text}" if where else f"on average, {text}"
-    text = text[0].upper() + text[1:] + (f". The ratio is {ratio.text(level)}." if ratio else ".")
+    first, second = (s.where([i for i in s.positions if i not in common]) for s in (one, other))
     if is_left_out(fit, gap):
-        return f"{text} The model saw no such effect and leaves it out; a small one may exist."
+        return capitalised(
+            f"{quantity.name} is the same {first} as {second}: there is no visible effect, so the "
+            "model leaves it out. A small one may exist."
+        )
+    way = " higher" if gap.value >= 0 else " lower"
+    size = (abs(gap) * quantity.factor).text(level, quantity.gap_unit, way)
+    text = f"{one.where(common)}, " * bool(common)
+    text += f"{quantity.name} is {size} {first} than {second}"
+    if free := [fit.dataset.x[i] for i in one.free if i in other.free]:
+        text += f", averaged over {listed(free) if len(free) < 5 else 'the other inputs'}"
+    width = max(gap.upper - gap.lower, np.abs(means).max() / 1e4)
+    text += f": {' against '.join(quantity.text(each, width) for each in means)}"
+    text = capitalised(text) + (f", a ratio of {ratio.text(None, null=1)}." if ratio else ".")
     return text + " The data do not settle which is higher." * (gap.lower <= 0 <= gap.upper)
 
 

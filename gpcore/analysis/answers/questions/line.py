@@ -19,7 +19,7 @@ from gpcore.analysis.fitted.slices import (
     points_needed,
     through,
 )
-from gpcore.analysis.wording import duration_unit, value_text
+from gpcore.analysis.wording import capitalised, duration_unit, listed
 from gpcore.arrays import Array, Indices, runs
 from gpcore.errors import InputError
 
@@ -97,6 +97,11 @@ class Line:
         return self.scale.name, 1.0
 
     @property
+    def per(self) -> str:
+        """That unit for a sentence, where a column's name is none: "unit of dose"."""
+        return self.scale.per((self.high - self.low) / 2)[0]
+
+    @property
     def is_rough(self) -> bool:
         """Whether the curve has no slope: its squared change grows like a step, not its square."""
         step = 1e-3 * self.detail
@@ -136,29 +141,38 @@ class Line:
 
     def place_text(self, number: float) -> str:
         """A point of the line, to a hundredth of its range or better."""
-        value, low, high = values_of(self.scale, [number, self.low, self.high])
-        return value_text(value, (high - low) / 10)
+        if number in (self.low, self.high):
+            return self.scale.words(number)
+        return self.scale.roughly([number], (self.high - self.low) / 5)[0]
 
     def stretches(self, holds: np.ndarray) -> Stretches:
         """The runs of points at which something holds."""
         ends = self.numbers[runs(holds) - np.arange(2)]
         return tuple(tuple(values_of(self.scale, each)) for each in ends)
 
-    def stretches_text(self, stretches: Stretches) -> str:
+    def verdict(self, ways: Mapping[str, Stretches]) -> str:
+        """Where each of some words holds: "credibly rising from 2 to 5 and falling from 7 to 9"."""
+        found = [f"{way} {self._stretches_text(each)}" for way, each in ways.items() if each]
+        return (
+            f"credibly {', and '.join(found)}" if found else f"nowhere credibly {' or '.join(ways)}"
+        )
+
+    def _stretches_text(self, stretches: Stretches) -> str:
         if len(stretches) > 3:
             return f"in {len(stretches)} stretches"
-        texts = [map(self.place_text, self.scale.numbers(ends)) for ends in stretches]
-        return (
-            " and ".join(f"at {a}" if a == b else f"from {a} to {b}" for a, b in texts) or "nowhere"
-        )
+        ends = [self.scale.numbers(each) for each in stretches]
+        if np.allclose(ends[0], [self.low, self.high], rtol=0, atol=1e-6 * (self.high - self.low)):
+            return "throughout"
+        texts = [map(self.place_text, each) for each in ends]
+        return listed(f"at {a}" if a == b else f"from {a} to {b}" for a, b in texts)
 
     def answer(self, text: str, level: float) -> tuple[str, float, str, tuple, dict[str, Any]]:
         """The fields of a `LineAnswer`, whose sentence says where it looked and then `text`."""
         scale = self.scale
-        where = f"For {scale.name} from {self.place_text(self.low)} to {self.place_text(self.high)}"
+        where = capitalised(scale.span(scale.words(self.low), scale.words(self.high)))
         if self.at:
-            held = [f"{name} = {value_text(value)}" for name, value in self.at.items()]
-            where += f", with {', '.join(held)}"
+            held = Setting.of(self.fit.encoding, self.at)
+            where += f", with {listed(map(held.text_of, held.positions), most=12)}"
         if self.low < scale.low or self.high > scale.high:
             text += " This range reaches beyond the data."
         text += Setting.of(self.fit.encoding, self.at).caution

@@ -6,12 +6,18 @@ from typing import Any
 import numpy as np
 
 from gpcore import progress
-from gpcore.analysis.answers.questions.answer import DRAWS, Answer, Estimate, LineAnswer
+from gpcore.analysis.answers.questions.answer import (
+    DRAWS,
+    Answer,
+    Estimate,
+    LineAnswer,
+    height_text,
+)
 from gpcore.analysis.answers.questions.line import JOINT_POINTS, At, Between, Line
 from gpcore.analysis.fitted.belief import CurveBelief
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.region import Bounds, Region
-from gpcore.analysis.wording import chance_text
+from gpcore.analysis.wording import chance_text, listed
 from gpcore.arrays import Array, own_rng
 
 _TASK = "Seeking the peak"
@@ -22,6 +28,7 @@ class Peak(LineAnswer):
     location: Estimate
     height: Estimate
     chance_at_end: float  # that the extreme lies at an end of the range
+    is_trough: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +37,7 @@ class OverallPeak(Answer):
     locations: dict[str, Estimate]  # for inputs of numbers or dates
     chances: dict[str, float]  # for text inputs: that the category in `point` is the best
     height: Estimate
+    is_trough: bool
 
 
 def peak(
@@ -53,18 +61,20 @@ def peak(
     location = place.on(line.scale)
     at_end = float(np.isin(line.ticks[found], [0, line.steps]).mean())
     text = (
-        f"the curve of {fit.encoding.target.label} is {'lowest' if trough else 'highest'} at "
-        f"{location.text(level)}. Its {'least' if trough else 'greatest'} value is "
-        f"{height.text(level)}."
+        f"{fit.encoding.quantity.name} is {'lowest' if trough else 'highest'} "
+        f"{location.place_text(line.scale, level)}, where it is {height_text(fit, height, level)}."
     )
+    further = "lower" if trough else "higher"
     if place.upper - place.lower > 0.7 * (line.high - line.low):
         text += " The data do not settle where it is."
+    elif at_end > 0.99:
+        text += f" That is an end of the range, and it may go {further} beyond it."
     elif at_end > 0.25:
         text += (
             f" The chance that this is at an end of the range is {chance_text(at_end)}, so the "
-            f"curve may go {'lower' if trough else 'higher'} beyond it."
+            f"curve may go {further} beyond it."
         )
-    return Peak(*line.answer(text, level), location, height, at_end)
+    return Peak(*line.answer(text, level), location, height, at_end, trough)
 
 
 def overall_peak(
@@ -76,7 +86,7 @@ def overall_peak(
         # A line can be searched whole, however many cycles it holds.
         found = peak(fit, trough, between=(bounds or {}).get(fit.dataset.x[0]), level=level)
         point, locations = {found.along: found.location.value}, {found.along: found.location}
-        return OverallPeak(found.sentence, level, point, locations, {}, found.height)
+        return OverallPeak(found.sentence, level, point, locations, {}, found.height, trough)
     return _peak_in_region(fit, region, trough, level)
 
 
@@ -90,16 +100,15 @@ def _peak_in_region(fit: Fit, region: Region, trough: bool, level: float) -> Ove
         name, numbers = scale.name, scale.restore(z).clip(*ends)
         if scale.kind == "text":
             chances[name] = float(np.mean(z[found] == z[best]))
-            places.append(f"{name} = {point[name]} (chance {chance_text(chances[name])})")
+            places.append(f"{scale.at(point[name])} (chance {chance_text(chances[name])})")
         else:
             locations[name] = Estimate.of(numbers[found], level, numbers[best]).on(scale)
-            places.append(f"{name} = {locations[name].text(level)}")
+            places.append(locations[name].place_text(scale, level))
     sentence = (
-        f"Over all inputs, the curve of {fit.encoding.target.label} is "
-        f"{'lowest' if trough else 'highest'} at {', '.join(places)}. "
-        f"Its {'least' if trough else 'greatest'} value is {height.text(level)}."
+        f"Over all inputs, {fit.encoding.quantity.name} is {'lowest' if trough else 'highest'} "
+        f"{listed(places, most=len(places))}. There it is {height_text(fit, height, level)}."
     )
-    return OverallPeak(sentence, level, point, locations, chances, height)
+    return OverallPeak(sentence, level, point, locations, chances, height, trough)
 
 
 def _extremes(draws: Array, sign: int, level: float) -> tuple[np.ndarray, int, Estimate]:

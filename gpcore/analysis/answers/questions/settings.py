@@ -13,6 +13,7 @@ from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.region import held_values, limits
 from gpcore.analysis.fitted.slices import anchor, input_position
+from gpcore.analysis.wording import listed
 from gpcore.arrays import Array, own_rng
 from gpcore.errors import InputError
 
@@ -57,13 +58,26 @@ class Setting:
         )
 
     def text_of(self, position: int) -> str:
+        """Such as "dose = 5" or "dose from 5 to 8"."""
+        name, texts = self.encoding.inputs[position].name, self._texts(position)
+        return f"{name} from {texts[0]} to {texts[1]}" if texts[1:] else f"{name} = {texts[0]}"
+
+    def where(self, positions: Sequence[int]) -> str:
+        """Those inputs after a preposition: "for diet = A", "at dose = 5", "from 1871 to 1898"."""
+        if len(positions) != 1:
+            return f"for {listed(map(self.text_of, positions)) or 'all rows'}"
+        scale, texts = self.encoding.inputs[positions[0]], self._texts(positions[0])
+        return scale.span(*texts) if texts[1:] else scale.at(texts[0])
+
+    def _texts(self, position: int) -> list[str]:
         scale = self.encoding.inputs[position]
         if position in self.held:
-            return (
-                f"{scale.name} = {scale.text(float(scale.restore(np.array(self.held[position]))))}"
-            )
-        low, high = map(scale.text, scale.restore(self.periods[position]).tolist())
-        return f"{scale.name} from {low} to {high}"
+            return [scale.words(float(scale.restore(np.array(self.held[position]))))]
+        ends, z = self.periods[position], self.encoding.x[:, position]
+        inside = z[(ends[0] - 1e-12 <= z) & (z <= ends[1] + 1e-12)]
+        if len(inside):  # A period stands for its own rows.
+            ends = np.array([inside.min(), inside.max()])
+        return list(map(scale.words, scale.restore(ends).tolist()))
 
     def __str__(self) -> str:
         return " with ".join(map(self.text_of, self.positions)) or "any row"

@@ -40,9 +40,12 @@ def slope(
     rising, falling = line.stretches(lower > 0), line.stretches(upper < 0)
 
     unit = f"{fit.encoding.target.label} per {line.unit[0]}"
+    quantity, way = fit.encoding.quantity, "rises" if overall.value > 0 else "falls"
+    pace = (abs(overall) if overall.has_sign else overall) * quantity.factor
     text = (
-        f"the curve's average slope is {overall.text(level)} {unit}. It is credibly rising "
-        f"{line.stretches_text(rising)}, and credibly falling {line.stretches_text(falling)}."
+        f"{quantity.name} {way if overall.has_sign else 'changes'} by "
+        f"{pace.text(level, quantity.gap_unit, f' per {line.per}')} overall. "
+        f"It is {line.verdict({'rising': rising, 'falling': falling})}."
     )
     if window:
         text += f" Each slope is taken over {line.scale.distance_text(window * line.width)}."

@@ -1,7 +1,7 @@
 """Tables of comparisons: every pair of groups, and the effect of each input."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from gpcore.analysis.answers.questions.settings import Setting, averages
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.slices import input_position
-from gpcore.analysis.wording import duration_unit
+from gpcore.analysis.wording import capitalised, listed
 from gpcore.arrays import Array
 from gpcore.errors import InputError
 
@@ -61,11 +61,14 @@ def pairs(fit: Fit, by: str | None = None, at: At = None, level: float = 0.95) -
     lower, upper = simultaneous(draws[:, first] - draws[:, second], gaps, level)
     table = pd.DataFrame({"first": names[first], "second": names[second], "difference": gaps})
     table = table.assign(lower=lower, upper=upper, differs=(lower > 0) | (upper < 0))
-    count = int(table["differs"].sum())
-    text = (
-        f"Among the {len(values)} values of {scale.name}{_held_text(common)}, {count or 'none'} of "
-        f"the {len(table):,} pairs {'differs' if count < 2 else 'differ'} credibly in "
-        f"{fit.encoding.target.label}. The {100 * level:g}% intervals hold for all pairs at once."
+    ordered = [(a, b) if gap > 0 else (b, a) for a, b, gap in zip(first, second, gaps, strict=True)]
+    labels = [scale.words(each) for each in scale.restore(values)]
+    clear = [f"{labels[a]} is above {labels[b]}" for a, b in compress(ordered, table["differs"])]
+    text = capitalised(
+        f"{_held_text(common)}{fit.encoding.quantity.name} differs credibly in "
+        f"{len(clear) or 'none'} of the {len(table):,} pairs of {scale.name}"
+        f"{f': {listed(clear)}' * (0 < len(clear) <= 4)}. "
+        f"The {100 * level:g}% intervals hold for all pairs at once."
     )
     return Pairs(
         text + next(filter(None, (s.caution for s in settings)), ""), level, scale.name, table
@@ -73,7 +76,7 @@ def pairs(fit: Fit, by: str | None = None, at: At = None, level: float = 0.95) -
 
 
 def _held_text(common: Setting) -> str:
-    return f", at {', '.join(map(common.text_of, common.positions))}" * bool(common.positions)
+    return f"{common.where(common.positions)}, " * bool(common.positions)
 
 
 def effects(fit: Fit, at: At = None, level: float = 0.95) -> Effects:
@@ -91,10 +94,17 @@ def effects(fit: Fit, at: At = None, level: float = 0.95) -> Effects:
     rows = [row for own, _ in found for row in own]
     table = pd.DataFrame(rows, columns=["input", "comparison", "effect", "lower", "upper"])
     clear = table.loc[(table["lower"] > 0) | (table["upper"] < 0), "input"].unique()
-    text = (
-        f"The effect of each input on {fit.encoding.target.label}{_held_text(common)}, averaged "
-        f"over the rows' other inputs, with its {100 * level:g}% interval. It leaves out zero for "
-        f"{', '.join(map(str, clear)) or 'none of them'}."
+    idle = table.loc[table["effect"].isna(), "input"].unique()
+    unclear = [name for name in table["input"].unique() if name not in (*clear, *idle)]
+    name = fit.encoding.quantity.name
+    text = f"{name} changes credibly with {listed(clear, 12) or 'none of the inputs'}."
+    if len(clear) and unclear:
+        text += f" The data do not settle the effect of {listed(unclear, 12, 'or')}."
+    if len(idle):
+        text += f" There is no visible effect of {listed(idle, 12, 'or')}."
+    text = capitalised(
+        f"{_held_text(common)}{text} Each effect is averaged over the other inputs, and has a "
+        f"{100 * level:g}% interval."
     )
     return Effects(text + "".join(dict.fromkeys(caution for _, caution in found)), level, table)
 
@@ -108,12 +118,12 @@ def _effects_of(fit: Fit, common: Setting, position: int, level: float) -> tuple
     if is_left_out(fit, Estimate.of(np.ptp(draws, axis=1), level)):
         return [(scale.name, "no visible effect: left out of the model", *[np.nan] * 3)], ""
     numbers, rows = scale.restore(values), []
-    first, *others = map(scale.text, numbers.tolist())
+    first, *others = map(scale.words, numbers.tolist())
     for at, name in enumerate(others, 1):
         comparison, per = f"{name} − {first}", 1.0
         if scale.kind != "text" and not np.isin(z, values).all():
             width = numbers[at] - numbers[0]
-            unit, size = duration_unit(width) if scale.kind == "date" else ("unit", 1.0)
+            unit, size = scale.per(width) if scale.kind == "date" or scale.unit else ("unit", 1.0)
             comparison, per = f"per {unit}, from {first} to {name}", width / size
         gap = Estimate.of((draws[:, at] - draws[:, 0]) / per, level, (means[at] - means[0]) / per)
         rows.append((scale.name, comparison, gap.value, gap.lower, gap.upper))

@@ -9,9 +9,10 @@ from scipy.ndimage import maximum_filter1d
 from gpcore.analysis.answers.questions.answer import Estimate, LineAnswer, tail_probabilities
 from gpcore.analysis.answers.questions.line import JOINT_POINTS, At, Between, Line
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.wording import chance_text
+from gpcore.analysis.wording import chance_text, plain, with_unit
 from gpcore.arrays import Array, Indices, as_numbers
 from gpcore.errors import InputError
+from gpcore.likelihoods import Bernoulli
 
 _MOST_DRAWN = 10_000
 
@@ -50,15 +51,19 @@ def threshold(
         _, places, chance = _first_crossings(closer, limit)
 
     crossing = Estimate.of(places, level).on(line.scale) if chance >= 0.01 else None
-    text = f"the chance that the curve of {fit.encoding.target.label} crosses {limit:.12g} is "
-    if crossing:
-        text += f"{chance_text(chance)}. {'It' if chance > 0.99 else 'If it does, it'} first "
-        text += f"crosses at {crossing.text(level)}."
+    quantity = fit.encoding.quantity
+    name, mark = quantity.name, with_unit(plain(limit * quantity.factor, 12), quantity.unit)
+    if not crossing:
+        text = f"{name} stays {'above' if curve.mean() > 0.5 else 'below'} {mark}, with a "
+        text += "probability of over 99%."
+    elif chance > 0.99:
+        text = f"{name} first crosses {mark} {crossing.place_text(line.scale, level)}."
     else:
-        text += f"under 1%: it stays {'above' if curve.mean() > 0.5 else 'below'}."
-    text += (
-        f" At its highest, the chance of a new reading above it is {chance_text(reading.max())}."
-    )
+        text = f"{name} crosses {mark} with a probability of {chance_text(chance)}. If it does, "
+        text += f"it first does so {crossing.place_text(line.scale, level)}."
+    if fit.encoding.family is not Bernoulli:
+        text += f" The chance that a new reading lies above {mark} is "
+        text += f"{chance_text(reading.max())} at its highest."
     return Threshold(*line.answer(text, level), limit, above, chance, crossing)
 
 

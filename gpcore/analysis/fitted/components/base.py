@@ -7,8 +7,9 @@ from typing import ClassVar
 import numpy as np
 
 from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.fitted.outline import STEADY, Outline
 from gpcore.analysis.fitted.priors import Priors
-from gpcore.analysis.wording import capitalised
+from gpcore.analysis.wording import capitalised, listed
 from gpcore.arrays import Array
 from gpcore.kernels import (
     Category,
@@ -27,7 +28,6 @@ class Component:
     encoding: Encoding
     priors: Priors
     is_first: bool  # among the model's terms
-    verb: ClassVar[str] = "it bends"  # over the distance of its length scales
     stays: ClassVar[bool] = False  # when the curve takes another form
 
     @classmethod
@@ -102,37 +102,37 @@ class Component:
 
     def sentence(self, x: Array, heights: Array) -> str:
         """What it does, given its fitted `heights` at the encoded rows x."""
-        text = capitalised(f"{'an' if self.name[0] in 'aeiou' else 'a'} {self.name}")
+        text = capitalised(f"{'an' if self._noun[0] in 'aeiou' else 'a'} {self._noun}")
         if np.ptp(heights) < 1e-4:
             return f"{text}, too small to matter."
-        clauses = [text + self._size(x, heights)]
-        if distances := self._distances(self.lengths):
-            clauses.append(f"{self.verb} over distances of about {distances}")
-        if self.categories:
-            clauses.append(f"it differs by {' and '.join(self.categories)}")
-        return "; ".join(clauses) + "."
+        by = f"; it differs by {listed(self.categories)}" * bool(self.categories)
+        return f"{text} that {self._course(x, heights)}{by}."
 
-    def _size(self, x: Array, heights: Array) -> str:
-        along, *others = self.inputs
-        rise = heights[x[:, along].argmax()] - heights[x[:, along].argmin()]
-        if others or self.categories or abs(rise) < 0.9 * np.ptp(heights):
-            return self._swing(heights)
-        change = self.encoding.difference_text(np.ptp(heights))
-        where = f" along {self.encoding.inputs[along].name}" * (len(self.encoding.inputs) > 1)
-        return f" that {'rises' if rise > 0 else 'falls'} by about {change}{where}"
+    @property
+    def _noun(self) -> str:
+        return self.name
+
+    def _course(self, x: Array, heights: Array) -> str:
+        """Such as "rises by about 12 g, levelling off"."""
+        encoding, curve = self.encoding, self.encoding.curve_from(heights)
+        size = f"about {encoding.quantity.gap_text(float(np.ptp(curve)))}"
+        if len(self.inputs) > 1 or self.categories:
+            return f"spans {size}"
+        scale = encoding.inputs[self.inputs[0]]
+        z, rows = np.unique(x[:, self.inputs[0]], return_index=True)
+        outline = Outline(z, scale.restore(z), curve[rows])
+        first, second, *others = outline.landmarks
+        rises = outline.heights[second] > outline.heights[first]
+        along = f" along {scale.name}" * (len(encoding.inputs) > 1)
+        if len(others) == 1 and not outline.has_one_way:
+            (place,) = scale.roughly([outline.numbers[second]], np.ptp(outline.numbers) / 10)
+            turn = "rises to a peak" if rises else "falls to a low"
+            return f"{turn} near {scale.named(place)}, and spans {size}"
+        if not outline.has_one_way:
+            return f"goes up and down{along}, over a range of {size}"
+        net = outline.heights[-1] - outline.heights[0]
+        text = f"{'rises' if net > 0 else 'falls'} by about {encoding.quantity.gap_text(abs(net))}"
+        return text + along + f", {outline.bend}" * (outline.bend not in ("", STEADY))
 
     def _swing(self, heights: Array) -> str:
-        return f", about ±{self.encoding.difference_text(np.ptp(heights) / 2)}"
-
-    def _distances(self, parameters: Sequence[Parameter]) -> str:
-        """The shortest three, each in its own input's units."""
-        scales = self.encoding.inputs
-        has_two_times = sum(each.kind == "date" for each in scales) > 1
-        texts = [
-            scales[i].distance_text(each.value)
-            + (f" of {scales[i].name}" if scales[i].kind == "date" and has_two_times else "")
-            for each in sorted(parameters, key=lambda each: each.value)
-            for i in self._inputs_of(each)
-            if scales[i].kind != "text"
-        ]
-        return ", ".join(texts[:3]) + (" (and further in the other inputs)" if texts[3:] else "")
+        return f"about ±{self.encoding.difference_text(np.ptp(heights) / 2)}"

@@ -1,11 +1,13 @@
 """What happens at one place: a step, a kink, or detail that is finer than elsewhere."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.components.base import Component
+from gpcore.analysis.wording import date_text
 from gpcore.arrays import Array
 from gpcore.kernels import Kernel, Kink, Parameter, Step, Window
 from gpcore.model.space import Prior
@@ -38,9 +40,10 @@ class Event(Component):
         digits = 9 - int(np.log10(self.scale.high - self.scale.low))
         return round(float(self.scale.restore(np.array(self.at))), digits)
 
-    @property
+    @cached_property
     def place_text(self) -> str:
-        return self.scale.text(self.number)
+        """Such as "at dose = 5" or "in February 1983"."""
+        return self.scale.at(self.scale.words(self.number))
 
     @property
     def is_given(self) -> bool:
@@ -65,7 +68,29 @@ class Change(Event):
 
     @property
     def name(self) -> str:
-        return f"{self.kind} at {self.place_text}"
+        return f"{self.kind} {self.place_text}"
+
+    @cached_property
+    def place_text(self) -> str:
+        """A place that was sought is known only to lie between two rows."""
+        scale = self.scale
+        if not self.is_given:
+            return self.gap_text(self.at)
+        is_at_a_row = np.isclose(self._places, self.at, rtol=0, atol=1e-9).any()
+        if scale.kind == "date" and scale.resolution in ("Y", "M") and not is_at_a_row:
+            return scale.at(date_text(self.number, "D"))
+        return scale.at(scale.words(self.number))
+
+    @property
+    def _places(self) -> Array:
+        return (self.encoding.whole or self.encoding).x[:, self.position]
+
+    def gap_text(self, z: float) -> str:
+        """The rows on either side of a standardised place: "between 1898 and 1899"."""
+        places = self._places
+        before = np.max(places, where=places < z, initial=min(places.min(), z))
+        after = np.min(places, where=places >= z, initial=max(places.max(), z))
+        return self.scale.between(*self.scale.restore(np.array([before, after])))
 
     @property
     def _variance_prior(self) -> Prior:
@@ -73,10 +98,10 @@ class Change(Event):
 
     def sentence(self, x: Array, heights: Array) -> str:
         way = "up" if heights[x[:, self.position].argmax()] > 0 else "down"
-        where = f"at {self.scale.name} = {self.place_text}"
         if self.kind == "kink":
-            return f"A kink {where}, where the slope turns {way}."
-        return f"A step {way} {where}, of about {self.encoding.difference_text(np.ptp(heights))}."
+            return f"The slope turns {way} {self.place_text}."
+        size = self.encoding.difference_text(np.ptp(heights))
+        return f"A step {way} of about {size}, {self.place_text}."
 
 
 class Detail(Event):
@@ -88,7 +113,7 @@ class Detail(Event):
 
     @property
     def name(self) -> str:
-        return f"narrow feature at {self.place_text}"
+        return f"narrow feature {self.place_text}"
 
     def prior_of(self, parameter: Parameter) -> Prior | None:
         names = {"variance": "detail", "width": "detail width", "alpha": "detail tails"}
@@ -96,4 +121,4 @@ class Detail(Event):
 
     def sentence(self, x: Array, heights: Array) -> str:
         kind = "peak" if heights[np.abs(heights).argmax()] >= 0 else "dip"
-        return f"A narrow {kind} near {self.scale.name} = {self.place_text}."
+        return f"A narrow {kind} {self.place_text}."

@@ -57,7 +57,7 @@ class Field(Component):
         return float(np.degrees(np.arctan2(*directions[1])) % 180), float(rates[0] / rates[1])
 
     def sentence(self, x: Array, heights: Array) -> str:
-        text = f"A pattern over the map{self._swing(heights)}"
+        text = f"A pattern over the map that {self._course(x, heights)}"
         if place := self.encoding.coordinates:
             text += (
                 f". Places within about {place.distance_text(self.spatial.length_scale)} are alike"

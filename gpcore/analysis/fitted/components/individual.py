@@ -1,6 +1,7 @@
 """What each subject has of its own."""
 
 from gpcore.analysis.fitted.components.base import Component
+from gpcore.analysis.wording import listed
 from gpcore.arrays import Array
 from gpcore.kernels import Kernel, Kink, Matern, Parameter, Role, Subject
 from gpcore.model.space import Prior
@@ -38,7 +39,8 @@ class Individual(Component):
 
     def sentence(self, x: Array, heights: Array) -> str:
         """Of its groups, since subjects have no part in the population's curve."""
-        return f"Differences by {' and '.join(self.categories)}{self._swing(heights)}."
+        groups = listed(self.categories)
+        return f"Each {groups} departs from this in its own way, by up to {self._swing(heights)}."
 
     def prior_of(self, parameter: Parameter) -> Prior | None:
         if parameter.role is not Role.VARIANCE:

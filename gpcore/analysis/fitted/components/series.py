@@ -1,9 +1,11 @@
 """The parts of a series."""
 
 import numpy as np
+import pandas as pd
 
 from gpcore.analysis.data.calendar import CYCLES
 from gpcore.analysis.fitted.components.base import Component
+from gpcore.analysis.wording import listed, phases_of
 from gpcore.arrays import Array
 from gpcore.kernels import (
     DriftingTrend,
@@ -33,7 +35,6 @@ class Walk(Component):
 
 class Trend(Component):
     name = "drifting trend"
-    verb = "its slope changes"
 
     @classmethod
     def matches(cls, kernel: Kernel) -> bool:
@@ -53,12 +54,6 @@ class Course(Component):
 
     name = "trend"
 
-    def sentence(self, x: Array, heights: Array) -> str:
-        rise = heights[x[:, self.inputs[0]].argmax()] - heights[x[:, self.inputs[0]].argmin()]
-        net, swing = map(self.encoding.difference_text, (abs(rise), np.ptp(heights)))
-        text = f"A trend that {'rises' if rise > 0 else 'falls'} by about {net} overall"
-        return f"{text}." if abs(rise) > 0.9 * np.ptp(heights) else f"{text}, and spans {swing}."
-
 
 class Memory(Component):
     """In a series, the departures that soon fade."""
@@ -71,13 +66,11 @@ class Memory(Component):
         return self.priors.memory()
 
     def sentence(self, x: Array, heights: Array) -> str:
-        return f"Short-term variation{self._swing(heights)}."
+        return f"Short-term variation of {self._swing(heights)}."
 
 
 class Cycle(Component):
     """A shape that repeats. Further factors let it drift, or depend on other inputs."""
-
-    verb = "its shape drifts"
 
     @classmethod
     def matches(cls, kernel: Kernel) -> bool:
@@ -136,12 +129,39 @@ class Cycle(Component):
 
     @property
     def name(self) -> str:
-        name = (
-            f"{'drifting cycle' if self.lengths else 'cycle'} of {self._distances(self._periods)}"
-        )
-        is_shaped = len(self.kernel.factors) > 1 and self.is_shaped_by_others
-        return name + " shaped by other inputs" * is_shaped
+        name = f"{'drifting cycle' if self.lengths else 'cycle'} of {self._period_text}"
+        return name + " shaped by other inputs" * self._has_other_factors
 
-    def _size(self, x: Array, heights: Array) -> str:
+    @property
+    def _has_other_factors(self) -> bool:
+        return len(self.kernel.factors) > 1 and self.is_shaped_by_others
+
+    @property
+    def _period_text(self) -> str:
+        scales = self.encoding.inputs
+        has_two_times = sum(each.kind == "date" for each in scales) > 1
+        return listed(
+            scales[i].distance_text(each.value)
+            + f" in {scales[i].name}" * (scales[i].kind == "date" and has_two_times)
+            for each in self._periods
+            for i in self._inputs_of(each)
+            if scales[i].kind != "text"
+        )
+
+    def sentence(self, x: Array, heights: Array) -> str:
+        scale, z = self.encoding.inputs[self.position], x[:, self.position]
+        if np.ptp(heights) < 1e-4:
+            return f"A cycle of {self._period_text}, too small to matter."
+        if self.is_of_calendar:
+            name, phases = phases_of(scale.restore(z), self.period * scale.sd)
+            means = pd.Series(heights).groupby(phases).mean()
+            text = f"A {name} cycle of {self._swing(heights)} is highest {means.idxmax()} "
+            text += f"and lowest {means.idxmin()}."
+        else:
+            text = f"A cycle of {self._swing(heights)} repeats every {self._period_text}."
         grows = any(isinstance(each, Linear | Polynomial) for each in self.kernel.factors)
-        return self._swing(heights) + "; its size changes steadily" * grows
+        if self._has_other_factors:
+            return f"{text} Its shape depends on the other inputs."
+        if grows:
+            return f"{text} Its size changes steadily."
+        return text + " Its size and shape drift." * any(p.value < np.ptp(z) for p in self.lengths)

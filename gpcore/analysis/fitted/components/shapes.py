@@ -3,7 +3,10 @@
 from dataclasses import replace
 from typing import ClassVar, Self
 
+import numpy as np
+
 from gpcore.analysis.fitted.components.base import Component
+from gpcore.analysis.wording import listed
 from gpcore.arrays import Array
 from gpcore.kernels import (
     RBF,
@@ -48,7 +51,9 @@ class Level(Component):
         return self.priors.variance("level")
 
     def sentence(self, x: Array, heights: Array) -> str:
-        return super().sentence(x, heights) if self.categories else "A constant level."
+        if not self.categories or np.ptp(heights) < 1e-4:
+            return super().sentence(x, heights) if self.categories else "A constant level."
+        return f"A level for each {listed(self.categories)}, which {self._course(x, heights)}."
 
 
 class Line(Component):
@@ -62,6 +67,13 @@ class Line(Component):
     @property
     def name(self) -> str:
         return "straight line"
+
+    @property
+    def _noun(self) -> str:
+        """Behind a transform or a link, it is no straight line in the data's own units."""
+        inputs = (self.encoding.inputs[i] for i in self.inputs)
+        is_straight = self.encoding.is_additive and all(each.warp.is_linear for each in inputs)
+        return self.name if is_straight else "trend"
 
     @property
     def surcharge(self) -> float:

@@ -2,6 +2,8 @@
 
 from gpcore import progress
 from gpcore.analysis.answers import questions
+from gpcore.analysis.answers.headlines import headlines
+from gpcore.analysis.answers.kept import KeptQuestion
 from gpcore.analysis.answers.suggest import suggest
 from gpcore.analysis.checks import check
 from gpcore.analysis.data.encoding import NoiseProfile
@@ -16,6 +18,7 @@ from gpcore.analysis.search.analyse import analyse
 from gpcore.analysis.search.fitting import fit
 from gpcore.analysis.storage.saving import load
 from gpcore.errors import InputError
+from gpcore.figures.report import report
 from gpcore.kernels import (
     RBF,
     Additive,
@@ -72,6 +75,7 @@ __all__ = [
     "Gaussian",
     "HurdleGamma",
     "InputError",
+    "KeptQuestion",
     "Kernel",
     "Kink",
     "Likelihood",
@@ -98,6 +102,7 @@ __all__ = [
     "fit",
     "forecast",
     "guess",
+    "headlines",
     "likelihood_grid",
     "load",
     "predict_rows",
@@ -105,6 +110,7 @@ __all__ = [
     "questions",
     "read_table",
     "relevance",
+    "report",
     "suggest",
     "variance_split",
 ]

@@ -1,74 +1,32 @@
-"""One HTML page that holds a whole analysis, and opens without a network."""
+"""A report for a colleague: the findings, the answers that were kept, checks and methods."""
 
-from dataclasses import dataclass, field
-from functools import partial
-from html import escape
-from importlib.resources import files
+from collections.abc import Sequence
 from pathlib import Path
 
-import pandas as pd
-
+from gpcore.analysis.answers.headlines import headlines
+from gpcore.analysis.answers.kept import KeptQuestion, kept_in
+from gpcore.analysis.answers.methods import methods
 from gpcore.analysis.answers.questions import Answer
 from gpcore.analysis.checks import check
-from gpcore.analysis.fitted.describe import describe
+from gpcore.analysis.checks.summary import Checks
+from gpcore.analysis.checks.verdict import held_out_sentences
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.fitted.parameters import parameter_table
 from gpcore.analysis.fitted.slices import anchor
-from gpcore.analysis.search import held_out_scores
 from gpcore.analysis.storage.saving import Analysis
 from gpcore.analysis.views.groups import Grouping
-from gpcore.analysis.wording import plain
-from gpcore.figures.answers import answer_figure, answer_table
-from gpcore.figures.base import Figure, figure, to_json
-from gpcore.figures.checks import forecast_figure, held_out_figure, how_rows_are_left_out
+from gpcore.analysis.wording import capitalised, listed
+from gpcore.errors import InputError
+from gpcore.figures.answers import answer_figure
+from gpcore.figures.answers.printed import heading_of, printed_table
+from gpcore.figures.base import Figure, figure
+from gpcore.figures.checks import held_out_figure, how_rows_are_left_out
 from gpcore.figures.groups import multiples_figure
-from gpcore.figures.parts import parts_of, relevance_figure
+from gpcore.figures.maps import map_figure_of
+from gpcore.figures.page import Page
 from gpcore.figures.scenes import MOST_FACETS, Look, clouds_of, scenes_of
+from gpcore.tables.table import counted
 
-PLOTLY_JS = Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
-
-_PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>{title}</title>
-<style>
-body {{ font: 16px/1.5 system-ui, sans-serif; color: #222; }}
-body {{ max-width: 62rem; margin: auto; padding: 1rem; }}
-table {{ border-collapse: collapse; }}
-th, td {{ border-bottom: 1px solid #ddd; padding: 0.2rem 1.5rem 0.2rem 0; text-align: left; }}
-</style>
-<script>{plotly}</script>
-<h1>{title}</h1>
-{body}
-<script>
-for (const place of document.querySelectorAll("[data-figure]")) {{
-  const {{ data, layout }} = JSON.parse(place.dataset.figure);
-  Plotly.newPlot(place, data, layout, {{ responsive: true, displayModeBar: false }});
-}}
-</script>
-</html>
-"""
-
-
-@dataclass
-class _Body:
-    """Everything is escaped on its way in."""
-
-    parts: list[str] = field(default_factory=list)
-
-    def section(self, title: str, sentences: list[str]) -> None:
-        items = "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences)
-        self.parts.append(f"<h2>{escape(title)}</h2><ul>{items}</ul>")
-
-    def table(self, frame: pd.DataFrame, digits: int = 6) -> None:
-        written = partial(plain, digits=digits)
-        self.parts.append(frame.to_html(index=False, border=0, float_format=written, na_rep=""))
-
-    def charts(self, *figures: Figure | None) -> None:
-        for each in filter(None, figures):
-            alt = escape(each["layout"]["meta"]["alt"])
-            self.parts.append(
-                f'<div role="img" aria-label="{alt}" data-figure="{escape(to_json(each))}"></div>'
-            )
+TITLE, NOTES = "report title", "report notes"  # settings of the view
 
 
 def _fit_figure(fit: Fit) -> tuple[Figure, list[str]]:
@@ -87,36 +45,111 @@ def _fit_figure(fit: Fit) -> tuple[Figure, list[str]]:
     return figure("The fit and its bands.", *panels, height=420 if len(panels) == 1 else 280), notes
 
 
-def report(analysis: Analysis, answers: list[tuple[str | None, Answer]]) -> str:
-    """Each answer comes with the input to draw it on."""
-    fit, source, dataset, body = analysis.fit, analysis.source, analysis.fit.dataset, _Body()
+def report(
+    fit: Fit,
+    path: str | Path,
+    title: str | None = None,
+    notes: str = "",
+    answers: Sequence[Answer | KeptQuestion] = (),
+) -> None:
+    """Write one HTML page that opens without a network.
+
+    Args:
+        title: by default, what is fitted against what.
+        notes: plain text, which follows the title.
+        answers: what `gpcore.questions` gave for this fit, or questions to put to it, in order.
+    """
+    if isinstance(answers, Answer | KeptQuestion):
+        answers = [answers]
+    if not all(isinstance(each, Answer | KeptQuestion) for each in answers):
+        raise InputError("answers must be a list of what gp.questions gives, or of KeptQuestions.")
+    left_out = [f"{len(rows):,} left out: {why}." for why, rows in fit.dataset.left_out.items()]
+    rows = " ".join([f"{counted(len(fit.dataset), 'row')}.", *left_out])
+    html = _page(fit, str(title or default_title(fit)), str(notes or ""), answers, rows, []).html()
+    Path(path).write_text(html, encoding="utf-8")
+
+
+def report_of(analysis: Analysis) -> str:
+    """With the title, the notes and the questions that its view keeps."""
+    fit, source, view = analysis.fit, analysis.source, analysis.view
     filters = [f"Filter on {name}: {each}." for name, each in analysis.recipe.filters.items()]
-    body.section(
-        "The data", [f"{source.name}: {analysis.row_counts}", *filters, *source.table.notes]
-    )
+    return _page(
+        fit,
+        str(view.get(TITLE) or "").strip() or default_title(fit),
+        str(view.get(NOTES) or ""),
+        kept_in(view, fit.dataset.y),
+        f"{source.name}: {analysis.row_counts}",
+        [*filters, *source.table.notes],
+    ).html()
 
+
+def default_title(fit: Fit) -> str:
+    encoding, dataset = fit.encoding, fit.dataset
+    if encoding.coordinates and len(dataset.x) == 2:
+        return f"A map of {dataset.y}"
+    along, by = ([dataset.x[i] for i in each] for each in (encoding.numeric, encoding.groups))
+    clauses = [f"against {listed(along, 4)}"] * bool(along) + [f"by {listed(by, 4)}"] * bool(by)
+    return f"{dataset.y} {', '.join(clauses)}"
+
+
+def _page(
+    fit: Fit,
+    title: str,
+    notes: str,
+    answers: Sequence[Answer | KeptQuestion],
+    rows: str,
+    data_notes: list[str],
+) -> Page:
+    page, checks = Page(title), check(fit)
+    page.paragraph(rows, "small")
+    page.paragraph(notes, "notes")
+
+    page.section("Findings")
+    page.points(headlines(fit))
+    if checks.findings:
+        count = counted(len(checks.findings), "concern")
+        page.paragraph(f"Read these with care: the checks below raise {count}.")
+    page.chart(*_main_figure(fit))
+    for each in answers:
+        _add_answer(page, fit, each)
+    _add_checks(page, fit, checks)
+
+    page.section("Methods")
+    page.paragraph(methods(fit))
+    page.paragraph(" ".join(data_notes), "small")
+    return page
+
+
+def _main_figure(fit: Fit) -> tuple[Figure, str]:
+    """With its caption."""
+    name = capitalised(fit.encoding.quantity.name)
+    if fit.encoding.coordinates:
+        held = " The other inputs are held at typical values." * (len(fit.dataset.x) > 2)
+        caption = f"{name} as fitted, with the readings on the same colours. "
+        return map_figure_of(fit), f"{caption}It is blank where the data say little.{held}"
     picture, notes = _fit_figure(fit)
-    body.section("The model", [*describe(fit), *fit.notes, f"{fit.method}.", *notes])
-    body.charts(picture)
-    body.charts(parts_of(fit), relevance_figure(fit))
-    body.table(parameter_table(fit))
+    return picture, " ".join([f"{name} as fitted, with its 95% interval.", *notes])
 
-    checks, scores = check(fit), held_out_scores(fit)
-    findings = [f"{each.title}. {each.text}" for each in checks.findings]
-    held_out = (
-        f"{how_rows_are_left_out(fit)} The root mean square error is {plain(scores.rmse)}, "
-        f"and the mean log density {scores.log_density:.3f}. "
-        f"The 95% band holds {scores.coverage:.1%}."
-    )
-    body.section("Checks", [held_out, *(findings or ["No faults were found."])])
-    body.charts(held_out_figure(fit, checks), forecast_figure(fit, checks))
 
-    for number, (along, answer) in enumerate(answers, 1):
-        body.section(f"Answer {number}", [answer.sentence])
-        body.charts(answer_figure(fit, answer, along))
-        if (table := answer_table(fit, answer)) is not None:
-            body.table(table, digits=5)
-    title = escape(f"{dataset.y} against {', '.join(dataset.x)}")
-    return _PAGE.format(
-        title=title, plotly=PLOTLY_JS.read_text("utf-8"), body="\n".join(body.parts)
+def _add_answer(page: Page, fit: Fit, given: Answer | KeptQuestion) -> None:
+    try:
+        answer = given.answer(fit) if isinstance(given, KeptQuestion) else given
+    except InputError as error:
+        page.section("A question that this fit cannot answer")
+        page.paragraph(str(error))
+        return
+    along = given.drawn_along if isinstance(given, KeptQuestion) else None
+    page.section(heading_of(answer))
+    page.paragraph(answer.sentence)
+    if (table := printed_table(answer)) is not None:
+        page.table(table)
+    page.chart(answer_figure(fit, answer, along if along in fit.dataset.x else None))
+
+
+def _add_checks(page: Page, fit: Fit, checks: Checks) -> None:
+    page.section("Checks")
+    found = [f"{each.title}. {each.text}" for each in checks.findings]
+    page.points(
+        [*(found or ["The checks found no fault."]), *fit.notes, *held_out_sentences(fit, checks)]
     )
+    page.chart(held_out_figure(fit, checks), how_rows_are_left_out(fit))

@@ -27,7 +27,7 @@ from gpcore.ui.library import Library
 from gpcore.ui.workspace import Workspace, new_step
 
 _LONGEST_VIEW = 100_000  # bytes, once unpacked
-_OWN_WORK = "asked ", "typed ", "learn.points"  # The settings that a link does not clear.
+_OWN_WORK = "asked ", "report ", "typed ", "learn.points"  # which a link does not clear
 
 
 def restore_on_arrival() -> None:

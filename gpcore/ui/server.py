@@ -12,7 +12,7 @@ from starlette.responses import FileResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from gpcore.figures.report import PLOTLY_JS
+from gpcore.figures.page import PLOTLY_JS
 from gpcore.ui import background, downloads, sessions
 from gpcore.ui.paths import ASSETS, UI, WEB
 from gpcore.ui.visitor import VisitorCookie

@@ -35,7 +35,7 @@ def test_from_an_upload_of_groups_to_their_comparison(visit):
     app.reload()
     band = pd.read_csv(io.BytesIO(app.download("Band as CSV")))
     assert ((band["lower"] < -2 * band["x"]) & (-2 * band["x"] < band["upper"])).all()
-    app.press("Take it away")
+    app.press("Keep for the report")
     assert "arm = control, less arm = treated" in app.download("Report").decode()
 
 

@@ -37,6 +37,7 @@ def test_from_upload_to_downloads_and_back(visit, browser, tmp_path):
     predictions = pd.read_csv(io.BytesIO(app.download("Download as CSV")), parse_dates=["day"])
     assert predictions["day"][0] == pd.Timestamp("2024-03-01")
     app.press("Ask")
+    app.press("Keep for the report")
     app.press("Take it away")
     (tmp_path / "report.html").write_bytes(app.download("Report"))
     saved = app.download("Saved analysis")
@@ -44,7 +45,7 @@ def test_from_upload_to_downloads_and_back(visit, browser, tmp_path):
 
     report = browser.new_context(offline=True).new_page()
     report.goto((tmp_path / "report.html").as_uri())
-    assert "is highest at 2024-0" in report.inner_text("body")
+    assert "The highest point" in report.inner_text("body")
     assert report.locator(".js-plotly-plot").count() >= 3
     report.context.close()
 

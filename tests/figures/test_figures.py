@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 
 import gpcore as gp
 from gpcore.analysis.answers import questions
+from gpcore.analysis.answers.kept import as_setting
 from gpcore.analysis.checks import check
 from gpcore.analysis.data.recipe import Recipe
 from gpcore.analysis.data.source import Source
@@ -17,7 +18,7 @@ from gpcore.figures.answers import answer_figure
 from gpcore.figures.checks import held_out_figure
 from gpcore.figures.cloud import cloud
 from gpcore.figures.frames import pack_frames
-from gpcore.figures.report import report
+from gpcore.figures.report import report_of
 from gpcore.tables import to_csv
 
 
@@ -54,7 +55,9 @@ def test_names_stay_text_in_the_report():
     frame = pd.DataFrame({name: range(12), "y": np.sin(range(12))})
     fit = gp.Fit.of(frame, name, "y", gp.GP(gp.RBF(0.5), 0.25))
     source = Source.read(name, to_csv(frame), {})
-    analysis = Analysis(source, Recipe(fit.dataset.roles), fit)
-    page = report(analysis, [(name, questions.peak(fit))])
+    view = {"report title": name, "report notes": name}
+    view |= as_setting([gp.KeptQuestion("peak"), gp.KeptQuestion(name)], "y")
+    analysis = Analysis(source, Recipe(fit.dataset.roles), fit, view)
+    page = report_of(analysis)
     assert "<script>alert" not in page
     assert "&lt;script&gt;alert" in page

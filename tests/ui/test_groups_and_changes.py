@@ -5,9 +5,8 @@ import pandas as pd
 import pytest
 
 from gpcore.analysis.storage.script import script
-from gpcore.figures.report import report
+from gpcore.figures.report import report_of
 from gpcore.ui.paths import SITE
-from gpcore.ui.questions import answers_asked
 
 
 def study():
@@ -84,15 +83,17 @@ def test_comparisons_are_kept_and_reported(trial, open_app):
     estimate, lower, upper = trial.test.dataframe[0].value.set_index("quantity").loc["difference"]
     assert lower < 10 < upper and estimate == pytest.approx(10, abs=4)
     sentence = answer(trial)
+    trial.press("Keep for the report")
     on_tab(reloaded := open_app(), "Ask")
     assert answer(reloaded) == sentence
 
     for question in "Which pairs differ?", "What is each input's effect?":
         reloaded.choose("Question", question)
+        reloaded.press("Keep for the report")
         assert not reloaded.errors
-    analysis = reloaded.workspace.analysis
-    page = report(analysis, answers := answers_asked(analysis.fit, analysis.view))
-    assert len(answers) == 3 and "<th>differs</th>" in page and "Whole subjects" in page
+    page = report_of(reloaded.workspace.analysis)
+    places = [page.index(f"<h2>{each}") for each in ("Comparison", "Every pair", "The effect")]
+    assert places == sorted(places) and "<th>Differs</th>" in page and "Whole subjects" in page
 
 
 def test_predictions_for_the_population_a_known_subject_and_a_new_one(trial):

@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gpcore.analysis.answers.kept import kept_in
 from gpcore.analysis.data.filters import Filter
 from gpcore.analysis.fitted import editing
 from gpcore.analysis.storage.document import InputsFile
 from gpcore.ui import links, shelf, state
 from gpcore.ui.controls import move_parameter
 from gpcore.ui.launch import NO_STORE, OPENING_FILE
-from gpcore.ui.questions import answers_asked
 from gpcore.ui.sections import candidates
 
 SAVED = Path(__file__).parents[1] / "analysis" / "saved"
@@ -366,4 +366,5 @@ def test_a_file_and_a_link_from_the_first_release_open_whole(open_app):
         assert workspace.fit.dataset.frame.index.tolist() == expected["rows"]
         assert workspace.fit.posterior.log_marginal_likelihood == pytest.approx(expected["score"])
         assert workspace.recipe.filters["weight"] == Filter("between", (2000.0, 4000.0))
-        assert len(answers_asked(workspace.fit, workspace.view)) == 1 and workspace.recipe.outliers
+        (question,) = kept_in(workspace.view, workspace.fit.dataset.y)
+        assert question.answer(workspace.fit).sentence and workspace.recipe.outliers

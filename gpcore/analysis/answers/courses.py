@@ -8,6 +8,7 @@ from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.outline import Outline
 from gpcore.analysis.wording import capitalised
 from gpcore.arrays import Array, own_rng
+from gpcore.kernels import Constant, Step
 
 LEVEL = 0.95
 EFFORT = 0.2  # of a question's, since findings are shown unasked
@@ -21,11 +22,11 @@ def course_sentence(fit: Fit, position: int) -> str:
     outline = _outline(fit, position)
     marks, is_monotone = outline.landmarks, bool(fit.dataset.roles.monotone)
     has_many_turns = len(marks) > _MOST_TURNS + 2
-    wanders = has_many_turns and not outline.has_one_way and not is_monotone
-    if wanders:
-        marks = [int(outline.heights.argmin()), int(outline.heights.argmax())]
-    elif has_many_turns or is_monotone:
+    wanders = has_many_turns and not outline.run and not is_monotone
+    if is_monotone:
         marks = [marks[0], marks[-1]]
+    elif has_many_turns:
+        marks = list(outline.run or (int(outline.heights.argmin()), int(outline.heights.argmax())))
     means, draws = averages(fit, [_setting(fit, position, outline, at) for at in marks], EFFORT)
     kept = _credible(draws)
     marks, means, draws = [marks[at] for at in kept], means[kept], draws[:, kept]
@@ -35,6 +36,9 @@ def course_sentence(fit: Fit, position: int) -> str:
     heights = height_texts(fit, means, draws)
     if len(marks) > 2:
         return capitalised(f"{quantity.name} {_with_turns(fit, heights, places, means, draws)}.")
+    if all(isinstance(each.kernel, Constant | Step) for each in fit.components) and fit.changes:
+        ends = f": {heights[0]} at first and {heights[1]} at last" * (not wanders)
+        return f"Otherwise {quantity.name} is level{ends}."
     net = Estimate.of(draws[:, 1] - draws[:, 0], LEVEL, means[1] - means[0]) * quantity.factor
     if not net.has_sign:
         return (
@@ -48,6 +52,8 @@ def course_sentence(fit: Fit, position: int) -> str:
             f"{capitalised(quantity.name)} goes up and down, between a low of {heights[0]} "
             f"{places[0]} and a high of {heights[1]} {places[1]}: a range of {size}."
         )
+    for at in (at for at in range(2) if 0 < marks[at] < len(outline.z) - 1):
+        heights[at] = f"a {'high' if means[at] == means.max() else 'low'} of {heights[at]}"
     is_plain = not fit.changes and (has_many_turns or not outline.landmarks[2:])
     bend = outline.bend if is_plain else ""
     return (
@@ -59,7 +65,7 @@ def course_sentence(fit: Fit, position: int) -> str:
 
 def height_texts(fit: Fit, means: Array, draws: Array) -> list[str]:
     """To the digits of the difference between the first two; a much smaller one gets its own."""
-    common, own = 4 * np.std(draws[:, 1] - draws[:, 0]), 4 * draws.std(axis=0)
+    common, own = 2 * np.std(draws[:, 1] - draws[:, 0]), 2 * draws.std(axis=0)
     widths = np.minimum(common, np.maximum(own, np.abs(means)))
     return list(map(fit.encoding.quantity.text, means, widths))
 

@@ -45,6 +45,33 @@ def _to_version_2(fit: Record, settings: Record) -> tuple[Record, Record]:
     }
 
 
+# Before answers could be kept, the report held the last of each kind, by its title on the page.
+_ASKED: dict[str, tuple[str, Record]] = {
+    "How much do they differ?": ("difference", {}),
+    "Which pairs differ?": ("pairs", {}),
+    "What is each input's effect?": ("effects", {}),
+    "When did it change?": ("changes", {}),
+    "Where is the peak?": ("peak", {}),
+    "Where is the trough?": ("peak", {"trough": True}),
+    "How steep is it?": ("slope", {}),
+    "Is it above a limit?": ("threshold", {}),
+    "What is the average?": ("average", {}),
+    "Peak over all inputs": ("overall_peak", {}),
+    "Trough over all inputs": ("overall_peak", {"trough": True}),
+}
+
+
+def questions_asked(view: Record, y: str) -> list[Record]:
+    """The records of kept questions that stand for a view's "asked …" settings."""
+    records: list[Record] = []
+    for title, (kind, implied) in _ASKED.items():
+        if isinstance(asked := view.get(f"asked {title} of {y}"), dict):
+            arguments = {**asked, **implied}
+            along = arguments.pop("along", None) if kind == "overall_peak" else None
+            records.append({"kind": kind, "arguments": arguments, "drawn_along": along})
+    return records
+
+
 _STEPS = [_to_version_2]
 VERSION = len(_STEPS) + 1
 

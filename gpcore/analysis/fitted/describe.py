@@ -216,6 +216,7 @@ def noise_sentence(fit: Fit) -> str:
     if not (sizes := _noise_sizes(fit, x)):
         return f"Readings are taken to have no noise{beyond}."
     curve = "their subject's curve" if encoding.subject else "the curve"
+    curve = "the surface" if encoding.coordinates and not encoding.subject else curve
     size = f"of {sizes[0]}" if sizes[0] == sizes[1] else f"that varies from {' to '.join(sizes)}"
     return f"Readings scatter about {curve} with an sd {size}{beyond}."
 

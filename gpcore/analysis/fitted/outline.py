@@ -1,9 +1,11 @@
 """The broad shape of a curve along one input: where it turns, and how it bends."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
+from gpcore.analysis.data.scale import Scale
 from gpcore.arrays import Array
 
 STEADY = "at a steady rate"
@@ -18,6 +20,12 @@ class Outline:
     numbers: Array  # the same, in its own numbers
     heights: Array  # in y's units
     window: float = 0.0  # the standardised width over which each height is averaged
+
+    @classmethod
+    def of(cls, scale: Scale, z: Array, heights: Array) -> Self:
+        """From heights at standardised values in any order."""
+        z, rows = np.unique(z, return_index=True)
+        return cls(z, scale.restore(z), heights[rows])
 
     @property
     def landmarks(self) -> list[int]:
@@ -35,9 +43,22 @@ class Outline:
         return [0, *turns, len(y) - 1]
 
     @property
-    def has_one_way(self) -> bool:
-        """Whether most of its range lies between its two ends."""
-        return bool(abs(self.heights[-1] - self.heights[0]) > 0.65 * np.ptp(self.heights))
+    def run(self) -> tuple[int, int] | None:
+        """If it mostly goes one way, from where to where: its ends, or else its extremes."""
+        y = self.heights
+        if self.landmarks[2:] and abs(np.corrcoef(np.arange(len(y)), y)[0, 1]) < 0.8:
+            return None
+        if abs(y[-1] - y[0]) >= 0.65 * np.ptp(y):
+            return 0, len(y) - 1
+        first, last = sorted((int(y.argmin()), int(y.argmax())))
+        return first, last
+
+    @property
+    def way(self) -> str:
+        """Of its `run`: "rises" or "falls"; or ""."""
+        if not (run := self.run):
+            return ""
+        return "rises" if self.heights[run[1]] > self.heights[run[0]] else "falls"
 
     @property
     def bend(self) -> str:
@@ -57,7 +78,7 @@ class Outline:
             0.25,
         ]
         if max(first, last) < 0.4 * middle:
-            return "mostly in the middle of that range"
+            return "fastest in the middle"
         if last < 0.25 and first > last:
             return "levelling off"
         if first > 1.5 * last and first >= middle >= last:

@@ -33,7 +33,7 @@ def changes_table(fit: Fit, answer: questions.Changes) -> pd.DataFrame:
                 texts = found.texts()
                 if found is each.location:
                     best, *ends = component.scale.numbers(astuple(found))
-                    gap = component.gap_text(component.scale.standardise(best))
+                    gap = component.gap_text(float(component.scale.standardise(best)))
                     texts = [gap, *map(component.scale.words, ends)]
                 rows.append((component.name, name, *(t.replace(",", "") for t in texts)))
     return pd.DataFrame(rows, columns=["change", "quantity", "estimate", "lower", "upper"])

@@ -1,6 +1,5 @@
 """Questions about one curve: its peak, trough, slope, crossing and average."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -42,15 +41,17 @@ def _along_one(title: str, answer: Any, fields: Any = _line_fields) -> Question:
 def _over_all(title: str, trough: bool) -> Question:
     return Question(
         title,
-        lambda fit: {"along": fit.dataset.x[along_picker("ask along")]},
-        lambda fit, along, level: questions.overall_peak(fit, trough, level=level),
+        lambda fit: {"trough": trough, "drawn_along": fit.dataset.x[along_picker("ask along")]},
+        questions.overall_peak,
         lambda fit: len(fit.dataset.x) > 1,
     )
 
 
 ALONG_ONE = (
     _along_one("Where is the peak?", questions.peak),
-    _along_one("Where is the trough?", partial(questions.peak, trough=True)),
+    _along_one(
+        "Where is the trough?", questions.peak, lambda fit: _line_fields(fit) | {"trough": True}
+    ),
     _along_one("How steep is it?", questions.slope),
     _along_one("Is it above a limit?", questions.threshold, _limit_fields),
     _along_one("What is the average?", questions.average),

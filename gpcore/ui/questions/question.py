@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from gpcore.analysis.answers.kept import KeptQuestion
 from gpcore.analysis.answers.questions import Answer
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
@@ -22,14 +23,15 @@ Asked = dict[str, Any]  # the arguments of an answer, as plain data that can be 
 class Question:
     title: str
     fields: Callable[[Fit], Asked]  # draws the widgets beside the chart
-    answer: Callable[..., Answer]  # takes the fit, the level and what was asked
+    answer: Callable[..., Answer]  # a function of `gpcore.questions`
     suits: Callable[[Fit], bool] = lambda _: True
     below: Callable[[Asked], None] = lambda _: None  # draws any folded controls
     files: Callable[[Any], dict[str, pd.DataFrame]] = lambda _: {}  # further downloads, by label
 
-    def setting(self, fit: Fit) -> str:
-        """Where the view keeps what was last asked."""
-        return f"asked {self.title} of {fit.dataset.y}"
+    def kept(self, asked: Asked) -> KeptQuestion:
+        """What was asked, as plain data."""
+        arguments = dict(asked)
+        return KeptQuestion(self.answer.__name__, arguments, arguments.pop("drawn_along", None))
 
 
 def plain(value: Any) -> str | float:

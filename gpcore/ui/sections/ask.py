@@ -3,15 +3,18 @@
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from gpcore.figures.answers import answer_figure, answer_table
 from gpcore.tables import to_csv
+from gpcore.tables.table import counted
 from gpcore.ui import state, widgets
 from gpcore.ui.component import chart
 from gpcore.ui.downloads import download
 from gpcore.ui.fit_view import points_along
 from gpcore.ui.questions import QUESTIONS, opening_question
+from gpcore.ui.sections.kept import keep_button, kept_list, kept_questions, report_download
 from gpcore.ui.text import literal
 
 
@@ -24,18 +27,26 @@ def ask(level: float) -> None:
         title = widgets.choice("Question", list(offered), "question", opening_question(fit))
         question = offered[title]
         asked: dict[str, Any] = question.fields(fit) | {"level": level}
-        st.caption("The last answer to each question goes into the report.")
+        kept = question.kept(asked)
+        keep_button(kept)
+        report_download()
     question.below(asked)
-    answer = workspace.memo(f"answer {title}", (fit, asked), lambda: question.answer(fit, **asked))
-    workspace.view[question.setting(fit)] = asked
+    answer = workspace.memo(f"answer {title}", (fit, kept), lambda: kept.answer(fit))
     with picture:
         st.success(literal(answer.sentence))
-        figure = answer_figure(fit, answer, asked.get("along"), points_along)
+        figure = answer_figure(fit, answer, kept.drawn_along, points_along)
         chart("answer", figure, view=(title, asked))
-        if (table := answer_table(fit, answer)) is None:
-            return
-        widgets.table(table, "The answer's numbers", 270, hide_index=True)
-        with st.container(horizontal=True):
-            for label, frame in ({"Table": table} | question.files(answer)).items():
-                name = f"{label.lower().replace(' ', '_')}.csv"
-                download(f"{label} as CSV", partial(to_csv, frame), name)
+        if (table := answer_table(fit, answer)) is not None:
+            _tables({"Table": table} | question.files(answer))
+    if count := len(kept_questions()):
+        side.caption(f"The report has {counted(count, 'kept answer')}, listed below.")
+        st.markdown("**Kept for the report**")
+        kept_list()
+
+
+def _tables(frames: dict[str, pd.DataFrame]) -> None:
+    widgets.table(frames["Table"], "The answer's numbers", 270, hide_index=True)
+    with st.container(horizontal=True):
+        for label, frame in frames.items():
+            name = f"{label.lower().replace(' ', '_')}.csv"
+            download(f"{label} as CSV", partial(to_csv, frame), name)

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import streamlit as st
 
 from gpcore.analysis.storage.script import script
-from gpcore.figures.report import report
-from gpcore.ui import state
+from gpcore.figures.report import NOTES, TITLE, default_title, report_of
+from gpcore.ui import state, widgets
 from gpcore.ui.downloads import download
 from gpcore.ui.examples import EXAMPLES
 from gpcore.ui.library import SUFFIX
-from gpcore.ui.questions import answers_asked
+from gpcore.ui.sections.kept import kept_list, kept_questions
 
 
 def take_away() -> None:
@@ -26,8 +26,8 @@ def take_away() -> None:
 
     offer(
         "Report",
-        "One HTML page that opens offline: the data notes, the model, charts, checks and answers.",
-        lambda: report(analysis, answers_asked(analysis.fit, analysis.view)),
+        "The findings, your kept answers, checks and methods. It opens offline, and prints well.",
+        lambda: report_of(analysis),
         "report.html",
     )
     offer(
@@ -42,6 +42,7 @@ def take_away() -> None:
         lambda: code,
         "fit.py",
     )
+    _report_contents()
     with st.container(horizontal=True, vertical_alignment="center"):
         link = " For example data, the address in the browser is a link to this very view."
         st.caption(
@@ -52,3 +53,20 @@ def take_away() -> None:
         if content := source.content:
             download("The data file", lambda: content, source.name, type="tertiary")
     st.code(code, height=330)
+
+
+def _report_contents() -> None:
+    workspace = state.workspace()
+    title, notes = (str(workspace.view.get(name) or "") for name in (TITLE, NOTES))
+    left, right = st.columns([1, 2])
+    left.text_input(
+        "Title of the report",
+        placeholder=default_title(workspace.fit),
+        **widgets.setting(TITLE, title, is_typed=True),
+    )
+    right.text_area(
+        "Notes under the title", height=68, **widgets.setting(NOTES, notes, is_typed=True)
+    )
+    if not kept_questions():
+        st.caption("No answer is kept yet. Under Ask, keep those that the report should hold.")
+    kept_list()

@@ -52,7 +52,7 @@ class Estimate:
         values, width = [self.value, self.lower, self.upper], self.upper - self.lower
         if isinstance(self.value, pd.Timestamp):
             return [value_text(each, width) for each in values]
-        return together(values, width, null)
+        return together(values, width / 2, null)
 
     def text(self, level: float | None, unit: str = "", after: str = "", null: float = 0.0) -> str:
         """Such as "12.3 g higher (95% interval 11.8 to 12.9)". Without `level`, bare limits."""

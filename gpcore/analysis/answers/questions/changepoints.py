@@ -218,7 +218,7 @@ def _location(fit: Fit, change: components.Change, level: float) -> tuple[Estima
 def _sentence(fit: Fit, change: components.Change, found: Change, level: float) -> str:
     scale, quantity = change.scale, fit.encoding.quantity
     best, first, last = scale.numbers(astuple(found.location))
-    where = change.place_text if found.is_known else change.gap_text(scale.standardise(best))
+    where = change.place_text if found.is_known else change.gap_text(float(scale.standardise(best)))
     sign = -1 if found.size.has_sign and found.size.value < 0 else 1
     if found.kind == "step":
         what, per, ways = quantity.name, "", ("jumps", "drops")

@@ -109,7 +109,7 @@ def _sentence(
     text += f"{quantity.name} is {size} {first} than {second}"
     if free := [fit.dataset.x[i] for i in one.free if i in other.free]:
         text += f", averaged over {listed(free) if len(free) < 5 else 'the other inputs'}"
-    width = max(gap.upper - gap.lower, np.abs(means).max() / 1e4)
+    width = max((gap.upper - gap.lower) / 2, np.abs(means).max() / 1e4)
     text += f": {' against '.join(quantity.text(each, width) for each in means)}"
     text = capitalised(text) + (f", a ratio of {ratio.text(None, null=1)}." if ratio else ".")
     return text + " The data do not settle which is higher." * (gap.lower <= 0 <= gap.upper)

@@ -67,7 +67,7 @@ def pairs(fit: Fit, by: str | None = None, at: At = None, level: float = 0.95) -
     text = capitalised(
         f"{_held_text(common)}{fit.encoding.quantity.name} differs credibly in "
         f"{len(clear) or 'none'} of the {len(table):,} pairs of {scale.name}"
-        f"{f': {listed(clear)}' * (0 < len(clear) <= 4)}. "
+        f"{(': ' + '; '.join(clear)) * (0 < len(clear) <= 4)}. "
         f"The {100 * level:g}% intervals hold for all pairs at once."
     )
     return Pairs(
@@ -99,7 +99,7 @@ def effects(fit: Fit, at: At = None, level: float = 0.95) -> Effects:
     name = fit.encoding.quantity.name
     text = f"{name} changes credibly with {listed(clear, 12) or 'none of the inputs'}."
     if len(clear) and unclear:
-        text += f" The data do not settle the effect of {listed(unclear, 12, 'or')}."
+        text += f" The interval includes zero for {listed(unclear, 12)}."
     if len(idle):
         text += f" There is no visible effect of {listed(idle, 12, 'or')}."
     text = capitalised(

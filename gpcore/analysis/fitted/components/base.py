@@ -116,23 +116,29 @@ class Component:
         """Such as "rises by about 12 g, levelling off"."""
         encoding, curve = self.encoding, self.encoding.curve_from(heights)
         size = f"about {encoding.quantity.gap_text(float(np.ptp(curve)))}"
-        if len(self.inputs) > 1 or self.categories:
+        numeric = [i for i in self.inputs if i not in encoding.groups]
+        if len(numeric) != 1:
             return f"spans {size}"
-        scale = encoding.inputs[self.inputs[0]]
-        z, rows = np.unique(x[:, self.inputs[0]], return_index=True)
-        outline = Outline(z, scale.restore(z), curve[rows])
-        first, second, *others = outline.landmarks
-        rises = outline.heights[second] > outline.heights[first]
+        scale, z = encoding.inputs[numeric[0]], x[:, numeric[0]]
         along = f" along {scale.name}" * (len(encoding.inputs) > 1)
-        if len(others) == 1 and not outline.has_one_way:
-            (place,) = scale.roughly([outline.numbers[second]], np.ptp(outline.numbers) / 10)
-            turn = "rises to a peak" if rises else "falls to a low"
+        if self.categories:
+            codes = x[:, [i for i in self.inputs if i in encoding.groups]]
+            groups = np.unique(codes, axis=0, return_inverse=True)[1].ravel()
+            owns = (groups == each for each in np.unique(groups))
+            way, *others = {Outline.of(scale, z[own], curve[own]).way for own in owns}
+            return f"{way}{along} in every group" if way and not others else f"spans {size}"
+        outline = Outline.of(scale, z, curve)
+        if len(marks := outline.landmarks) == 3:
+            (place,) = scale.roughly([outline.numbers[marks[1]]], np.ptp(outline.numbers) / 10)
+            is_peak = outline.heights[marks[1]] > outline.heights[0]
+            turn = "rises to a peak" if is_peak else "falls to a low"
             return f"{turn} near {scale.named(place)}, and spans {size}"
-        if not outline.has_one_way:
+        if not outline.run:
             return f"goes up and down{along}, over a range of {size}"
-        net = outline.heights[-1] - outline.heights[0]
-        text = f"{'rises' if net > 0 else 'falls'} by about {encoding.quantity.gap_text(abs(net))}"
-        return text + along + f", {outline.bend}" * (outline.bend not in ("", STEADY))
+        net = encoding.quantity.gap_text(float(np.ptp(outline.heights[list(outline.run)])))
+        # Behind a link or a transform, what a part adds depends on the level of the others.
+        by = f" by about {net}" * encoding.is_additive
+        return outline.way + by + along + f", {outline.bend}" * (outline.bend not in ("", STEADY))
 
     def _swing(self, heights: Array) -> str:
         return f"about ±{self.encoding.difference_text(np.ptp(heights) / 2)}"

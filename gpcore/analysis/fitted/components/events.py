@@ -7,7 +7,7 @@ import numpy as np
 
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.components.base import Component
-from gpcore.analysis.wording import date_text
+from gpcore.analysis.wording import date_text, rounded
 from gpcore.arrays import Array
 from gpcore.kernels import Kernel, Kink, Parameter, Step, Window
 from gpcore.model.space import Prior
@@ -101,6 +101,9 @@ class Change(Event):
         if self.kind == "kink":
             return f"The slope turns {way} {self.place_text}."
         size = self.encoding.difference_text(np.ptp(heights))
+        if self.encoding.is_percentage(np.ptp(heights)):  # of the level before it
+            logs = self.encoding.latent.sd * heights[x[:, self.position].argmax()]
+            size = f"{rounded(100 * abs(np.expm1(logs)))}%"
         return f"A step {way} of about {size}, {self.place_text}."
 
 

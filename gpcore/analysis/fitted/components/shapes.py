@@ -94,6 +94,10 @@ class Effects(Component):
     def matches(cls, kernel: Kernel) -> bool:
         return isinstance(kernel, Additive)
 
+    @property
+    def _noun(self) -> str:
+        return "curve" if len(self.inputs) == 1 else "sum of one curve for each input"
+
     def prior_of(self, parameter: Parameter) -> Prior | None:
         if parameter.role is Role.VARIANCE:
             return self.priors.usual["curve"]

@@ -1,0 +1,60 @@
+"""An answer on paper: its heading, and its table as text."""
+
+import numpy as np
+import pandas as pd
+
+from gpcore.analysis.answers import questions
+from gpcore.analysis.wording import capitalised, listed, plain, together
+
+
+def heading_of(answer: questions.Answer) -> str:
+    match answer:
+        case questions.Peak() | questions.OverallPeak():
+            return "The lowest point" if answer.is_trough else "The highest point"
+        case questions.Difference():
+            names = [n for n, v in answer.first.items() if answer.second.get(n) != v]
+            return f"Comparison by {listed(names)}" if names else "Comparison"
+        case questions.Pairs():
+            return f"Every pair of {answer.by}"
+        case questions.Slope():
+            return f"The slope along {answer.along}"
+        case questions.Average():
+            return "The average over a range"
+    headings: dict[type, str] = {
+        questions.Effects: "The effect of each input",
+        questions.Changes: "Sudden changes",
+        questions.Threshold: "Crossing a limit",
+        questions.Calibration: "Unknowns read back",
+    }
+    return headings.get(type(answer), type(answer).__name__)
+
+
+def printed_table(answer: questions.Answer) -> pd.DataFrame | None:
+    """Each estimate beside its interval. None where the sentence has the numbers."""
+    table = getattr(answer, "table", None)
+    if table is None:
+        return None
+    first = table.columns.get_loc("lower") - 1
+    estimate, interval = table.columns[first], f"{100 * answer.level:g}% interval"
+    rows = [_texts(*each) for each in table[[estimate, "lower", "upper"]].to_numpy(float)]
+    texts = table.map(_cell).assign(**{estimate: [value for value, _ in rows]})
+    texts.insert(first + 1, interval, [limits for _, limits in rows])
+    texts = texts.drop(columns=["lower", "upper"])
+    texts = texts.loc[:, (texts != "").any()]
+    names = {"estimate": answer.along} if isinstance(answer, questions.Calibration) else {}
+    return texts.rename(columns=lambda name: names.get(name) or capitalised(name.replace("_", " ")))
+
+
+def _texts(value: float, lower: float, upper: float) -> tuple[str, str]:
+    if np.isfinite(upper - lower):
+        middle, low, high = together([value, lower, upper], (upper - lower) / 2, null=0.0)
+        return middle, f"{low} to {high}"
+    limits = f"over {plain(lower)}" * bool(np.isfinite(lower))
+    limits += f"under {plain(upper)}" * bool(np.isfinite(upper))
+    return plain(value, 2) if np.isfinite(value) else "", limits
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    return plain(value, 4) if isinstance(value, float) else str(value)

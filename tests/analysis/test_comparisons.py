@@ -42,7 +42,7 @@ def test_an_input_that_is_not_held_is_averaged_over_the_rows(fit, frame):
     answer = q.difference(fit, {"group": "B"}, {"group": "A"})
     each = [fit.predict(frame.assign(group=name))["mean"].mean() for name in "BA"]
     assert answer.difference.value == pytest.approx(each[0] - each[1])
-    assert "veraged over the rows' x" in answer.sentence
+    assert "averaged over x" in answer.sentence
 
 
 def test_a_period_has_its_own_rows(fit, frame):

@@ -16,7 +16,7 @@ def test_a_trend_and_a_cycle_in_the_datas_units():
     fit = gp.Fit.of(pd.DataFrame({"day": days, "ppm": ppm}), "day", "ppm", model)
     assert describe(fit) == [
         "A straight line that rises by about 20 ppm.",
-        "A cycle of 1 year, about ±3 ppm.",
+        "A cycle of about ±3 ppm repeats every year.",
         "Readings scatter about the curve with an sd of 0.2 ppm.",
     ]
     assert term_titles(fit) == ["Straight line", "Cycle of 1 year"]
@@ -29,7 +29,7 @@ def test_every_kernel_has_a_sentence_and_a_distinct_title(auto_frame, kernel):
     fit = gp.Fit.of(auto_frame[:60], ["weight", "name"], "mpg", model, warps=warps)
     sentences = describe(fit)
     assert len(set(term_titles(fit))) == 3
-    assert "differs by name" in sentences[-3]
+    assert "differs by name" in " ".join(sentences)
     assert sentences[-1] == "The model sees mpg on a log scale."
 
 

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gpcore.analysis.answers.kept import kept_in
+from gpcore.analysis.storage.saving import open_analysis
 from gpcore.analysis.storage.script import script
 from gpcore.figures.report import report_of
 from gpcore.ui.paths import SITE
@@ -153,3 +155,17 @@ def test_every_page_and_question(open_app, data):
     recipe = app.workspace.recipe
     app.upload(app.workspace.analysis.to_bytes(), "saved.gp")
     assert app.workspace.recipe == recipe and not app.errors
+
+
+def test_keeping_leaves_the_fit_alone_and_outlasts_undo(trial):
+    on_tab(trial, "Ask")
+    workspace = trial.workspace
+    fit, search, steps = workspace.fit, workspace.search, workspace.document.steps
+    for arm in "2", "3", "3":
+        trial.choose("arm", arm)
+        trial.press("Keep for the report")
+    assert (workspace.fit, workspace.search, workspace.document.steps) == (fit, search, steps)
+    trial.do(workspace.edit, "Change", lambda old: old.with_model(old.model))
+    trial.press("Undo")
+    kept = kept_in(open_analysis(workspace.analysis.to_bytes()).view, fit.dataset.y)
+    assert [each.arguments["first"]["arm"] for each in kept] == ["2", "3"]

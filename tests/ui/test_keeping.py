@@ -79,7 +79,8 @@ def test_nothing_replaces_an_upload_and_each_analysis_keeps_its_answers(app):
     key, model = app.workspace.key, app.workspace.fit.model
     app.workspace.view["open.predict"] = "Ask"
     app.go("predict")
-    answers = {name for name in app.workspace.view if name.startswith("asked")}
+    app.press("Keep for the report")
+    answers = {name for name in app.workspace.view if name.startswith("report")}
     app.go("posterior")
     app.choose("Data", "nile")
     app.do(app.library.read, app.library.reading, {"encoding": "cp1252"})

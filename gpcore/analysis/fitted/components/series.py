@@ -158,8 +158,11 @@ class Cycle(Component):
             text = f"A {name} cycle of {self._swing(heights)} is highest {means.idxmax()} "
             text += f"and lowest {means.idxmin()}."
         else:
-            text = f"A cycle of {self._swing(heights)} repeats every {self._period_text}."
+            every = self._period_text.removeprefix("1 ")
+            text = f"A cycle of {self._swing(heights)} repeats every {every}."
         grows = any(isinstance(each, Linear | Polynomial) for each in self.kernel.factors)
+        if self.categories:
+            return f"{text} Its shape differs by {listed(self.categories)}."
         if self._has_other_factors:
             return f"{text} Its shape depends on the other inputs."
         if grows:

@@ -53,7 +53,7 @@ class Level(Component):
     def sentence(self, x: Array, heights: Array) -> str:
         if not self.categories or np.ptp(heights) < 1e-4:
             return super().sentence(x, heights) if self.categories else "A constant level."
-        return f"A level for each {listed(self.categories)}, which {self._course(x, heights)}."
+        return f"A level that differs by {listed(self.categories)}, and {self._course(x, heights)}."
 
 
 class Line(Component):

@@ -12,6 +12,7 @@ from gpcore.analysis.fitted.slices import anchor, input_position
 from gpcore.analysis.views.adjusted import is_adjustable
 from gpcore.analysis.views.curve import TWO_SD, Curve, Path, curves_along, draws_along, path_along
 from gpcore.analysis.views.groups import Facet, Grouping
+from gpcore.analysis.wording import capitalised
 from gpcore.arrays import Array
 from gpcore.figures import base, curves
 from gpcore.figures.base import Panel, Trace
@@ -158,7 +159,7 @@ def _change_marks(fit: Fit, scale: Scale) -> tuple[list[dict[str, Any]], list[Tr
         dash = "dash" if each.kind == "step" else "dashdot"
         rules.append(base.rule(base.positions(scale, [each.number])[0], dash=dash))
         name = each.name if len(changes) < 3 else f"{each.kind}s"
-        keys.append(base.key(base.literal(name.capitalize()), base.GREY, width=1.5, dash=dash))
+        keys.append(base.key(base.literal(capitalised(name)), base.GREY, width=1.5, dash=dash))
     return rules, keys
 
 

@@ -19,7 +19,7 @@ from gpcore.analysis.wording import split_unit
         "body_mass_g": "g",
         "speed [m/s]": "m/s",
         "temp_c": "°C",
-        "Days": "days",
+        "Days": "day",
         "weight": "",
         "score (adjusted)": "",
         "temp_min": "",

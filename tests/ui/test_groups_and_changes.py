@@ -123,7 +123,7 @@ def test_changes_are_found_ruled_out_or_known(open_app):
         assert fault in app.errors[0] and app.workspace.recipe.changes == ()
     field(app, "Known changes in year").set_value("1899")
     app.run()
-    assert app.workspace.recipe.changes == (1899,) and "Since then" in answer(app)
+    assert app.workspace.recipe.changes == (1899,) and "since then" in answer(app)
     app.choose("Input (x)", "volume")
     assert "known changes no longer apply" in app.remarks[0]
 

@@ -46,7 +46,7 @@ def test_from_an_upload_to_its_change(visit):
     app.upload(
         "gauge.csv", pd.DataFrame({"day": days, "level": level}).to_csv(index=False).encode()
     )
-    assert "Step at 2024-02-04" in app.chart("posterior").text_content()
+    assert "Step between 4 and 5 February 2024" in app.chart("posterior").text_content()
 
     app.go("Predict")
     app.press("Ask")

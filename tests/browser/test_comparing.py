@@ -18,7 +18,7 @@ def test_from_an_upload_of_groups_to_their_comparison(visit):
     app.upload("trial.csv", frame.to_csv(index=False).encode())
     ends = [app.trace("posterior", name)[-1] for name in ("control", "treated")]
     assert_allclose(ends, [25, 35], atol=1.5)
-    assert "not one patient's curve" in app.text
+    assert "score against week, by arm; each patient is a subject" in app.text
 
     before = app.trace("posterior", "treated")
     app.slider("noise_variance").scroll_into_view_if_needed()
@@ -35,7 +35,7 @@ def test_from_an_upload_of_groups_to_their_comparison(visit):
     app.reload()
     band = pd.read_csv(io.BytesIO(app.download("Band as CSV")))
     assert ((band["lower"] < -2 * band["x"]) & (-2 * band["x"] < band["upper"])).all()
-    app.press("Take it away")
+    app.press("Keep for the report")
     assert "arm = control, less arm = treated" in app.download("Report").decode()
 
 
@@ -46,7 +46,7 @@ def test_from_an_upload_to_its_change(visit):
     app.upload(
         "gauge.csv", pd.DataFrame({"day": days, "level": level}).to_csv(index=False).encode()
     )
-    assert "Step at 2024-02-04" in app.chart("posterior").text_content()
+    assert "Step between 4 and 5 February 2024" in app.chart("posterior").text_content()
 
     app.go("Predict")
     app.press("Ask")

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gpcore.analysis.answers.kept import kept_in
+from gpcore.analysis.storage.saving import open_analysis
 from gpcore.analysis.storage.script import script
-from gpcore.figures.report import report
+from gpcore.figures.report import report_of
 from gpcore.ui.paths import SITE
-from gpcore.ui.questions import answers_asked
 
 
 def study():
@@ -44,7 +45,7 @@ def trial(open_app):
 
 def test_plain_columns_show_no_roles_that_they_lack(open_app):
     app = open_app()
-    assert not field(app, "Subject") and not app.test.checkbox
+    assert not app.test.checkbox
     app.upload(b"x,y\n0.5,1.2\n1.7,2.5\n2.1,2.1\n4.4,3.9\n5.2,4.4\n")
     app.go("data")
     assert not field(app, "Subject") and not field(app, "x is a group")
@@ -52,8 +53,8 @@ def test_plain_columns_show_no_roles_that_they_lack(open_app):
 
 
 def test_roles_are_guessed_changed_and_told(trial):
-    assert "arm (as groups), with patient as the subject" in trial.remarks[0]
-    assert "A curve for each arm" in trial.text and "not one patient's curve" in trial.text
+    assert "first guess" in trial.remarks[0]
+    assert "A curve for each arm" in trial.text and "the curve is the population's" in trial.text
     field(trial, "arm is a group").uncheck()
     trial.run()
     assert trial.remarks == ["“arm” is a number again."] and not trial.workspace.recipe.roles.groups
@@ -84,15 +85,17 @@ def test_comparisons_are_kept_and_reported(trial, open_app):
     estimate, lower, upper = trial.test.dataframe[0].value.set_index("quantity").loc["difference"]
     assert lower < 10 < upper and estimate == pytest.approx(10, abs=4)
     sentence = answer(trial)
+    trial.press("Keep for the report")
     on_tab(reloaded := open_app(), "Ask")
     assert answer(reloaded) == sentence
 
     for question in "Which pairs differ?", "What is each input's effect?":
         reloaded.choose("Question", question)
+        reloaded.press("Keep for the report")
         assert not reloaded.errors
-    analysis = reloaded.workspace.analysis
-    page = report(analysis, answers := answers_asked(analysis.fit, analysis.view))
-    assert len(answers) == 3 and "<th>differs</th>" in page and "Whole subjects" in page
+    page = report_of(reloaded.workspace.analysis)
+    places = [page.index(f"<h2>{each}") for each in ("Comparison", "Every pair", "The effect")]
+    assert places == sorted(places) and "<th>Differs</th>" in page and "Whole subjects" in page
 
 
 def test_predictions_for_the_population_a_known_subject_and_a_new_one(trial):
@@ -120,7 +123,7 @@ def test_changes_are_found_ruled_out_or_known(open_app):
         assert fault in app.errors[0] and app.workspace.recipe.changes == ()
     field(app, "Known changes in year").set_value("1899")
     app.run()
-    assert app.workspace.recipe.changes == (1899,) and "Since then" in answer(app)
+    assert app.workspace.recipe.changes == (1899,) and "since then" in answer(app)
     app.choose("Input (x)", "volume")
     assert "known changes no longer apply" in app.remarks[0]
 
@@ -152,3 +155,17 @@ def test_every_page_and_question(open_app, data):
     recipe = app.workspace.recipe
     app.upload(app.workspace.analysis.to_bytes(), "saved.gp")
     assert app.workspace.recipe == recipe and not app.errors
+
+
+def test_keeping_leaves_the_fit_alone_and_outlasts_undo(trial):
+    on_tab(trial, "Ask")
+    workspace = trial.workspace
+    fit, search, steps = workspace.fit, workspace.search, workspace.document.steps
+    for arm in "2", "3", "3":
+        trial.choose("arm", arm)
+        trial.press("Keep for the report")
+    assert (workspace.fit, workspace.search, workspace.document.steps) == (fit, search, steps)
+    trial.do(workspace.edit, "Change", lambda old: old.with_model(old.model))
+    trial.press("Undo")
+    kept = kept_in(open_analysis(workspace.analysis.to_bytes()).view, fit.dataset.y)
+    assert [each.arguments["first"]["arm"] for each in kept] == ["2", "3"]

@@ -37,3 +37,14 @@ def test_groups_are_compared_and_an_idle_input_is_named():
     text = " ".join(found(X / 5 + 2 * (group == "b"), group=group, idle=idle))
     assert "for group = b and" in text
     assert "no visible effect of idle" in text
+
+
+def test_a_cycle_at_uneven_places_is_not_taken_for_a_trend():
+    rng = np.random.default_rng(0)
+    x = np.sort(rng.uniform(0, 60, 90))
+    frame = pd.DataFrame({"x": x, "y": np.sin(x) + rng.normal(0, 0.05, 90)})
+    cycle = gp.Periodic(2 * np.pi / x.std(ddof=1))
+    for kernel in cycle, cycle + gp.Linear():
+        text = " ".join(headlines(gp.Fit.of(frame, "x", "y", gp.GP(kernel, 0.005))))
+        assert "repeats every 6.28 units of x" in text
+        assert "rises" not in text and "falls" not in text

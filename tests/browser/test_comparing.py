@@ -58,6 +58,6 @@ def test_from_an_upload_to_its_change(visit):
     app.page.keyboard.press("Enter")
     app.settle()
     app.reload()
-    assert "Since then" in app.text
+    assert "since then" in app.text
     table = pd.read_csv(io.BytesIO(app.download("Table as CSV")), index_col="quantity")
     assert_allclose(table["estimate"], [-10, -20, -250], rtol=0.12)

@@ -21,6 +21,11 @@ def course_sentence(fit: Fit, position: int) -> str:
     """Along an input of numbers or dates, averaged over the others."""
     outline = _outline(fit, position)
     marks, is_monotone = outline.landmarks, bool(fit.dataset.roles.monotone)
+    if fit.changes and all(isinstance(each.kernel, Constant | Step) for each in fit.components):
+        ends = [_setting(fit, position, outline, at) for at in (marks[0], marks[-1])]
+        first, last = height_texts(fit, *averages(fit, ends, EFFORT))
+        name = fit.encoding.quantity.name
+        return f"Otherwise {name} is level: {first} at first and {last} at last."
     has_many_turns = len(marks) > _MOST_TURNS + 2
     wanders = has_many_turns and not outline.run and not is_monotone
     if is_monotone:
@@ -36,9 +41,6 @@ def course_sentence(fit: Fit, position: int) -> str:
     heights = height_texts(fit, means, draws)
     if len(marks) > 2:
         return capitalised(f"{quantity.name} {_with_turns(fit, heights, places, means, draws)}.")
-    if all(isinstance(each.kernel, Constant | Step) for each in fit.components) and fit.changes:
-        ends = f": {heights[0]} at first and {heights[1]} at last" * (not wanders)
-        return f"Otherwise {quantity.name} is level{ends}."
     net = Estimate.of(draws[:, 1] - draws[:, 0], LEVEL, means[1] - means[0]) * quantity.factor
     if not net.has_sign:
         return (
@@ -101,9 +103,8 @@ def _setting(fit: Fit, position: int, outline: Outline, at: int) -> Setting:
     z, window = float(outline.z[at]), outline.window
     if not window:
         return Setting(fit.encoding, {position: z}, {})
-    # Short of a whole turn, whose last row would repeat the phase of its first.
-    ends = z + window * np.array([-0.5, 0.5]) + 0.005 * window * np.array([at > 0, -(at == 0)])
-    return Setting(fit.encoding, {}, {position: ends})
+    # The rows of one turn may fall unevenly in it, and the cycle would then pass for a trend.
+    return Setting(fit.encoding, {}, {position: z + window * np.array([-0.5, 0.5])}, is_even=True)
 
 
 def _place(fit: Fit, position: int, outline: Outline, at: int) -> str:

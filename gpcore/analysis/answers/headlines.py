@@ -7,12 +7,14 @@ import numpy as np
 
 from gpcore.analysis.answers.courses import EFFORT, LEVEL, course_sentence, height_texts
 from gpcore.analysis.answers.questions.answer import Estimate, simultaneous
-from gpcore.analysis.answers.questions.changepoints import changes
+from gpcore.analysis.answers.questions.changepoints import measured
 from gpcore.analysis.answers.questions.settings import Setting, averages
-from gpcore.analysis.fitted.components import Change, Cycle
+from gpcore.analysis.answers.questions.tables import MOST_GROUPS
+from gpcore.analysis.fitted.components import Change, Cycle, Level
 from gpcore.analysis.fitted.describe import (
     idle_inputs,
     noise_sentence,
+    part_heights,
     part_sentence,
     parts,
     relevance,
@@ -24,7 +26,6 @@ from gpcore.arrays import Array, own_rng
 
 _MOST = 3
 _MOST_ROWS_TO_MEASURE = 20_000  # Measuring a change conditions each model three more times.
-_MOST_GROUPS = 30
 _COMPASS = (
     ("south-west", "south", "south-east"),
     ("west", "", "east"),
@@ -68,7 +69,10 @@ def _findings(fit: Fit) -> Iterator[str]:
                 for p in parts(fit)
                 if isinstance(p.component, Cycle) and p.component.position == position
             ]
-            yield course_sentence(fit, position)
+            if any(
+                position in c.inputs and not isinstance(c, Cycle | Level) for c in fit.components
+            ):
+                yield course_sentence(fit, position)
             yield from (part_sentence(fit, each) for each in cycles)
 
     yield from islice(details(), _MOST - bool(ranking))
@@ -103,20 +107,22 @@ def _ranking(fit: Fit, ranked: list[int], idle: list[str]) -> str:
 
 def _changes(fit: Fit) -> list[str]:
     """The one or two that there are; or of more, their number and the largest."""
-    if not fit.changes:
-        return []
-    if len(fit.dataset) <= _MOST_ROWS_TO_MEASURE and len(fit.changes) <= 2:
-        return [each.sentence for each in changes(fit).changes]
-    own = [each for each in parts(fit) if isinstance(each.component, Change)]
-    largest = max(own, key=lambda each: each.component.variance)
-    return [f"There are {len(own)} sudden changes. " * (len(own) > 1) + part_sentence(fit, largest)]
+    own = [(p, p.component) for p in parts(fit) if isinstance(p.component, Change)]
+    opening = ""
+    if len(own) > 2:
+        opening = f"There are {len(own)} sudden changes, and this is the largest. "
+        own = [max(own, key=lambda each: np.ptp(part_heights(fit, each[0])))]
+    if len(fit.dataset) > _MOST_ROWS_TO_MEASURE:
+        return [opening + part_sentence(fit, part) for part, _ in own]
+    own.sort(key=lambda each: each[1].at)
+    return [opening + measured(fit, change, None, LEVEL).sentence for _, change in own]
 
 
 def _groups_sentence(fit: Fit, position: int) -> str:
     """The highest group against the lowest, with an interval that allows for that choice."""
     scale, quantity = fit.encoding.inputs[position], fit.encoding.quantity
     codes, counts = np.unique_counts(fit.encoding.x[:, position])
-    codes = codes[np.argsort(-counts, kind="stable")[:_MOST_GROUPS]]
+    codes = codes[np.argsort(-counts, kind="stable")[:MOST_GROUPS]]
     means, draws = averages(fit, [Setting(fit.encoding, {position: z}, {}) for z in codes], EFFORT)
     order = np.argsort(-means)
     first, second = (order[each] for each in np.triu_indices(len(codes), 1))

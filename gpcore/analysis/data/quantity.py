@@ -18,7 +18,7 @@ class Quantity:
     def of(cls, dataset: Dataset, target: Scale) -> Self:
         roles = dataset.roles
         if roles.trials is not None:
-            return cls(f"the share of {roles.y} in {roles.trials}", "%", 100.0)
+            return cls(f"the share of {roles.y} out of {roles.trials}", "%", 100.0)
         if roles.exposure is not None:
             per = split_unit(roles.exposure)[1] or f"unit of {roles.exposure}"
             return cls(f"the rate of {roles.y} per {per}")

@@ -87,10 +87,14 @@ def describe(fit: Fit) -> list[str]:
     return sentences
 
 
+def part_heights(fit: Fit, part: Part) -> Array:
+    """On the scale of f, at some of the rows, for the population."""
+    x = fit.encoding.of_subject(_some_rows(fit, 1000))
+    return np.sum([fit.posterior.latent(x, at)[0] for at in part.terms], axis=0)
+
+
 def part_sentence(fit: Fit, part: Part) -> str:
-    shared = fit.encoding.of_subject(x := _some_rows(fit, 1000))
-    heights = np.sum([fit.posterior.latent(shared, at)[0] for at in part.terms], axis=0)
-    return part.component.sentence(x, heights)
+    return part.component.sentence(_some_rows(fit, 1000), part_heights(fit, part))
 
 
 def _idle_sentences(fit: Fit) -> list[str]:
@@ -170,7 +174,7 @@ def _with_subjects_as_one(components: list[Component]) -> list[str]:
     if not (own := [each for each in components if isinstance(each, Individual)]):
         return names
     if any(each.lengths and each.categories for each in own):  # Then no group's curve is straight.
-        names = ["common trend" if each == "straight line" else each for each in names]
+        names = ["trend" if each == "straight line" else each for each in names]
     owners = listed([*own[0].categories, own[0].encoding.dataset.roles.subject])
     return [*names, f"{listed(each.shape for each in own)} for each {owners}"]
 
@@ -217,7 +221,8 @@ def noise_sentence(fit: Fit) -> str:
         return f"Readings are taken to have no noise{beyond}."
     curve = "their subject's curve" if encoding.subject else "the curve"
     curve = "the surface" if encoding.coordinates and not encoding.subject else curve
-    size = f"of {sizes[0]}" if sizes[0] == sizes[1] else f"that varies from {' to '.join(sizes)}"
+    low, high = sizes
+    size = f"of {low}" if low == high else f"that varies from {low.split()[0]} to {high}"
     return f"Readings scatter about {curve} with an sd {size}{beyond}."
 
 

@@ -70,8 +70,9 @@ def _sentence(question: KeptQuestion) -> str:
 def kept_list() -> None:
     kept = kept_questions()
     for at, question in enumerate(kept):
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
-            st.markdown(f"**{at + 1}.** {literal(_sentence(question))}", width="stretch")
+        text, side = st.container(border=True).columns([2.6, 1], vertical_alignment="center")
+        text.markdown(f"**{at + 1}.** {literal(_sentence(question))}")
+        with side, st.container(horizontal=True, horizontal_alignment="right"):
             buttons = (
                 ("Up", "arrow_upward", partial(_move, question, -1), at == 0),
                 ("Down", "arrow_downward", partial(_move, question, 1), at == len(kept) - 1),

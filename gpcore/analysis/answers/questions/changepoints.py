@@ -61,7 +61,7 @@ def changes(fit: Fit, at: At = None, level: float = 0.95) -> Changes:
     )
     along = None if axis is None else fit.dataset.x[axis]
     found = progress.each(
-        "Measuring the changes", lambda c: _measured(fit, c, at, level), fit.changes
+        "Measuring the changes", lambda c: measured(fit, c, at, level), fit.changes
     )
     text = " ".join(each.sentence for each in found) or (
         f"The model has no step or kink{'' if along is None else f' along {along}'}. "
@@ -70,7 +70,8 @@ def changes(fit: Fit, at: At = None, level: float = 0.95) -> Changes:
     return Changes(text, level, along, {n: v for n, v in held.items() if n != along}, found)
 
 
-def _measured(fit: Fit, change: components.Change, at: At, level: float) -> Change:
+def measured(fit: Fit, change: components.Change, at: At, level: float) -> Change:
+    """One of `fit.changes`."""
     scale, position = change.scale, change.position
     near, (later, sizes), path = _near(fit, change, at), _later(fit, change), _path(fit, change, at)
     without, with_it = _draws(fit, change, np.vstack([near, later, path]), len(near))
@@ -252,7 +253,7 @@ def _sentence(fit: Fit, change: components.Change, found: Change, level: float) 
         per = f" per {scale.per((scale.high - scale.low) / 4)[0]}"
     size = (found.size * (sign * quantity.factor)).text(level, quantity.gap_unit, per)
     text = f"{what} {ways[sign < 0] if found.size.has_sign else 'changes'} {where}, by {size}"
-    if found.percent and quantity.unit != "%":
+    if found.percent and found.percent.value > -100 and quantity.unit != "%":
         text += f", or {(found.percent * sign).text(None, '%', per)}"
     text += "." + " The data do not settle its sign." * (not found.size.has_sign)
     if found.is_known:

@@ -68,10 +68,10 @@ def difference(
     line = _line(fit, one, other, along, between)
     band = _band(line, one, other, level)
     higher, lower = line.stretches(band["lower"] > 0), line.stretches(band["upper"] < 0)
-    text += (
-        f" Along {along}, it is {line.verdict({'higher': higher, 'lower': lower})}, by a "
-        "band that holds for the whole range at once."
-    )
+    verdict = f"Along {along}, it is {line.verdict({'higher': higher, 'lower': lower})}"
+    if not (higher or lower):
+        verdict = f"The difference is not settled at any one value of {along}"
+    text += f" {verdict}, by a band that holds for the whole range at once."
     return Difference(text + cautions(one, other), level, *found, along, band, higher, lower)
 
 

@@ -29,6 +29,7 @@ class Setting:
     encoding: Encoding
     held: Mapping[int, float]
     periods: Mapping[int, Array]  # the two ends of each
+    is_even: bool = False  # whether a period is crossed in even steps, whatever rows it has
 
     @classmethod
     def of(cls, encoding: Encoding, given: Mapping[str, Any]) -> Self:
@@ -113,7 +114,7 @@ class Setting:
         A period has its own rows. One without rows has even steps, with the others as anywhere.
         """
         x = self._in_periods.copy()
-        if not len(x):
+        if self.is_even or not len(x):
             x = np.resize(own_rng().permutation(self._rows), (1000, self.encoding.width))
             for position, (low, high) in self.periods.items():
                 x[:, position] = np.linspace(low, high, len(x))

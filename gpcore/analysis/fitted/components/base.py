@@ -138,7 +138,9 @@ class Component:
         net = encoding.quantity.gap_text(float(np.ptp(outline.heights[list(outline.run)])))
         # Behind a link or a transform, what a part adds depends on the level of the others.
         by = f" by about {net}" * encoding.is_additive
-        return outline.way + by + along + f", {outline.bend}" * (outline.bend not in ("", STEADY))
+        comma = "," if by or along or outline.bend == "levelling off" else ""
+        bend = f"{comma} {outline.bend}" * (outline.bend not in ("", STEADY))
+        return outline.way + by + along + bend
 
     def _swing(self, heights: Array) -> str:
         return f"about ±{self.encoding.difference_text(np.ptp(heights) / 2)}"

@@ -17,6 +17,8 @@ from gpcore.analysis.fitted.subjects import variance_split
 from gpcore.analysis.search.analyse import analyse
 from gpcore.analysis.search.fitting import fit
 from gpcore.analysis.storage.saving import load
+from gpcore.batch.running import run
+from gpcore.batch.template import refit
 from gpcore.errors import InputError
 from gpcore.figures.report import report
 from gpcore.kernels import (
@@ -109,8 +111,10 @@ __all__ = [
     "progress",
     "questions",
     "read_table",
+    "refit",
     "relevance",
     "report",
+    "run",
     "suggest",
     "variance_split",
 ]

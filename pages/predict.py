@@ -5,6 +5,7 @@ import streamlit as st
 from gpcore.ui import widgets
 from gpcore.ui.sections.ask import ask
 from gpcore.ui.sections.measure_next import measure_next
+from gpcore.ui.sections.other_files import other_files
 from gpcore.ui.sections.predictions import predictions
 from gpcore.ui.sections.take_away import take_away
 
@@ -29,5 +30,6 @@ widgets.tabs(
         "Ask": lambda: ask(percent / 100),
         "Measure next": lambda: measure_next(percent / 100),
         "Take it away": take_away,
+        "Apply to other files": other_files,
     },
 )

@@ -74,12 +74,14 @@ class Page:
             f'<figcaption class="small">{escape(caption)}</figcaption></figure>'
         )
 
-    def html(self) -> str:
+    def html(self, is_whole: bool = True) -> str:
+        """Unless it `is_whole`, it needs a copy of `PLOTLY_JS` beside it."""
+        plotly = f">{PLOTLY_JS.read_text('utf-8')}" if is_whole else f' src="{PLOTLY_JS.name}">'
         title, body = escape(self.title), "\n".join(self.parts)
         return (
             '<!doctype html>\n<html lang="en"><meta charset="utf-8">'
             '<meta name="viewport" content="width=device-width">\n'
             f"<title>{title}</title><style>{_STYLE}</style>\n"
-            f"<script>{PLOTLY_JS.read_text('utf-8')}</script>\n"
+            f"<script{plotly}</script>\n"
             f"<section><h1>{title}</h1>\n{body}</section>\n<script>{_SCRIPT}</script></html>\n"
         )

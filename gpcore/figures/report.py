@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from gpcore.analysis.answers.headlines import headlines
 from gpcore.analysis.answers.kept import KeptQuestion, kept_in
 from gpcore.analysis.answers.methods import methods
 from gpcore.analysis.answers.questions import Answer
-from gpcore.analysis.checks import check
+from gpcore.analysis.checks.results import Results
 from gpcore.analysis.checks.summary import Checks
 from gpcore.analysis.checks.verdict import held_out_sentences
 from gpcore.analysis.fitted.fit import Fit
@@ -65,22 +64,31 @@ def report(
         raise InputError("answers must be a list of what gp.questions gives, or of KeptQuestions.")
     left_out = [f"{len(rows):,} left out: {why}." for why, rows in fit.dataset.left_out.items()]
     rows = " ".join([f"{counted(len(fit.dataset), 'row')}.", *left_out])
-    html = _page(fit, str(title or default_title(fit)), str(notes or ""), answers, rows, []).html()
-    Path(path).write_text(html, encoding="utf-8")
+    page = _page(
+        Results(fit, answers), str(title or default_title(fit)), str(notes or ""), rows, []
+    )
+    Path(path).write_text(page.html(), encoding="utf-8")
 
 
 def report_of(analysis: Analysis) -> str:
     """With the title, the notes and the questions that its view keeps."""
+    return report_page(analysis, results_of(analysis)).html()
+
+
+def results_of(analysis: Analysis) -> Results:
+    return Results(analysis.fit, kept_in(analysis.view, analysis.fit.dataset.y))
+
+
+def report_page(analysis: Analysis, results: Results) -> Page:
     fit, source, view = analysis.fit, analysis.source, analysis.view
     filters = [f"Filter on {name}: {each}." for name, each in analysis.recipe.filters.items()]
     return _page(
-        fit,
+        results,
         str(view.get(TITLE) or "").strip() or default_title(fit),
         str(view.get(NOTES) or ""),
-        kept_in(view, fit.dataset.y),
         f"{source.name}: {analysis.row_counts}",
         [*filters, *source.table.notes],
-    ).html()
+    )
 
 
 def default_title(fit: Fit) -> str:
@@ -92,26 +100,19 @@ def default_title(fit: Fit) -> str:
     return f"{dataset.y} {', '.join(clauses)}"
 
 
-def _page(
-    fit: Fit,
-    title: str,
-    notes: str,
-    answers: Sequence[Answer | KeptQuestion],
-    rows: str,
-    data_notes: list[str],
-) -> Page:
-    page, checks = Page(title), check(fit)
+def _page(results: Results, title: str, notes: str, rows: str, data_notes: list[str]) -> Page:
+    page, fit, checks = Page(title), results.fit, results.checks
     page.paragraph(rows, "small")
     page.paragraph(notes, "notes")
 
     page.section("Findings")
-    page.points(headlines(fit))
+    page.points(results.headlines)
     if checks.findings:
         count = counted(len(checks.findings), "concern")
         page.paragraph(f"Read these with care: the checks below raise {count}.")
     page.chart(*_main_figure(fit))
-    for each in answers:
-        _add_answer(page, fit, each)
+    for given, answer in zip(results.asked, results.answers, strict=True):
+        _add_answer(page, fit, given, answer)
     _add_checks(page, fit, checks)
 
     page.section("Methods")
@@ -131,12 +132,10 @@ def _main_figure(fit: Fit) -> tuple[Figure, str]:
     return picture, " ".join([f"{name} as fitted, with its 95% interval.", *notes])
 
 
-def _add_answer(page: Page, fit: Fit, given: Answer | KeptQuestion) -> None:
-    try:
-        answer = given.answer(fit) if isinstance(given, KeptQuestion) else given
-    except InputError as error:
+def _add_answer(page: Page, fit: Fit, given: object, answer: Answer | InputError) -> None:
+    if isinstance(answer, InputError):
         page.section("A question that this fit cannot answer")
-        page.paragraph(str(error))
+        page.paragraph(str(answer))
         return
     along = given.drawn_along if isinstance(given, KeptQuestion) else None
     page.section(heading_of(answer))

@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from gpcore.batch import command
 from gpcore.ui.paths import SITE
 
 # The environment variables through which the dashboard learns its options.
@@ -13,7 +14,13 @@ OPENING_FILE, NO_STORE = "GPCORE_FILE", "GPCORE_NO_STORE"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="gpcore", description="Open the dashboard.")
+    if sys.argv[1:2] == ["run"]:
+        sys.exit(command.main(sys.argv[2:]))
+    parser = argparse.ArgumentParser(
+        prog="gpcore",
+        description="Open the dashboard.",
+        epilog="To apply a saved analysis to other files, see gpcore run --help.",
+    )
     parser.add_argument("file", nargs="?", type=Path, help="a table, or a saved analysis (.gp)")
     parser.add_argument("--port", type=int, help="by default, the first free one from 8501")
     parser.add_argument(

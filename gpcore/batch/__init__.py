@@ -1,0 +1,1 @@
+"""One analysis, applied to other files."""

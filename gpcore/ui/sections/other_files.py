@@ -1,0 +1,55 @@
+"""Predict page: the analysis applied to other files."""
+
+import io
+import zipfile
+from collections.abc import Sequence
+
+import streamlit as st
+
+from gpcore.batch.jobs import Batch, Outcome, shares_plotly, summary_of
+from gpcore.batch.template import Template
+from gpcore.figures.page import PLOTLY_JS
+from gpcore.tables import to_csv
+from gpcore.ui import state, widgets
+from gpcore.ui.downloads import download
+
+
+def other_files() -> None:
+    workspace = state.workspace()
+    analysis, left, right = workspace.analysis, *st.columns([2.6, 1], gap="medium")
+    files = left.file_uploader(
+        "Each file is read, filtered and fitted like this one, and asked the questions you kept.",
+        accept_multiple_files=True,
+        key=f"other files of {workspace.key}",
+    )
+    with right:
+        afresh = widgets.switch("Search for each model afresh", "apply afresh")
+        st.caption("For many files, save the analysis and use `gpcore run`.")
+    if not files:
+        return
+    batch = Batch(Template.of(analysis), afresh=afresh)
+    report = {name: value for name, value in analysis.view.items() if name.startswith("report ")}
+    outcomes = workspace.memo(
+        "other files",
+        (analysis.fit, report, afresh, [each.file_id for each in files]),
+        lambda: batch.outcomes(batch.jobs([(each.name, each.getvalue) for each in files])),
+    )
+    summary = summary_of(outcomes)
+    widgets.table(
+        summary.drop(columns="report", errors="ignore"), "A row for each file", 380, hide_index=True
+    )
+    with st.container(horizontal=True):
+        download("Reports as ZIP", lambda: _zipped(outcomes), "reports.zip", type="primary")
+        download("Summary as CSV", lambda: to_csv(summary), "summary.csv")
+
+
+def _zipped(outcomes: Sequence[Outcome]) -> bytes:
+    with zipfile.ZipFile(
+        content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as archive:
+        archive.writestr("summary.csv", to_csv(summary_of(outcomes)))
+        for each in (each for each in outcomes if each.report):
+            archive.writestr(each.row["report"], each.report)
+        if shares_plotly(len(outcomes)):
+            archive.write(PLOTLY_JS, PLOTLY_JS.name)
+    return content.getvalue()

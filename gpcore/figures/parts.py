@@ -11,6 +11,7 @@ from gpcore.figures import base
 from gpcore.figures.base import BLUE, Figure, Panel
 from gpcore.figures.curves import curve_traces, with_hover
 from gpcore.figures.logarithmic import Logs
+from gpcore.figures.scenes import in_equal_ratios
 
 _MOST_DETAILS = 100  # A part with more turns than this is shown over the last stretch of the data.
 
@@ -35,13 +36,14 @@ def _part(fit: Fit, part: Part) -> Panel:
     start = low if len(fit.dataset.x) > 1 and scale.kind != "date" else start
     window = float(scale.restore(np.array(start))), scale.high
     path = path_along(fit, position, anchor(fit.encoding), window=window, most=800)
-    curve = term_along(fit, path, *part.terms)
+    logs = Logs.of(fit.encoding, scale)
+    curve = term_along(fit, in_equal_ratios(path, position, logs), *part.terms)
     return Panel(
         curve_traces(curve),
         base.column_axis(scale, base.padded(path.ends, share=0.01)),
         base.axis(base.shortened(fit.encoding.latent.name, 26)),
         base.shortened(part.title, 40) + " (last stretch)" * bool(start > low),
-        logs=Logs.of(fit.encoding, scale),
+        logs=logs,
     )
 
 

@@ -64,7 +64,7 @@ def scenes_of(
     span = (window or {}).get("x")
     logs = {i: Logs.of(fit.encoding, fit.encoding.inputs[i], log_x, log_y) for i in positions}
     paths = {
-        i: _in_equal_ratios(path_along(fit, i, point, beyond, span, fewest, most), i, logs[i])
+        i: in_equal_ratios(path_along(fit, i, point, beyond, span, fewest, most), i, logs[i])
         for i in positions
     }
     # Over a slice, the rows are a backdrop: a few markers, or an image. Facets share theirs out.
@@ -92,7 +92,7 @@ def _points(
     return clouds(fit.encoding.inputs[position], facet, window, most, logs)
 
 
-def _in_equal_ratios(path: Path, position: int, logs: Logs) -> Path:
+def in_equal_ratios(path: Path, position: int, logs: Logs) -> Path:
     """With enough points for the left of a logarithmic axis."""
     low, high = path.ends
     if logs.x is None or (low := max(low, logs.x.least / 2)) >= high:
@@ -195,6 +195,6 @@ def fit_panel(
         points = _points(fit, position, facet, point, clouds, None, MOST_MARKERS, logs)
     else:
         points = clouds(scale, facet, None, MOST_MARKERS, logs)
-    scene = Scene(_in_equal_ratios(path, position, logs), facet, points, logs)
+    scene = Scene(in_equal_ratios(path, position, logs), facet, points, logs)
     (panel,) = Look(level, readings, focus=point).panels(fit, [scene])
     return panel

@@ -233,7 +233,8 @@ def main_parameter(fit: Fit, position: int | None = None) -> Parameter:
             fit.components[at].stays,
             not isinstance(term, RandomWalk),
         )
-        kind = each.role is not Role.LENGTH, each.field != "length_scale"
+        is_of_groups = each.role is Role.SHAPE and (each.inputs or [0])[0] in fit.encoding.groups
+        kind = each.role is not Role.LENGTH, is_of_groups, each.field != "length_scale"
         return elsewhere, *form, *kind, sizes[at], each.value
 
     return min(kernel.parameters, key=rank)

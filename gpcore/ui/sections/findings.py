@@ -13,7 +13,7 @@ from gpcore.analysis.fitted.fit import Fit
 from gpcore.errors import InputError
 from gpcore.ui import state
 from gpcore.ui.paths import SITE
-from gpcore.ui.questions import calibrate, opening_question, tables
+from gpcore.ui.questions import along, calibrate, opening_question, tables
 from gpcore.ui.text import bullets, literal
 
 
@@ -64,6 +64,8 @@ def _next_questions(fit: Fit) -> None:
         roles.monotone or dilution_warp(frame[roles.x[fit.encoding.numeric[0]]].to_numpy(float))
     )
     first = calibrate.CALIBRATE.title if is_assay else opening_question(fit)
+    if first == along.ALONG_ONE[0].title and len(roles.x) > 1:
+        first = along.OVER_ALL[0].title
     others = (each.title for each in (tables.PAIRS, tables.EFFECTS) if each.suits(fit))
     titles = [first, *others]
     for title in list(dict.fromkeys(titles))[:2]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from gpcore.analysis.fitted.parameters import adjustable, main_parameter, value_text
+from gpcore.analysis.fitted.parameters import main_parameter, value_text, worth_a_slider
 from gpcore.analysis.views import prior
 from gpcore.analysis.views.curve import path_along
 from gpcore.figures.base import Figure
@@ -40,7 +40,7 @@ class PriorPanels:
         kernel = fit.model.kernel
         self.others = [
             controls.parameter_slider(each)
-            for each in adjustable(fit)
+            for each in worth_a_slider(fit, controls.opening_value)
             if each != main
             and each in kernel.parameters
             and position in (each.inputs or [position])

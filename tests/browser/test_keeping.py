@@ -86,7 +86,7 @@ def test_ctrl_c_during_a_search_exits_cleanly_with_the_upload_saved(browser, cap
     with served([sys.executable, "-m", "gpcore.ui.launch", "--no-browser", "--port"]) as server:
         app = Dashboard(browser, server.address)
         file = {"name": "long.csv", "mimeType": "text/csv", "buffer": trial(60_000)}
-        app.page.locator("input[type=file]").set_input_files(file)
+        app.page.locator("input[type=file]").first.set_input_files(file)
         app.page.get_by_text("60,000 rows").wait_for()
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(30) == 0

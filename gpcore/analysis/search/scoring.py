@@ -63,8 +63,11 @@ class Scoring:
         is_rigid = not fit.is_series and not all(
             isinstance(c, Level | Cycle | Individual) for c in fit.components
         )
+        # Beside a curve, a change may only stand in for a bend that the curve finds too sharp.
+        bends = any(isinstance(each, Curve) for each in fit.components)
         return (
             warps
+            + (bends and any(not each.is_given for each in fit.changes))
             + sum(each.choices for each in fit.components)
             + 3 * len(fit.space.of_role(Role.PERIOD))
             + 1.5 * (encoding.family not in self.usual)

@@ -1,7 +1,7 @@
 """What every additive part of a model owns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
@@ -25,9 +25,9 @@ class Component:
     """Any term of a kernel. Subclasses are the terms that have a name of their own."""
 
     kernel: Kernel
-    encoding: Encoding
-    priors: Priors
-    is_first: bool  # among the model's terms
+    encoding: Encoding = field(repr=False)
+    priors: Priors = field(repr=False)
+    is_first: bool = field(repr=False)  # among the model's terms
     stays: ClassVar[bool] = False  # when the curve takes another form
 
     @classmethod

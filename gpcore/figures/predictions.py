@@ -35,7 +35,9 @@ def _result_marks(x: Any, results: pd.DataFrame, name: str, level: float) -> lis
     ]
 
 
-def marked_figure(fit: Fit, panel: Panel, along: str, results: pd.DataFrame, name: str) -> Figure:
+def marked_figure(
+    fit: Fit, panel: Panel, along: str, results: pd.DataFrame, name: str, height: int = 340
+) -> Figure:
     """`panel` with rows of `predict_rows` marked on it; many rows become a shaded stretch."""
     scale = fit.encoding.inputs[input_position(fit.encoding, along)]
     if len(results) > _MOST_MARKED:
@@ -50,16 +52,22 @@ def marked_figure(fit: Fit, panel: Panel, along: str, results: pd.DataFrame, nam
         panel.traces.append(
             dots | {"marker": {"color": RED, "size": 10 if len(results) < 20 else 4}}
         )
-    return with_hover(base.figure(f"The fit, with the {name.lower()} marked.", panel, height=340))
+    return with_hover(
+        base.figure(f"The fit, with the {name.lower()} marked.", panel, height=height)
+    )
 
 
-def rows_figure(results: pd.DataFrame, target: Scale, name: str, level: float) -> Figure:
+def rows_figure(
+    results: pd.DataFrame, target: Scale, name: str, level: float, height: int = 340
+) -> Figure:
     """The first rows of `predict_rows` in order, each with both intervals."""
     results = results.head(_MOST_MARKED)
     rows = np.arange(1.0, len(results) + 1)
     across = base.axis("Row", range=[0.3, len(rows) + 0.7], dtick=1 + len(rows) // 15)
     panel = Panel(_result_marks(rows, results, name, level), across, base.column_axis(target))
-    return base.figure(f"The {name.lower()}, row by row, with their intervals.", panel, height=340)
+    return base.figure(
+        f"The {name.lower()}, row by row, with their intervals.", panel, height=height
+    )
 
 
 def subject_marks(fit: Fit, scale: Scale, code: int) -> list[Trace]:

@@ -105,6 +105,7 @@ def results_chart(
     level: float,
     along: Scale | None,
     whom: dict[str, Any] | None = None,
+    height: int = 340,
 ) -> None:
     """On the curve, where the rows lie along one input; otherwise row by row.
 
@@ -122,7 +123,7 @@ def results_chart(
             at[scale.name] = next(iter(known), at[scale.name])
     has_own_subjects = subject and subject.name in results and subject.name not in at
     if along is None or has_own_subjects:
-        chart(key, rows_figure(results, fit.encoding.target, name, level), view="rows")
+        chart(key, rows_figure(results, fit.encoding.target, name, level, height), view="rows")
         return
     predicted = results[results.iloc[:, -8].notna()]
     code = None
@@ -131,7 +132,8 @@ def results_chart(
     panel = fit_panel(fit, along.name, at, level, predicted[along.name], points_along, True, code)
     if code is not None:
         panel.traces += subject_marks(fit, along, code)
-    chart(key, marked_figure(fit, panel, along.name, predicted, name), view=panel.x["range"])
+    figure = marked_figure(fit, panel, along.name, predicted, name, height)
+    chart(key, figure, view=panel.x["range"])
 
 
 def results_table(results: pd.DataFrame, file_name: str, beside: Any) -> None:

@@ -26,6 +26,7 @@ _versions = itertools.count(1)
 class Workspace:
     _document: Document
     source: Source
+    table: Table  # the source's, with the rounds that were added
     fit: Fit
     home: Fit  # what Reset returns to, as far as that is known
 
@@ -48,10 +49,6 @@ class Workspace:
     @property
     def recipe(self) -> Recipe:
         return self._document.step.recipe
-
-    @property
-    def table(self) -> Table:
-        return self.source.table
 
     @property
     def analysis(self) -> Analysis:
@@ -99,8 +96,24 @@ class Workspace:
         return _side_effects(before, self.fit.dataset, recipe) + lost
 
     def start_over(self, label: str, recipe: Recipe, source: Source) -> None:
-        recipe, dataset = with_strays_found(recipe, source.table.frame)
+        recipe, dataset = with_strays_found(recipe, self._table_for(recipe, source).frame)
         self.show(self._document.then(new_step(self.key, label, recipe, dataset)), source, dataset)
+
+    def add_round(self, runs: dict[str, list], settings: dict[str, Any]) -> None:
+        """Add rows, search afresh, and change those settings. One Undo reverses it all."""
+        recipe = replace(self.recipe, rounds=(*self.recipe.rounds, runs))
+        recipe, dataset = with_strays_found(recipe, self._table_for(recipe, self.source).frame)
+        step = replace(Step("Add results", recipe), displaced=self._present(settings))
+        self.show(self._document.then(step), self.source, dataset)
+        self.view |= settings
+
+    def overwrite(self, label: str, settings: dict[str, Any]) -> None:
+        """Change settings that hold the user's own work, so that Undo brings it back."""
+        self.take_step(replace(self._next_step(label), displaced=self._present(settings)))
+        self.view |= settings
+
+    def _present(self, settings: dict[str, Any]) -> dict[str, Any]:
+        return {name: self.view.get(name) for name in settings}
 
     def take_step(self, step: Step) -> None:
         self.show(self._document.then(step), self._source_for(step))
@@ -139,6 +152,11 @@ class Workspace:
             return source
         return Source.read(source.name, source.content, reading)
 
+    def _table_for(self, recipe: Recipe, source: Source) -> Table:
+        if self.data_version and source is self.source and recipe.rounds == self.recipe.rounds:
+            return self.table
+        return source.table_with(recipe.rounds)
+
     def show(
         self,
         document: Document,
@@ -148,9 +166,10 @@ class Workspace:
     ) -> None:
         """Make the current step of `document` live. Its `dataset` and `fit` may be at hand."""
         step = document.step
+        table = self._table_for(step.recipe, source)
         is_same_data = self.data_version and source is self.source and step.recipe == self.recipe
         dataset = dataset or (
-            self.fit.dataset if is_same_data else step.recipe.dataset(source.table.frame)
+            self.fit.dataset if is_same_data else step.recipe.dataset(table.frame)
         )
         given = Given.of(step.recipe, dataset)
         if step.fit:
@@ -169,6 +188,7 @@ class Workspace:
             self.stop_search()
             self.search = Search(dataset, given)
         self._document, self.source, self.fit, self.home = document, source, fit, home
+        self.table = table
 
     @property
     def is_unfitted(self) -> bool:

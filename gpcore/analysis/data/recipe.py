@@ -27,6 +27,8 @@ class Recipe:
     likelihood: str | None = None
     transforms: Mapping[str, str] = field(default_factory=dict)  # by column
     changes: tuple[Any, ...] | None = None  # where they are: numbers or ISO dates
+    # Runs that were typed in, to follow the file's rows: for each round, a list by column.
+    rounds: tuple[Mapping[str, list], ...] = ()
 
     def dataset(self, frame: pd.DataFrame) -> Dataset:
         """Each row of `frame` is either in the data set, or left out of it for one reason.

@@ -1,10 +1,11 @@
 """A file, and the table that was read from it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from gpcore.analysis.data.rounds import with_rounds
 from gpcore.tables import Table, column_kind, read_table
 
 
@@ -17,6 +18,12 @@ class Source:
     @classmethod
     def read(cls, name: str, content: bytes, options: Mapping[str, Any]) -> "Source":
         return cls(name, content, table_to_fit(content, options))
+
+    def table_with(self, rounds: Sequence[Mapping[str, list]]) -> Table:
+        """The file's rows, and then the runs that were added to them."""
+        if not rounds:
+            return self.table
+        return replace(self.table, frame=with_rounds(self.table.frame, rounds))
 
     @property
     def size(self) -> int:

@@ -97,6 +97,7 @@ def recipe_from(record: Record) -> Recipe:
         record.get("likelihood"),
         dict(record.get("transforms", {})),
         None if record.get("changes") is None else tuple(record["changes"]),
+        rounds=tuple(map(dict, record.get("rounds", ()))),
     )
 
 

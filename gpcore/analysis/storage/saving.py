@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gpcore.analysis.data.recipe import Recipe
+from gpcore.analysis.data.rounds import without_rounds
 from gpcore.analysis.data.source import Source
 from gpcore.analysis.files import records
 from gpcore.analysis.files.archive import Archive, opened
@@ -36,7 +37,7 @@ class Analysis:
             "recipe": records.recipe_record(self.recipe),
             "view": dict(self.view),
         }
-        rows = source.table.frame, dataset.frame, dataset.left_out
+        rows = source.table_with(self.recipe.rounds).frame, dataset.frame, dataset.left_out
         return Archive(self.fit.to_record(), *rows, settings, source.content).to_bytes()
 
 
@@ -44,11 +45,11 @@ def open_analysis(file: str | Path | bytes, name: str = "analysis") -> Analysis:
     """The analysis saved at a path, or in those bytes. `name` is for one that has none."""
     with opened(file) as archive:
         fit, get = _fit_in(archive), archive.settings.get
-        table = records.table_from(get("table", {}), archive.frame)
         recipe = records.recipe_from(get("recipe", {"roles": archive.fit}))
+        table = records.table_from(get("table", {}), without_rounds(archive.frame, recipe.rounds))
         return Analysis(
             Source(str(get("name", name)), archive.source, table),
-            recipe.with_rows_of(fit.dataset, table.frame),
+            recipe.with_rows_of(fit.dataset, archive.frame),
             fit,
             dict(get("view", {})),
         )

@@ -29,6 +29,7 @@ def script(analysis: Analysis) -> str:
     tables: dict[str, str] = {}  # the definitions of long lists, by name
     steps = [
         f"frame = {_block('gp.read_table(', reading, ')')}.frame",
+        *(f"frame = gp.add_round(frame, {_literal(runs)})" for runs in analysis.recipe.rounds),
         *_row_choice(analysis.recipe, tables),
         "",
         "# These values are for standardised columns. To fit afresh, call gp.fit(frame, x, y).",

@@ -188,6 +188,7 @@ class Library:
             )
         except InputError:
             carried, remark = _guessed(source.table, options)
+            carried = replace(carried, rounds=recipe.rounds)
         self.workspace.start_over("Read differently", carried, source)
         self.rejected = None
         is_put_back = recipe.outliers and not carried.outliers
@@ -242,7 +243,7 @@ def _sequel(
     earlier: Document, source: Source, options: Mapping[str, Any]
 ) -> tuple[Source, Recipe, str] | None:
     """A newer file under the earlier one's recipe, if that suits it, and a word on what is kept."""
-    recipe = replace(earlier.step.recipe, outliers=(), keeps_strays=False)
+    recipe = replace(earlier.step.recipe, outliers=(), keeps_strays=False, rounds=())
     for reading in options or recipe.reading, options:
         with suppress(InputError):
             read, kept = source, "roles and filters"

@@ -30,7 +30,9 @@ def _choices() -> list[str]:
 
 
 def is_offered() -> bool:
-    return state.workspace().source.content is not None and len(_choices()) > 1
+    workspace = state.workspace()
+    is_file_alone = workspace.source.content is not None and not workspace.recipe.rounds
+    return is_file_alone and len(_choices()) > 1
 
 
 def stack_picker() -> None:

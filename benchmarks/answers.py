@@ -13,8 +13,8 @@ from scipy.interpolate import CubicSpline
 import gpcore as gp
 from benchmarks.harness import report
 from gpcore.analysis.answers import questions
-from gpcore.analysis.answers.suggest import suggest
 from gpcore.analysis.checks import check
+from gpcore.analysis.experiments.suggest import suggest
 
 REPEATS = 300
 KERNEL, NOISE = gp.Matern(2.5, 2.0), 0.04

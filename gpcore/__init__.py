@@ -4,11 +4,14 @@ from gpcore import progress
 from gpcore.analysis.answers import questions
 from gpcore.analysis.answers.headlines import headlines
 from gpcore.analysis.answers.kept import KeptQuestion
-from gpcore.analysis.answers.suggest import suggest
 from gpcore.analysis.checks import check
 from gpcore.analysis.data.encoding import NoiseProfile
 from gpcore.analysis.data.guess import guess
+from gpcore.analysis.data.rounds import add_round
 from gpcore.analysis.data.warp import Warp
+from gpcore.analysis.experiments.design import design
+from gpcore.analysis.experiments.history import best_so_far
+from gpcore.analysis.experiments.suggest import suggest
 from gpcore.analysis.fitted.describe import describe, relevance
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.horizon import forecast
@@ -97,9 +100,12 @@ __all__ = [
     "Warp",
     "WeightSpace",
     "Window",
+    "add_round",
     "analyse",
+    "best_so_far",
     "check",
     "describe",
+    "design",
     "features",
     "fit",
     "forecast",

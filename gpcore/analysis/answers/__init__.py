@@ -1,1 +1,1 @@
-"""What a fit says to a question, and where to measure next."""
+"""What a fit says to a question."""

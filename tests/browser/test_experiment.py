@@ -27,20 +27,20 @@ def type_down(app, column, values, table=0):
 
 
 def test_a_round_is_typed_in_across_a_reload(visit):
-    runs = gp.design({"layers": (1, 8), "trees": (1, 20)}, 14, steps={"layers": 1, "trees": 1})
-    runs["accuracy"] = 90.25 - 0.6 * (runs["layers"] - 4) ** 2 - 0.1 * (runs["trees"] - 11) ** 2
+    runs = gp.design({"trees": (1, 40)}, 14, steps={"trees": 1})
+    runs["accuracy"] = 90.25 - (runs["trees"] - 21) ** 2 / 16
     app = visit()
     app.upload("runs.csv", runs.to_csv(index=False).encode())
     app.go("Predict")
     app.press("Measure next")
-    type_down(app, 2, [90.1])
+    type_down(app, 1, [90.1])
     app.page.keyboard.press("Enter")
     app.settle()
     app.reload()
     planned = pd.read_csv(io.BytesIO(app.download("Download as CSV")))
     assert planned["accuracy"].dropna().tolist() == [90.1]
 
-    type_down(app, 2, [90.1, 90.7, 89.5])
+    type_down(app, 1, [90.1, 90.7, 89.5])
     app.press("Add results and refit")
     whole = pd.read_csv(io.BytesIO(app.download("The whole table")))
     assert whole["accuracy"].tolist()[14:] == [90.1, 90.7, 89.5]

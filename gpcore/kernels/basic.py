@@ -56,6 +56,10 @@ class BasicKernel(Kernel):
         """The forms of this kernel that the dashboard offers."""
         return [cls()]
 
+    @property
+    def first_input(self) -> int:
+        return self.inputs[0] if self.inputs else 0
+
     @abstractmethod
     def covariance(self, pairs: Pairs) -> tuple[Array, Derivatives]:
         """k on `pairs`, and its derivatives in every parameter but the variance."""

@@ -36,7 +36,7 @@ class LocatedKernel(BasicKernel):
 
     def covariance(self, pairs: Pairs) -> tuple[Array, Derivatives]:
         (a, da), (b, db) = self.shape(pairs.x[:, 0]), self.shape(pairs.z[:, 0])
-        values = np.multiply(*pairs.align(self.parameters[-1].value * a, b))
+        values = np.multiply(*pairs.align(self._values["variance"] * a, b))
         return values, lambda weights: {
             name: weighted_sum(weights, values * np.add(*pairs.align(da[name], db[name])))
             for name in da

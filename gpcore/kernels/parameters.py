@@ -36,6 +36,10 @@ class Parameter:
     limits: tuple[float, float] | None = None  # where its own meaning sets them
 
     @property
+    def first_input(self) -> int:
+        return self.inputs[0] if self.inputs else 0
+
+    @property
     def field(self) -> str:
         """The name without its place in a sum or product, and without its index."""
         return self.name.rpartition(".")[2].partition("[")[0]

@@ -30,7 +30,7 @@ class Spatial(BasicKernel):
 
     def __post_init__(self) -> None:
         Matern(self.nu)  # Refuses any other smoothness.
-        for name in ("units", "centre")[: 1 + (self.centre is not None)]:
+        for name in ["units"] if self.centre is None else ["units", "centre"]:
             object.__setattr__(self, name, tuple(as_column(getattr(self, name), name, 2).tolist()))
         super().__post_init__()
 

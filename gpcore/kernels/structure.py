@@ -15,7 +15,7 @@ def reads_codes(leaf: Kernel) -> bool:
 
 
 def inputs_read(leaf: Kernel, width: int) -> tuple[int, ...]:
-    """Among `width` columns."""
+    """The columns, of the `width` that x has, on which `leaf` depends."""
     if leaf.evaluates_as(Constant):
         return ()
     return getattr(leaf, "inputs", None) or tuple(range(width))
@@ -26,7 +26,7 @@ def numeric_columns(kernel: Kernel, width: int) -> set[int]:
 
 
 def code_columns(kernel: Kernel, width: int) -> set[int]:
-    """Those in which it only matters whether two values are equal."""
+    """The columns in which it only matters whether two values are equal."""
     read = {i for leaf in kernel.leaves for i in inputs_read(leaf, width)}
     return read - numeric_columns(kernel, width)
 
@@ -46,8 +46,9 @@ def axis_of(kernel: Kernel, width: int) -> int | None:
 
 
 def within_a_line(kernel: Kernel) -> Kernel:
-    """For a kernel with an axis: one of that input alone that is as smooth as it is among rows
-    whose codes agree, and between which no change lies.
+    """`kernel` as a function of its axis alone, within one group and between two changes.
+
+    There, groups and steps act as constants and kinks as lines, so the smoothness is the same.
     """
 
     def on_the_axis(leaf: Kernel) -> Kernel:

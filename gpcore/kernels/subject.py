@@ -36,6 +36,5 @@ class Subject(BasicKernel):
     def covariance(self, pairs: Pairs) -> tuple[Array, Derivatives]:
         codes = (pairs.align(a, b) for a, b in zip(pairs.x.T, pairs.z.T, strict=True))
         terms = zip(codes, self.variances(pairs.x.shape[1]), strict=True)
-        return reduce(
-            np.add, ((a == b) * (each * (a >= 0)) for (a, b), each in terms)
-        ), lambda _: {}
+        values = reduce(np.add, ((a == b) * (each * (a >= 0)) for (a, b), each in terms))
+        return values, lambda _: {}

@@ -61,7 +61,7 @@ class Linked(Likelihood):
         logs[:, at] = np.log(np.maximum(high - low, 1e-300))
         return logs
 
-    def _peak(
+    def _mode(
         self, readings: Readings, mean: Array, variance: Array, start: Array
     ) -> tuple[Array, Array]:
         """The mode of p(y | f) N(f; mean, variance) less the mean, and the sd there, by Newton."""
@@ -99,10 +99,10 @@ class Linked(Likelihood):
         self, readings: Readings, mean: Array, variance: Array, near: Array | None
     ) -> Array:
         sd, found = np.sqrt(variance), np.empty((3, len(mean)))
-        if near is not None and self._is_slight(readings, mean, variance, near):
+        if near is not None and self._is_weak(readings, mean, variance, near):
             centre, width = near - mean, sd
         else:
-            centre, width = self._peak(readings, mean, variance, mean if near is None else near)
+            centre, width = self._mode(readings, mean, variance, mean if near is None else near)
         ruggedness = width
         if readings.is_censored:
             ruggedness = np.where(readings.side, self._ruggedness(readings, mean, sd), width)
@@ -117,14 +117,14 @@ class Linked(Likelihood):
             found[:, rows] = top + np.log(mass), shift / own, (own - spread) / own**2
         return found
 
-    def _is_slight(self, readings: Readings, mean: Array, variance: Array, near: Array) -> bool:
+    def _is_weak(self, readings: Readings, mean: Array, variance: Array, near: Array) -> bool:
         """Whether no reading changes the belief about f much, as among very many rows."""
         if variance.max() > 1e-3 or ((near - mean) ** 2 > variance).any():
             return False
         return bool((variance * self.information(readings, near)).max() < 2e-3)
 
     def _ruggedness(self, readings: Readings, mean: Array, sd: Array) -> Array:
-        """Of the distribution function, which is a step in f where readings are precise."""
+        """How sharply P(Y ≤ y | f) turns in f, for `rules`. Precise readings make it a step."""
         return sd * np.maximum(0.4 * np.sqrt(self.information(readings, mean)), 1)
 
     def marginal_cdf(self, readings: Readings, mean: Array, variance: Array) -> Array:
@@ -134,7 +134,7 @@ class Linked(Likelihood):
             some = readings.take(at)
             low, high = self.bounds(some)
             some = some.at(some.y.clip(low + 1e-9, np.minimum(high, 1e100) - 1e-9))
-            centre[at], width[at] = self._peak(some, mean[at], sd[at] ** 2, mean[at])
+            centre[at], width[at] = self._mode(some, mean[at], sd[at] ** 2, mean[at])
         found = np.empty(len(mean))
         for rows, offsets, logs in rules(sd, centre.clip(-4 * sd, 4 * sd), width, ruggedness):
             some, weights = readings.take(rows), np.exp(logs)

@@ -14,6 +14,10 @@ class Link:
     title = ""  # what f is, before the name of the target
     bounds = -np.inf, np.inf  # of the average
 
+    @property
+    def is_identity(self) -> bool:
+        return type(self) is Link
+
     def latent(self, average: Array) -> Array:
         return average
 

@@ -109,7 +109,7 @@ class Predictive:
         return (np.ceil(found - 1e-7) if first.is_discrete else found).clip(low, high) + 0.0
 
     def _merged(self) -> Self:
-        """One model with the mixture's moments of f, as a quantile takes many integrals."""
+        """One model with the mixture's mean and variance of f, which makes quantiles affordable."""
         logs = np.log([[p.value for p in each.parameters] for each in self.likelihoods])
         likelihood = self.likelihoods[0].with_values(np.exp(self.weights @ logs).tolist())
         mean, variance = self.latent_moments()

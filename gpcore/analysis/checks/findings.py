@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from gpcore.analysis.checks.clusters import strongest_clustering
-from gpcore.analysis.checks.residuals import CHANCE, FEWEST_ROWS, Residuals, Spread
+from gpcore.analysis.checks.residuals import CHANCE, FEWEST_ROWS, Residuals, Spread, coverage
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import (
@@ -195,8 +195,8 @@ def _outliers(residuals: Residuals) -> Finding | None:
 def without_rows(fit: Fit, positions: Indices) -> Fit:
     """`fit` optimised again, with those of its rows left out as outliers.
 
-    If it found no signal, they may have hidden one, so the search runs again. So it does for
-    a model whose priors or periods are measured on the rows.
+    The search runs again for a fit with no signal, since they may have hidden one, and for a
+    series, whose priors and periods are measured on the rows.
     """
     dataset = fit.dataset.without_outliers(positions)
     has_calendar = any(each.is_of_calendar for each in fit.cycles)
@@ -212,13 +212,8 @@ def _bands(residuals: Residuals) -> Finding | None:
         fault, stated = "wide", 0.5
     else:
         return None
-    return Finding(
-        f"The bands are too {fault}",
-        f"The {stated:.0%} band for a new reading holds {residuals.coverage(stated):.0%} of the "
-        "left-out rows.",
-        *(
-            ("Optimise the settings", _optimised)
-            if residuals.fit.model.noise_variance
-            else ("Try other kinds of reading", with_better_likelihood)
-        ),
-    )
+    title, held = f"The bands are too {fault}", coverage(residuals.ranks, stated)
+    text = f"The {stated:.0%} band for a new reading holds {held:.0%} of the left-out rows."
+    if residuals.fit.model.noise_variance:
+        return Finding(title, text, "Optimise the settings", _optimised)
+    return Finding(title, text, "Try other kinds of reading", with_better_likelihood)

@@ -23,6 +23,16 @@ _MOST_ROWS = 50_000  # that a test of spread looks at
 _MOST_NEIGHBOURS = 4000
 
 
+def quantile_residuals(ranks: Array) -> Array:
+    """Standard normal where the ranks are uniform (Dunn and Smyth, 1996)."""
+    return ndtri(ranks.clip(1e-15, 1 - 1e-15))
+
+
+def coverage(ranks: Array, level: float) -> float:
+    """The share of the readings that lie within their central band of that `level`."""
+    return float(np.mean(np.abs(ranks - 0.5) <= level / 2))
+
+
 @dataclass(frozen=True)
 class Spread:
     """How the residuals' size differs between groups of rows."""
@@ -45,11 +55,8 @@ class Residuals:
     @classmethod
     def of(cls, fit: Fit) -> Self:
         """Unless y is Gaussian, scores are randomised quantile residuals."""
-        held_out, readings, link = (
-            fit.held_out,
-            fit.encoding.data.readings,
-            fit.model.likelihood.link,
-        )
+        held_out, link = fit.held_out, fit.model.likelihood.link
+        readings = fit.encoding.data.readings
         mean, variance = held_out.predictive.latent_moments()
         average = link.expected(mean, variance)
         noise = held_out.predictive.noise_variance(average)
@@ -57,7 +64,7 @@ class Residuals:
         if is_conjugate(fit.model, fit.encoding.data):
             scores = (readings.y - mean) / stds
         else:
-            scores = ndtri(held_out.ranks.clip(1e-15, 1 - 1e-15))
+            scores = quantile_residuals(held_out.ranks)
         return cls(fit, readings.size * average, noise, stds, scores, held_out.ranks)
 
     def __len__(self) -> int:
@@ -99,12 +106,9 @@ class Residuals:
         groups = self.fit.encoding.data.observations.groups
         return (np.bincount(groups, self.predicted) / np.bincount(groups))[groups]
 
-    def coverage(self, level: float) -> float:
-        return float(np.mean(np.abs(self.ranks - 0.5) <= level / 2))
-
     @cached_property
     def is_outlier(self) -> np.ndarray:
-        """Rows beyond the reach of the others' scatter, which the outliers cannot inflate."""
+        """By Student's t with Bonferroni's correction, on an sd that outliers cannot inflate."""
         sizes = np.abs(self.scores)
         if self.fit.model.likelihood.is_robust:  # Its outliers have lost their pull already.
             return np.zeros(len(self), dtype=bool)
@@ -139,10 +143,10 @@ class Residuals:
         if len(kept) < 2 or not sizes.any():
             return None
         between = counts[kept] @ (means[kept] - np.average(means[kept], weights=counts[kept])) ** 2
-        within = np.sum((sizes - means[groups]) ** 2) / (spare := len(key) - (counts > 0).sum())
-        chance = fdtrc(
-            len(kept) - 1, spare, between / (len(kept) - 1) / (within * self._redundancy + 1e-100)
-        )
+        freedom = len(key) - (counts > 0).sum()
+        within = np.sum((sizes - means[groups]) ** 2) / freedom
+        f_ratio = between / (len(kept) - 1) / (within * self._design_effect + 1e-100)
+        chance = fdtrc(len(kept) - 1, freedom, f_ratio)
         wide, narrow = kept[means[kept].argmax()], kept[means[kept].argmin()]
         places = (float(np.median(key[groups == each])) for each in (wide, narrow))
         return Spread(means[wide] / (means[narrow] + 1e-100), float(chance), *places)
@@ -152,7 +156,7 @@ class Residuals:
         power = np.mean((scores := self.scores.clip(-4, 4)) ** 2)
         distinct = len(np.unique(self.x[:, position]))
         by_chance = 2 / len(self) * np.log(distinct * self.x.shape[1] / CHANCE)
-        by_chance *= min(4, (1 + self._opposition) / (1 - self._opposition))
+        by_chance *= min(4, (1 + self._anticorrelation) / (1 - self._anticorrelation))
         for peak in strongest_peaks(self.x[:, position], scores, 1):
             is_clear = peak.prominence > 1.5 and peak.variance > max(by_chance, 0.03) * power
             if is_clear and 3 * peak.period < np.ptp(self.x[:, position]):
@@ -170,26 +174,26 @@ class Residuals:
             first, second = order[:-1], order[1:]
         else:
             rows = self._some(_MOST_NEIGHBOURS)
-            nearest = KDTree(x := self.x[rows] * self._reach).query(x, k=2)[1]
+            nearest = KDTree(x := self.x[rows] * self._metric).query(x, k=2)[1]
             first, second = rows[np.unique(np.sort(nearest), axis=0).T]
         power = np.mean(scores[first] ** 2 + scores[second] ** 2) / 2 + 1e-100
         return float(np.mean(scores[first] * scores[second]) / power), len(first)
 
     @property
-    def _reach(self) -> Array:
+    def _metric(self) -> Array:
         """A factor on each column, such that a row's neighbours are of its own subject."""
         inputs = len(self.fit.dataset.x)
         return np.where(np.arange(self.x.shape[1]) < inputs, 1.0, 100.0)
 
     @property
-    def _opposition(self) -> float:
+    def _anticorrelation(self) -> float:
         """Where noise is low, neighbours predict each other and so err in opposite ways."""
         return float(np.clip(-self._neighbours[0], 0, 0.9))
 
     @property
-    def _redundancy(self) -> float:
-        """How many residuals then tell as much about their size as one independent one."""
-        return (1 + self._opposition**2) / (1 - self._opposition**2)
+    def _design_effect(self) -> float:
+        """How many such residuals say as much about the variance as one independent one."""
+        return (1 + self._anticorrelation**2) / (1 - self._anticorrelation**2)
 
     @property
     def neighbours_agree(self) -> bool:
@@ -198,11 +202,11 @@ class Residuals:
 
     @property
     def is_too_narrow(self) -> bool:
-        missed, count = 1 - self.coverage(0.95), len(self) / self._redundancy
+        missed, count = 1 - coverage(self.ranks, 0.95), len(self) / self._design_effect
         # A binomial tail, for counts that need not be whole.
         return missed > 0.1 and betainc(missed * count, (1 - missed) * count + 1, 0.05) < CHANCE
 
     @property
     def is_too_wide(self) -> bool:
-        power, count = float(np.mean(self.scores**2)), len(self) / self._redundancy
+        power, count = float(np.mean(self.scores**2)), len(self) / self._design_effect
         return power < 0.5 and chdtr(count, count * power) < CHANCE

@@ -9,7 +9,7 @@ from scipy.special import betaincinv, ndtri
 from gpcore import progress
 from gpcore.analysis.checks.findings import Finding, findings
 from gpcore.analysis.checks.forecasts import earlier_forecasts, skill
-from gpcore.analysis.checks.residuals import Residuals
+from gpcore.analysis.checks.residuals import Residuals, coverage, quantile_residuals
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.fitted.subjects import new_subjects
 from gpcore.arrays import Array
@@ -57,7 +57,7 @@ def check(fit: Fit) -> Checks:
         "residual": scores,
         "is_outlier": residuals.is_outlier | fit.is_outlier,
     }
-    achieved = [float(np.mean(np.abs(ranks - 0.5) <= each / 2)) for each in _STATED]
+    achieved = [coverage(ranks, each) for each in _STATED]
     return Checks(
         pd.DataFrame(rows, frame.index),
         _quantiles(scores),
@@ -78,7 +78,7 @@ def _held_out(residuals: Residuals) -> Array:
         return np.array([fit.held_out.curve.mean, residuals.ranks, residuals.scores])
     beliefs, rows = new_subjects(fit)
     means, ranks = np.hstack([[each.curve.mean, each.ranks] for each in beliefs])[:, rows.argsort()]
-    return np.array([means, ranks, ndtri(ranks.clip(1e-15, 1 - 1e-15))])
+    return np.array([means, ranks, quantile_residuals(ranks)])
 
 
 def _quantiles(scores: Array) -> pd.DataFrame:

@@ -137,18 +137,16 @@ class Dataset:
     def sizes_in(self, frame: pd.DataFrame) -> Array | float:
         """Each row's exposure or trials; one if `frame` does not say."""
         name = self.roles.size
-        return (
-            Scale(name, "number").numbers(frame[name])
-            if name is not None and name in frame
-            else 1.0
-        )
+        if name is None or name not in frame:
+            return 1.0
+        return Scale(name, "number").numbers(frame[name])
 
     def sides_in(self, frame: pd.DataFrame) -> Array | int:
         """For each row, the side of y on which its reading lies; 0 if it is y."""
         name = self.roles.censored
-        return (
-            limit_sides(frame[name], self.flagged_side) if name is not None and name in frame else 0
-        )
+        if name is None or name not in frame:
+            return 0
+        return limit_sides(frame[name], self.flagged_side)
 
     def rows_text(self, rows: Indices) -> str:
         """The first few of `rows`, such as "y = 50 at x = 3.2"."""

@@ -103,14 +103,14 @@ class Encoding:
     def latent(self) -> Scale:
         """What f measures: y as it is transformed, or the log or log odds of its average."""
         target, link = self.target, self.family.link
-        if link.title:
+        if not link.is_identity:
             return Scale(f"{link.title} {target.name}", "number")
         return Scale(target.units, "number", centre=target.centre, sd=target.sd)
 
     @cached_property
     def offset(self) -> float:
         """The prior mean of f. A standardised target needs none."""
-        return self._level() if self.family.link.title else 0.0
+        return 0.0 if self.family.link.is_identity else self._level()
 
     def _level(self) -> float:
         readings = self.readings_in(self.dataset.frame, self.x)
@@ -136,7 +136,7 @@ class Encoding:
             return self.whole.pace(position)
 
         def measure() -> Pace:
-            rows = self.data.working(self.family()) if self.family.link.title else self.data
+            rows = self.data if self.family.link.is_identity else self.data.working(self.family())
             return Pace.of(self.inputs[position], self.x[:, position], rows.observations.y)
 
         return self.data.observations.derived(f"pace {position}", measure)
@@ -214,9 +214,8 @@ class Encoding:
         y = dataset.values_in(frame) if y is None else y
         errors: Any = 0.0
         if name is not None and name in frame:
-            errors = np.nan_to_num(Scale(name, "number").numbers(frame[name])) * self.target.slope(
-                y
-            )
+            bars = np.nan_to_num(Scale(name, "number").numbers(frame[name]))
+            errors = bars * self.target.slope(y)  # The delta method.
         return Readings(
             self.target.standardise(y),
             dataset.sizes_in(frame),
@@ -237,7 +236,7 @@ class Encoding:
     @property
     def is_additive(self) -> bool:
         """Whether f is y itself, but for its zero and its unit."""
-        return self.target.warp.is_linear and not self.family.link.title
+        return self.target.warp.is_linear and self.family.link.is_identity
 
     @property
     def sensitivity(self) -> float:

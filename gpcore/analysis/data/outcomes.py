@@ -49,9 +49,8 @@ def is_yes_or_no(column: pd.Series) -> bool:
 def as_outcomes(column: pd.Series, words: tuple[str, str]) -> Array:
     """0 for no and 1 for yes; NaN for anything else."""
     codes = {_plain(word): float(code) for code, word in enumerate(words)}
-    return column.map({word: codes.get(_plain(word), np.nan) for word in column.unique()}).to_numpy(
-        float, na_value=np.nan
-    )
+    spellings = {word: codes.get(_plain(word), np.nan) for word in column.unique()}
+    return column.map(spellings).to_numpy(float, na_value=np.nan)
 
 
 def are_limit_marks(column: pd.Series) -> bool:

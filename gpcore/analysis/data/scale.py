@@ -9,10 +9,10 @@ import pandas as pd
 from gpcore.analysis.data.warp import Warp
 from gpcore.analysis.wording import (
     amount_text,
+    between_text,
     date_text,
     duration_text,
     duration_unit,
-    gap_text,
     plain,
     resolution_for,
     resolution_of,
@@ -38,9 +38,7 @@ class Scale:
 
     name: str
     kind: str
-    low: float = (
-        0.0  # the least and greatest number in the data, but for wild ones that are set aside
-    )
+    low: float = 0.0  # the least and greatest number in the data, but for wild ones
     high: float = 0.0
     centre: float = 0.0
     sd: float = 1.0
@@ -147,7 +145,7 @@ class Scale:
     def between(self, low: float, high: float) -> str:
         """Such as "between dose = 5 and 6" or "between January and February 1983"."""
         first, last = self.words(low), self.words(high)
-        return self.at(last) if first == last else gap_text(self.named(first), last)
+        return self.at(last) if first == last else between_text(self.named(first), last)
 
     def span(self, first: str, last: str) -> str:
         """Such as "for dose from 5 to 8" or "from 1871 to 1970"."""

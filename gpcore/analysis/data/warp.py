@@ -18,7 +18,7 @@ class Warp:
     """(value − origin)^power, or its log for a power of 0. The default changes nothing.
 
     Below `floor`, if there is one, it goes on as a straight line, so every value has an image.
-    An input's values outside its `fences`, if there are any, are first drawn in.
+    An input's distance beyond its `fences`, if there are any, is first shrunk to its logarithm.
     Dates that come `monthly`, that many seconds into a month, are first put at equal steps.
     Longitudes that are counted `eastward` run from 0 to 360; `Scale.numbers` sees to that.
     """
@@ -96,8 +96,8 @@ def _is_skewed(values: Array, least: float) -> bool:
     return bool(np.mean(deviations * deviations**2) / np.mean(deviations**2) ** 1.5 >= least)
 
 
-def _without_extremes(values: Array) -> Array:
-    """Up to three values at each end are drawn in, as one alone can make any skewness."""
+def _winsorised(values: Array) -> Array:
+    """Winsorise up to three values at each end, as one alone can make any skewness."""
     ranks = [count := min(3, len(values) // 40), -1 - count]
     return values.clip(*np.partition(values, ranks)[ranks])
 
@@ -106,7 +106,7 @@ def target_warps(values: Array, is_limit: np.ndarray | None = None) -> list[Warp
     """The transforms worth trying on a target: none unless it is skewed, or cut off by limits."""
     ordinary = _ordinary(values)
     has_limits = is_limit is not None and values.min() > 0
-    if not has_limits and not _is_skewed(_without_extremes(ordinary), 0.3):
+    if not has_limits and not _is_skewed(_winsorised(ordinary), 0.3):
         return []
     if is_limit is not None:  # Readings at one limit are not tied.
         values = np.append(values[~is_limit], np.unique(values[is_limit]))
@@ -120,7 +120,10 @@ def growth_warps(values: Array) -> list[Warp]:
 
 
 def target_warp(values: Array, power: float) -> Warp:
-    """If the target comes near zero, zero bounds its bands."""
+    """That power of the target, measured from zero if it comes near zero, so bands stay positive.
+
+    Otherwise the origin lies just below the data. Ties at the least value move it further down.
+    """
     ordinary = _ordinary(values)
     low, high = float(ordinary.min()), float(ordinary.max())
     if not 0 <= 2 * low <= high:
@@ -178,7 +181,7 @@ def input_warps(values: Array) -> list[Warp]:
 
 
 def _logs(values: Array) -> list[Warp]:
-    """Measured from a little or very little below the least value."""
+    """The logs to try on a skewed input, from one or two origins just below its least value."""
     if not _is_skewed(values, 0.8):
         return []
     low, least = float(values.min()), _room_for_ties(values)
@@ -188,7 +191,7 @@ def _logs(values: Array) -> list[Warp]:
 
 
 def _room_for_ties(values: Array) -> float:
-    """Half the width of as many values again as are tied at the least.
+    """With k values tied at the least, half the distance from there to the 2k-th value.
 
     An origin nearer than that would stretch the ties into a spike of density.
     """

@@ -21,10 +21,10 @@ _TASK = "Weighing plausible settings"
 _MODELS = 24
 _DRAWS = 128  # in each of two rounds
 _TAILS = 5  # degrees of freedom of the Student t from which they come
-_FEWEST_EFFECTIVE = 4  # draws
+_FEWEST_EFFECTIVE = 4  # the least effective sample size of the weights
 _FEW_ROWS = 30  # beyond which the settings matter less, and get fewer draws
-_MOST_ROWS = 2000  # of few subjects
-_LEAST_EFFORT = 0.15  # that gives enough draws
+_MOST_ROWS = 2000  # up to which few subjects count as few rows
+_LEAST_EFFORT = 0.15  # as a share of `_DRAWS`; fewer draws would not be worth weighing
 _AMPLE_ROWS = 120  # beyond which the bands would widen by only a per cent or two
 
 
@@ -37,7 +37,7 @@ def averaged(fit: Fit, share: float = 1.0) -> Fit:
 
 
 def _independent_rows(fit: Fit) -> int:
-    """Few subjects leave their variance unsure, however many readings each gives."""
+    """The rows, or else the subjects: few of those leave their variance unsure."""
     subject, rows = fit.encoding.subject, len(fit.dataset)
     is_affordable = rows <= (_MOST_ROWS / 4 if fit.is_iterative else _MOST_ROWS)
     return max(len(subject.categories), _FEW_ROWS) if subject and is_affordable else rows

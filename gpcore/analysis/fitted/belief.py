@@ -35,13 +35,13 @@ class Response:
     between: Any = 0.0  # the variance of f between the subjects over whom it averages
 
     def average(self, f: Array) -> Array:
-        """Undoing a transform gives the median of y; its average is an integral over the noise."""
+        """E[y | f]. Undoing a transform gives only the median, so this integrates the noise out."""
         if self.target.warp.is_linear:
             return self.target.restore(self.size * self._over_subjects(self.link.average, f))
-        return self._over_noise(f, self.noise_variance + self.between, 1)
+        return self._moment(f, self.noise_variance + self.between, 1)
 
     def _over_subjects(self, function: Callable[[Array], Array], f: Array) -> Array:
-        if type(self.link) is Link or not np.any(self.between):
+        if self.link.is_identity or not np.any(self.between):
             return function(f)
         pairs = zip(_NODES, _WEIGHTS, strict=True)
         return sum((w * function(f + z * self.between**0.5) for z, w in pairs), np.zeros(1))
@@ -59,7 +59,8 @@ class Response:
             return 0.0
         return -np.inf if warp.is_linear or warp.floor is not None else warp.origin
 
-    def _over_noise(self, f: Array, variance: Any, power: int, centre: Any = 0.0) -> Array:
+    def _moment(self, f: Array, variance: Any, power: int, centre: Any = 0.0) -> Array:
+        """E(y − centre)^power, where the transform of y is Gaussian about f with that variance."""
         pairs = zip(_NODES, _WEIGHTS, strict=True)
         values = (
             w * (self.target.restore(f + z * variance**0.5) - centre) ** power for z, w in pairs
@@ -75,14 +76,14 @@ class Response:
             guess = target.restore(self.size * average)
         else:
             doubt = tempered(variance * to_logs) / to_logs if is_log_warp else variance
-            guess = self._over_noise(mean, self.noise_variance + self.between + doubt, 1)
+            guess = self._moment(mean, self.noise_variance + self.between + doubt, 1)
         is_exponential = is_log_warp or isinstance(self.link, Log)
-        return self._reined_in(guess, variance * to_logs) if is_exponential else guess
+        return self._shrunk_to_data(guess, variance * to_logs) if is_exponential else guess
 
-    def _reined_in(self, guess: Array, log_variance: Array) -> Array:
-        """An exponential may pass the highest reading only as far as the model is sure of that.
+    def _shrunk_to_data(self, guess: Array, log_variance: Array) -> Array:
+        """Shrink a guess above the highest reading towards it, by up to one sd of its log.
 
-        Where it is very unsure, the guess falls back towards that reading, by up to one sd.
+        The shrinkage is nil where the model is sure. It keeps exp f from running away elsewhere.
         """
         retreat = np.minimum(log_variance - tempered(log_variance), np.sqrt(log_variance))
         origin, highest = self.target.warp.origin, self.size * self.target.high
@@ -92,7 +93,7 @@ class Response:
         """In y's units, the variance of a reading whose noise has that `variance` for the model."""
         if self.target.warp.is_linear:
             return variance * self.target.sd**2
-        return self._over_noise(f, variance, 2, self._over_noise(f, variance, 1))
+        return self._moment(f, variance, 2, self._moment(f, variance, 1))
 
     def latent(self, average: Array) -> Array:
         """The inverse of `average`, by bisection."""
@@ -127,7 +128,7 @@ class CurveBelief:
     def std(self) -> Array:
         """Half of the range that one sd of f spans each way."""
         (mean, sd), response = self.latent_moments(), self.response
-        if response.target.warp.is_linear and type(response.link) is Link:
+        if response.target.warp.is_linear and response.link.is_identity:
             return sd * response.target.sd
         return (response.average(mean + sd) - response.average(mean - sd)) / 2
 

@@ -1,4 +1,4 @@
-"""A curve that only rises, or only falls: each posterior draw gives way to the nearest such curve.
+"""A curve that only rises, or only falls: each draw is replaced by the nearest such curve.
 
 That is the projection of Lin and Dunson (2014). It leaves the evidence and the residuals alone.
 """
@@ -37,7 +37,7 @@ class Monotone:
         return DIRECTIONS[str(self.encoding.dataset.roles.monotone)] > 0
 
     def _projected(self, draws: Array, variance: Array) -> Array:
-        """Of draws in order along the axis. Where the curve is unsure, it gives way."""
+        """The isotonic regression of each draw, in order along the axis, weighted by precision."""
         weights = 1 / (variance + 1e-12)
         each = (isotonic_regression(d, weights=weights, increasing=self._is_rising) for d in draws)
         return np.reshape([result.x for result in each], draws.shape)
@@ -50,10 +50,8 @@ class Monotone:
             even = np.linspace(rows.min() - margin, rows.max() + margin, 2 * _POINTS)
             z = np.unique(np.append(even, np.quantile(rows, shares)).round(9))
             x = through(point, {self._axis: z})
-            (mean, variance), draws = (
-                self.posterior.latent(x),
-                self.posterior.sample_latent(x, _DRAWS),
-            )
+            mean, variance = self.posterior.latent(x)
+            draws = self.posterior.sample_latent(x, _DRAWS)
             # Mirrored and rescaled, so that where no draw needs mending the moments are exact.
             offsets = draws - mean
             offsets *= np.sqrt(variance / (np.mean(offsets**2, axis=0) + 1e-300))

@@ -72,11 +72,8 @@ class Outline:
         done = (self.heights - self.heights[0]) / net
         if np.abs(done - along).max() < 0.04:
             return STEADY
-        first, middle, last = np.diff(np.interp([0, 0.25, 0.75, 1], along, done)) / [
-            0.25,
-            0.5,
-            0.25,
-        ]
+        cuts = [0, 0.25, 0.75, 1]  # The rates below are multiples of the average rate.
+        first, middle, last = np.diff(np.interp(cuts, along, done)) / np.diff(cuts)
         if max(first, last) < 0.4 * middle:
             return "fastest in the middle"
         if last < 0.25 and first > last:

@@ -18,7 +18,7 @@ from gpcore.solvers.shifts import Shifts, can_filter, scan_shifts
 
 MARGIN = 4  # values of x between a change and an end, or another change; fewer may be outliers
 _MOST_DENSE_ROWS = 1200
-_REACH = 0.2  # of a change's place, as a share of all places
+_REACH = 0.2  # how far a change may lie from its likeliest place, as a share of all places
 _PLACES = 8  # over which predictions average
 
 
@@ -37,7 +37,10 @@ def without_term(problem: Problem, change: Step | Kink) -> Problem:
 
 
 def shifts_in(problem: Problem, position: int, near: float | None = None) -> dict[type, Shifts]:
-    """By the kind of kernel. Without a filter, on a sample, of which half lies `near` a place."""
+    """What a `Step` and a `Kink` would explain at every place along the input at `position`.
+
+    A large problem that no filter can take is scanned on a sample, half of it `near` a place.
+    """
     rows = problem.observations
     if rows.distinct_count > _MOST_DENSE_ROWS and not can_filter(problem, position):
         priority = own_rng().random(len(rows))
@@ -62,7 +65,7 @@ def chances_of_place(problem: Problem, term: Step | Kink) -> tuple[Shifts, Array
 
     A place far from the likeliest would be another change, and so has none.
     """
-    rest, position = without_term(problem, term), (term.inputs or [0])[0]
+    rest, position = without_term(problem, term), term.first_input
     shifts = shifts_in(rest, position, term.at)[type(term)]
     gains = open_gains(shifts, term, rest.kernel)
     gains = gains if np.isfinite(gains).any() else shifts.gains(term.variance)

@@ -80,8 +80,8 @@ class Priors:
     @classmethod
     def of(cls, kernel: Kernel, encoding: Encoding) -> Self:
         wandering = wandering_in(kernel)
-        pace = encoding.pace((wandering.inputs or [0])[0]) if wandering else None
-        return cls(LINKED if encoding.family.link.title else MEASUREMENTS, pace)
+        pace = encoding.pace(wandering.first_input) if wandering else None
+        return cls(MEASUREMENTS if encoding.family.link.is_identity else LINKED, pace)
 
     @property
     def own(self) -> dict[str, Prior]:

@@ -58,13 +58,11 @@ def new_subjects(fit: Fit) -> tuple[list[ReadingBelief], Indices]:
     """Each subject's readings, predicted without any of them; and the rows, in that order."""
     codes = np.unique(fit.encoding.x[:, -1], return_inverse=True)[1]
     folds = own_rng().permutation(codes.max() + 1)[codes] % _FOLDS
-    rows, plain = (
-        [np.flatnonzero(folds == each) for each in np.unique(folds)],
-        fit.with_model(fit.model),
-    )
+    rows = [np.flatnonzero(folds == each) for each in np.unique(folds)]
+    leading = fit.with_model(fit.model)  # without averaging
 
     def predicted(own: Indices) -> ReadingBelief:
-        others = plain.on_rows(np.flatnonzero(folds != folds[own[0]]))
+        others = leading.on_rows(np.flatnonzero(folds != folds[own[0]]))
         frame = fit.dataset.frame.iloc[own].drop(columns=[fit.dataset.roles.subject])
         return others.belief_in(frame, fit.dataset.values[own])[0]
 

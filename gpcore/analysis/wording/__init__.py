@@ -4,8 +4,8 @@ A negative number has a plain hyphen, as in tables, so that it can be pasted any
 """
 
 from gpcore.analysis.wording.dates import (
+    between_text,
     date_text,
-    gap_text,
     phases_of,
     resolution_for,
     resolution_of,
@@ -18,7 +18,7 @@ from gpcore.analysis.wording.numbers import (
     together,
     value_text,
 )
-from gpcore.analysis.wording.phrases import capitalised, listed
+from gpcore.analysis.wording.phrases import capitalised, listed, uncapitalised, with_article
 from gpcore.analysis.wording.units import (
     amount_text,
     duration_text,
@@ -31,12 +31,12 @@ from gpcore.analysis.wording.units import (
 
 __all__ = [
     "amount_text",
+    "between_text",
     "capitalised",
     "chance_text",
     "date_text",
     "duration_text",
     "duration_unit",
-    "gap_text",
     "is_time_unit",
     "listed",
     "phases_of",
@@ -48,6 +48,8 @@ __all__ = [
     "split_unit",
     "telling_digits",
     "together",
+    "uncapitalised",
     "value_text",
+    "with_article",
     "with_unit",
 ]

@@ -36,8 +36,8 @@ def date_text(seconds: float, resolution: str) -> str:
     return " ".join([*words, year]) + f", {time}" * bool(time)
 
 
-def gap_text(first: str, last: str) -> str:
-    """Such as "between January and February 1983": a month and year that both end in come once."""
+def between_text(first: str, last: str) -> str:
+    """Such as "between January and February 1983": a shared month or year is said once."""
     ones, others = first.split(), last.split()
     is_date = bool(set(ones) & set(_MONTHS))
     if is_date and ":" in first and ones[:-1] == others[:-1]:

@@ -7,6 +7,14 @@ def capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
+def uncapitalised(text: str) -> str:
+    return text[0].lower() + text[1:]
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
 def listed(items: Iterable[object], most: int = 6, word: str = "and") -> str:
     """Such as "a, b and c", or past `most` of them "a, b and 5 others"."""
     texts = list(map(str, items))

@@ -24,10 +24,10 @@ def first_lines(text: memoryview, past: int) -> list[str]:
     file = io.TextIOWrapper(io.BytesIO(head), "utf-8", "ignore", newline="")
     lines = list(islice(file, _HEAD_LINES + past))
     lines = lines[:-1] if len(lines) > 1 and len(head) < len(text) else lines
-    return lines[: max(past, _last_news(lines)) + _SETTLED]
+    return lines[: max(past, _last_novel_line(lines)) + _SETTLED]
 
 
-def _last_news(lines: list[str]) -> int:
+def _last_novel_line(lines: list[str]) -> int:
     """The last line whose outline is unlike all before it."""
     outlines = list(map(_outline, lines))
     return outlines.index(next(reversed(dict.fromkeys(outlines))))

@@ -9,7 +9,7 @@ import numpy as np
 from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.outline import STEADY, Outline
 from gpcore.analysis.fitted.priors import Priors
-from gpcore.analysis.wording import capitalised, listed
+from gpcore.analysis.wording import capitalised, listed, with_article
 from gpcore.arrays import Array
 from gpcore.kernels import (
     Category,
@@ -28,7 +28,7 @@ class Component:
     encoding: Encoding = field(repr=False)
     priors: Priors = field(repr=False)
     is_first: bool = field(repr=False)  # among the model's terms
-    stays: ClassVar[bool] = False  # when the curve takes another form
+    stays: ClassVar[bool] = False  # whether it is kept when the curve takes another form
 
     @classmethod
     def matches(cls, kernel: Kernel) -> bool:
@@ -45,7 +45,7 @@ class Component:
 
     @property
     def choices(self) -> float:
-        """Those that have no prior, such as a place, and that the search pays for by the rows."""
+        """The price of what has no prior, such as a place, in multiples of ½ log n."""
         return 0.0
 
     @property
@@ -70,7 +70,7 @@ class Component:
 
     @property
     def inputs(self) -> list[int]:
-        """The positions of those that it reads."""
+        """The positions of the inputs that it reads."""
         return sorted({i for each in self.kernel.parameters for i in self._inputs_of(each)})
 
     @property
@@ -102,7 +102,7 @@ class Component:
 
     def sentence(self, x: Array, heights: Array) -> str:
         """What it does, given its fitted `heights` at the encoded rows x."""
-        text = capitalised(f"{'an' if self._noun[0] in 'aeiou' else 'a'} {self._noun}")
+        text = capitalised(with_article(self._noun))
         if np.ptp(heights) < 1e-4:
             return f"{text}, too small to matter."
         by = f"; it differs by {listed(self.categories)}" * bool(self.categories)

@@ -28,7 +28,7 @@ class Event(Component):
     @property
     def position(self) -> int:
         """Of its input."""
-        return (self.located.inputs or [0])[0]
+        return self.located.first_input
 
     @property
     def scale(self) -> Scale:
@@ -51,8 +51,10 @@ class Event(Component):
 
     @property
     def choices(self) -> float:
-        """A place is one of about n. Along anything but time, a sudden change is rarer."""
-        return 0.0 if self.is_given else 2.0 + (self.encoding.time != self.position)
+        """A place is one of about n, and so costs log n. Along anything but time, it is rarer."""
+        if self.is_given:
+            return 0.0
+        return 2.0 if self.encoding.time == self.position else 3.0
 
 
 class Change(Event):

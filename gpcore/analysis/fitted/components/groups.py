@@ -11,7 +11,7 @@ _MOST_CELLS, _FEWEST_ROWS = 24, 3
 
 
 class FreeLevels(Level):
-    """Were their variance learned, one odd group among many like ones would be shrunk to them."""
+    """A level for each group, with a wide and fixed prior, so that an odd group is not shrunk."""
 
     stays = True
     is_given = True
@@ -22,7 +22,7 @@ class FreeLevels(Level):
 
     @staticmethod
     def for_groups(encoding: Encoding) -> Kernel | None:
-        """For each combination of groups, if they are few, and the rows are there to compare them.
+        """The kernel of a level for each combination of groups, if those are few and have rows.
 
         Many groups, or those among several inputs of numbers, predict better when they are shrunk.
         """

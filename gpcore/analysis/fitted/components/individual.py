@@ -40,7 +40,7 @@ class Individual(Component):
         return [str(self.encoding.dataset.x[i]) for i in self.inputs if i in self.encoding.groups]
 
     def sentence(self, x: Array, heights: Array) -> str:
-        """Of its groups, since subjects have no part in the population's curve."""
+        """How its groups differ. The subjects themselves average out of the population's curve."""
         groups = listed(self.categories)
         return f"Each {groups} departs from this in its own way, by up to {self._swing(heights)}."
 

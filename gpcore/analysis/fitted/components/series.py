@@ -87,7 +87,7 @@ class Cycle(Component):
     @property
     def position(self) -> int:
         """Of the input along which it repeats."""
-        return (self._periods[0].inputs or [0])[0]
+        return self._periods[0].first_input
 
     @property
     def is_shaped_by_others(self) -> bool:

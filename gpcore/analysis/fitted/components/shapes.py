@@ -38,7 +38,7 @@ class Level(Component):
 
     @property
     def surcharge(self) -> float:
-        """A constant has paid in the evidence, whereas a curve takes y's mean for free."""
+        """A rebate: a constant pays for y's level in the evidence, and a curve gets it free."""
         return 0.0 if self.categories else -1.0
 
     @property
@@ -77,7 +77,7 @@ class Line(Component):
 
     @property
     def surcharge(self) -> float:
-        """Its slope has already paid in the evidence."""
+        """A rebate: the evidence already holds the Occam factor of its slope."""
         return -0.3
 
     @property
@@ -122,7 +122,7 @@ class Curve(Component):
     @property
     def shape(self) -> RadialKernel:
         """Its kernel of distance, at unit scale and on every input."""
-        return _resized(self._radial, RBF())
+        return _resized(self._radial, like=RBF())
 
     @property
     def _radial(self) -> RadialKernel:
@@ -146,7 +146,7 @@ class Curve(Component):
 
     def shaped(self, shape: RadialKernel) -> Self:
         """With another kernel of distance, at its own length scales."""
-        first, *others = _resized(shape, self._radial), *self.kernel.factors[1:]
+        first, *others = _resized(shape, like=self._radial), *self.kernel.factors[1:]
         return replace(self, kernel=Product((first, *others)) if others else first)
 
     def stretched(self, stretch: float, variance: float) -> Kernel:
@@ -160,5 +160,6 @@ def _shapes(kernel: Kernel) -> list[Kernel]:
 
 
 def _resized(kernel: RadialKernel, like: RadialKernel) -> RadialKernel:
+    """`kernel` with the length scales, variance and inputs of `like`."""
     sizes = {name: getattr(like, name) for name in ("length_scale", "variance", "inputs")}
     return replace(kernel, **sizes)

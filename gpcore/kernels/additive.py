@@ -16,6 +16,10 @@ class Additive(BasicKernel):
     """The mean of a Matérn 5/2 kernel on each input alone: curves that add, and do not interact.
 
     As its length scale grows, an input's curve becomes a straight line, and then fades.
+
+    Args:
+        length_scale: ℓ, in x's units: one number, or one for each input.
+        variance: σ², the prior variance of f at any x.
     """
 
     length_scale: PerInput = radial.length_scale()

@@ -11,7 +11,12 @@ from gpcore.kernels.parameters import PerInput, Role, for_inputs, parameter
 
 @dataclass(frozen=True, repr=False)
 class Category(BasicKernel):
-    """σ² exp(−[x ≠ z] / ℓ²), as a product over inputs that hold codes of categories."""
+    """σ² exp(−[x ≠ z] / ℓ²), as a product over inputs that hold codes of categories.
+
+    Args:
+        length_scale: ℓ. Two categories have the correlation exp(−1/ℓ²).
+        variance: σ², the prior variance of f at any x.
+    """
 
     length_scale: PerInput = parameter(1.0, Role.SHAPE, "Likeness ℓ", per_input=True)
     variance: float = signal_variance()

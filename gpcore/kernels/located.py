@@ -72,6 +72,12 @@ class Window(LocatedKernel):
     """A bump at `at`. Times another kernel, it confines that one's functions there.
 
     It is Pearson's type VII: a Lorentzian for α = 1, and a Gaussian as α grows.
+
+    Args:
+        at: the centre c, which is not fitted.
+        width: w, in x's units.
+        alpha: α, which sets the tails.
+        variance: σ², the prior variance at the centre.
     """
 
     width: float = parameter(1.0, Role.LENGTH, "Width w")

@@ -19,7 +19,13 @@ _FORMULAS = {
 
 @dataclass(frozen=True, repr=False)
 class Matern(radial.RadialKernel):
-    """σ² p(s) exp(−s) with s = √(2ν) r/ℓ: functions that have ν − ½ derivatives."""
+    """σ² p(s) exp(−s) with s = √(2ν) r/ℓ: functions that have ν − ½ derivatives.
+
+    Args:
+        nu: ν, which is 0.5, 1.5 or 2.5.
+        length_scale: ℓ, in x's units: one number, or one for each input.
+        variance: σ², the prior variance of f at any x.
+    """
 
     nu: float = 1.5
     length_scale: PerInput = radial.length_scale()

@@ -14,6 +14,11 @@ class Periodic(BasicKernel):
     """σ² exp(−2 sin²(πr/p) / ℓ²), as a product over inputs: functions that repeat.
 
     It is the RBF kernel of points wrapped round a circle, so no sine is taken for each pair.
+
+    Args:
+        period: p, in x's units: one number, or one for each input.
+        length_scale: ℓ, without units. The smaller it is, the more detail one cycle has.
+        variance: σ², the prior variance of f at any x.
     """
 
     period: PerInput = parameter(1.0, Role.PERIOD, "Period p", per_input=True)

@@ -39,7 +39,13 @@ class Linear(BasicKernel):
 
 @dataclass(frozen=True, repr=False)
 class Polynomial(BasicKernel):
-    """σ² (c + x · z)^degree: polynomials of that degree."""
+    """σ² (c + x · z)^degree: polynomials of that degree.
+
+    Args:
+        degree: a whole number from 1 to 20. It is not fitted.
+        variance: σ², the variance of the highest power's coefficient.
+        offset: c. The larger it is, the more weight the lower powers have.
+    """
 
     degree: int = 2
     variance: float = signal_variance()

@@ -10,7 +10,13 @@ from gpcore.kernels.parameters import PerInput, Role, parameter
 
 @dataclass(frozen=True, repr=False)
 class RationalQuadratic(radial.RadialKernel):
-    """σ² (1 + r² / 2αℓ²)^−α: a mixture of RBF kernels of many length scales."""
+    """σ² (1 + r² / 2αℓ²)^−α: a mixture of RBF kernels of many length scales.
+
+    Args:
+        alpha: α. The larger it is, the more alike the length scales, and the nearer the RBF.
+        length_scale: ℓ, in x's units: one number, or one for each input.
+        variance: σ², the prior variance of f at any x.
+    """
 
     alpha: float = parameter(1.0, Role.SHAPE, "Mixture α")
     length_scale: PerInput = radial.length_scale()

@@ -8,7 +8,12 @@ from gpcore.kernels.parameters import PerInput
 
 @dataclass(frozen=True, repr=False)
 class RBF(radial.RadialKernel):
-    """σ² exp(−r² / 2ℓ²): infinitely smooth functions."""
+    """σ² exp(−r² / 2ℓ²): infinitely smooth functions.
+
+    Args:
+        length_scale: ℓ, in x's units: one number, or one for each input.
+        variance: σ², the prior variance of f at any x.
+    """
 
     length_scale: PerInput = radial.length_scale()
     variance: float = signal_variance()

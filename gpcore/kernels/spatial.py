@@ -15,9 +15,14 @@ from gpcore.kernels.parameters import Role, parameter
 class Spatial(BasicKernel):
     """A Matérn kernel of the distance on the ground between places (east, north).
 
-    `units` is the length on the ground of one unit of each input; only their ratio matters. With a
-    `centre`, they are degrees of longitude and latitude from there, and distances are chords of the
-    globe. `stretch` and `shear` of 1 give every direction the same length scale.
+    Args:
+        nu: as for `Matern`.
+        length_scale: ℓ, in `unit`s.
+        stretch, shear: the anisotropy. With both at 1, every direction has the same length scale.
+        variance: σ², the prior variance of f at any place.
+        units: the length on the ground of one unit of each input; only their ratio matters.
+        centre: a longitude and a latitude. With it, `units` are degrees, x is measured from there,
+            and distances are chords of the globe.
     """
 
     nu: float = 1.5

@@ -52,6 +52,10 @@ class DriftingTrend(WanderingKernel):
     """A trend whose slope has the variance σ², and is forgotten over a distance ℓ.
 
     It is the integral of a Matérn 1/2 function: straight well within ℓ, and a random walk beyond.
+
+    Args:
+        length_scale: ℓ, in x's units.
+        variance: σ², in the squared units of a slope.
     """
 
     length_scale: float = parameter(1.0, Role.LENGTH, "Length scale ℓ")

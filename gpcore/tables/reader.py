@@ -34,10 +34,13 @@ _GARBLED = r"[^\0-\x7f]{3}|[ÂÃ][^\0-\x7f]"  # Another alphabet, or UTF-8, read
 def read_table(source: str | Path | bytes, **options: Any) -> Table:
     """Read text, a workbook (.xlsx, .xls, .ods) or Parquet, gzipped or not.
 
-    `source` is a path or the file's bytes. The `options` override what the reader would decide:
-    `sheet`, `separator`, `decimal`, `header_row`, `encoding`, `date_order`, `column_types`,
-    `keep_codes` and `keep_footer`. `row_numbers` adds a column that counts the rows. `stack` lists
-    columns of one measurement, which become a column of values and one that names their source.
+    Args:
+        source: a path, or the file's bytes.
+        options: overrides of what the reader would decide: `sheet`, `separator`, `decimal`,
+            `header_row`, `encoding`, `date_order`, `column_types`, `keep_codes` and `keep_footer`.
+            `row_numbers` adds a column that counts the rows. `stack` lists columns of one
+            measurement, which become a column of values and one that names their source.
+            docs/reading-files.md gives the values of each.
     """
     given = parse_options(options)
     table = _read(source, given)

@@ -42,6 +42,11 @@ class Checks:
 
 @one_thread()
 def check(fit: Fit) -> Checks:
+    """Held-out predictions, the coverage of the bands, and any faults, each with its repair.
+
+    Args:
+        fit: the fit to test. A series is also refitted to forecast from earlier cut-offs.
+    """
     with progress.stage(_TASK, 0.0, 0.4):
         residuals = Residuals.of(fit)
     with progress.stage(_TASK, 0.4, 0.7):

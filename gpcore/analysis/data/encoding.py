@@ -39,13 +39,21 @@ def as_frame(rows: Rows) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class NoiseProfile:
-    """Noise that varies with x: τ² is multiplied by exp(offset + Σ weightᵢ k(x, pointᵢ))."""
+    """Noise that varies with x: τ² is multiplied by exp(offset + Σ weightᵢ k(x, pointᵢ)).
+
+    Args:
+        kernel: k, of the standardised inputs.
+        points: standardised inputs, one tuple each.
+        weights: one for each point.
+        offset: the exponent far from every point.
+        doubt: the typical sd of the exponent, which widens the band of a new reading.
+    """
 
     kernel: Kernel
     points: tuple[tuple[float, ...], ...]
     weights: tuple[float, ...]
     offset: float = 0.0
-    doubt: float = 0.0  # the typical sd of that exponent, which widens the band of a new reading
+    doubt: float = 0.0
 
     def __call__(self, x: Array) -> Array:
         points, weights, log_scale = np.array(self.points), np.array(self.weights), np.empty(len(x))

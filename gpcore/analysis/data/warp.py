@@ -17,10 +17,13 @@ POWERS = {"none": 1.0, "sqrt": 0.5, "log": 0.0}
 class Warp:
     """(value − origin)^power, or its log for a power of 0. The default changes nothing.
 
-    Below `floor`, if there is one, it goes on as a straight line, so every value has an image.
-    An input's distance beyond its `fences`, if there are any, is first shrunk to its logarithm.
-    Dates that come `monthly`, that many seconds into a month, are first put at equal steps.
-    Longitudes that are counted `eastward` run from 0 to 360; `Scale.numbers` sees to that.
+    Args:
+        power: 1 for no transform, 0.5 for the square root and 0 for the log.
+        origin: the value from which the power is taken.
+        floor: below it the transform goes on as a straight line, so every value has an image.
+        fences: for an input, two values. Any distance beyond them is first shrunk to its log.
+        monthly: for dates that come so many seconds into each month. They are put at equal steps.
+        eastward: whether longitudes are counted from 0 to 360, which `Scale.numbers` sees to.
     """
 
     power: float = 1.0

@@ -23,11 +23,16 @@ MOST_POINTS = 1_000_000
 def predict_rows(
     fit: Fit, frame: Rows, level: float = 0.95, written: pd.DataFrame | None = None
 ) -> pd.DataFrame:
-    """`frame`, then eight columns: the mean, each band's sd and limits at `level`, and a flag.
+    """`frame`, then eight columns: the mean, each band's sd and limits, and a flag.
 
-    A row with a missing or unreadable input has a flag and no prediction. `written` holds the text
-    that the rows of `frame` were read from. It leads the result in place of `frame`, and tells a
-    blank cell from an unreadable one.
+    A row with a missing or unreadable input has a flag and no prediction.
+
+    Args:
+        fit: the fit that predicts.
+        frame: a column for each input, and optionally the subject, exposure, trials or error bars.
+        level: the share of the probability that lies between each pair of limits.
+        written: the text that the rows of `frame` were read from. It leads the result in place of
+            `frame`, and tells a blank cell from an unreadable one.
     """
     frame = as_frame(frame)
     require_columns(frame, fit.dataset.x)

@@ -30,7 +30,11 @@ class VarianceSplit:
 
 
 def variance_split(fit: Fit) -> VarianceSplit:
-    """For a fit with subjects."""
+    """How much readings vary between subjects, and how much within one.
+
+    Args:
+        fit: a fit with `subject=`.
+    """
     if not fit.encoding.subject:
         raise InputError("This fit has no subjects. Fit it with subject= first.")
     x = fit.encoding.x[own_rng().permutation(len(fit.dataset))[:_MOST_ROWS]]

@@ -12,7 +12,13 @@ _LEAST_RANGE = 0.01  # of the standardised curve
 
 
 def relevance(fit: Fit) -> pd.Series:
-    """Each input's share of the curve's squared change when it alone takes another row's value."""
+    """Each input's share of the curve's squared change when it alone takes another row's value.
+
+    These are Sobol's total effects on f, over 1,000 rows, scaled to sum to 1.
+
+    Args:
+        fit: any fit. The result is of its leading model, and is indexed by the inputs' names.
+    """
     inputs = len(fit.dataset.x)
     x = np.resize(fit.encoding.of_subject(some_rows(fit)), (_ROWS, fit.encoding.width))
     others = own_rng().permutation(x)

@@ -15,7 +15,11 @@ from gpcore.tables.table import counted
 
 
 def describe(fit: Fit) -> list[str]:
-    """A sentence for each of its `parts`; then the noise, transforms and averaging."""
+    """A sentence for each of its `parts`; then the noise, transforms and averaging.
+
+    Args:
+        fit: the fit to put into words. The sentences are of its leading model.
+    """
     sentences = [
         *progress.each("Describing the model", lambda each: part_sentence(fit, each), parts(fit)),
         *_idle_sentences(fit),

@@ -110,7 +110,7 @@ def _page(results: Results, title: str, notes: str, rows: str, data_notes: list[
     if checks.findings:
         count = counted(len(checks.findings), "concern")
         page.paragraph(f"Read these with care: the checks below raise {count}.")
-    page.chart(*_main_figure(fit))
+    page.chart(*main_figure(fit))
     for given, answer in zip(results.asked, results.answers, strict=True):
         _add_answer(page, fit, given, answer)
     _add_checks(page, fit, checks)
@@ -121,7 +121,7 @@ def _page(results: Results, title: str, notes: str, rows: str, data_notes: list[
     return page
 
 
-def _main_figure(fit: Fit) -> tuple[Figure, str]:
+def main_figure(fit: Fit) -> tuple[Figure, str]:
     """With its caption."""
     name = capitalised(fit.encoding.quantity.name)
     if fit.encoding.coordinates:

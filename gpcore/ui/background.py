@@ -36,6 +36,7 @@ class Search:
         self.best: Fit | None = None
         self.fraction = 0.0
         self.error = ""
+        self.is_complete = False  # rather than stopped, or failed
         self._stop, self._done = threading.Event(), threading.Event()
         _searches.add(self)
         threading.Thread(target=self._run, args=(dataset, given), daemon=True).start()
@@ -61,6 +62,7 @@ class Search:
                 steps = search(dataset, given)
                 while self._step(steps):
                     pass
+            self.is_complete = True
         except _Stopped:
             pass
         except InputError as error:

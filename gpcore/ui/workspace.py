@@ -175,6 +175,12 @@ class Workspace:
         """Whether the search ended before its first fit."""
         return not self._document.step.fit and not (self.search and self.search.best)
 
+    @property
+    def is_found(self) -> bool:
+        """Whether the fit is the one that the search gives, untouched."""
+        step = self._document.step
+        return step.is_searched and step.fit == step.home
+
     def survey_models(self) -> Search:
         """The search; if there is none yet, one that compares models and leaves the fit alone."""
         dataset = self.fit.dataset
@@ -197,7 +203,9 @@ class Workspace:
         if self.search and (best := self.search.best) and not step.home:
             self.fit, self.home = self.fit if step.fit else best, best
             if is_over:
-                self._document = self._document.with_found(best.to_record())
+                self._document = self._document.with_found(
+                    best.to_record(), self.search.is_complete
+                )
 
 
 def new_step(key: str, label: str, recipe: Recipe, dataset: Dataset) -> Step:

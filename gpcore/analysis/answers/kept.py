@@ -32,6 +32,13 @@ class KeptQuestion:
             raise InputError("Give a question's arguments by name, as plain data.") from None
         object.__setattr__(self, "arguments", arguments)
 
+    @property
+    def is_well_formed(self) -> bool:
+        """Whether there is such a question, and it takes arguments of those names."""
+        return self.kind in KINDS and set(self.arguments) <= set(
+            list(inspect.signature(KINDS[self.kind]).parameters)[1:]
+        )
+
     def answer(self, fit: Fit) -> questions.Answer:
         """Raises `InputError` if the question does not suit `fit`."""
         if self.kind not in KINDS:

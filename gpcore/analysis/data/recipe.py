@@ -54,6 +54,10 @@ class Recipe:
             dataset = dataset.with_strays(positions)
         return dataset
 
+    def transforms_of(self, dataset: Dataset) -> dict[str, str]:
+        """Those of its columns. The others wait for their columns' return."""
+        return {n: each for n, each in self.transforms.items() if n in (*dataset.x, dataset.y)}
+
     def with_rows_of(self, dataset: Dataset, frame: pd.DataFrame) -> "Recipe":
         """With all the rows left out that `dataset` lacks."""
         plain = replace(self, outliers=(), strays=()).dataset(frame).frame.index

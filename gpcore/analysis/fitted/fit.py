@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -31,6 +31,9 @@ from gpcore.model.posterior import Posterior
 from gpcore.model.space import Space
 from gpcore.solvers import Auto, Method, Solver, as_solver
 from gpcore.threads import one_thread
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 _ROWS_AT_ONCE = 8192  # of a mixture, which keeps much for each
 
@@ -104,6 +107,21 @@ class Fit:
         """Write this fit, with its rows, as one file for `gpcore.load`."""
         rows = self.dataset.frame
         Archive(self.to_record(), rows, rows, self.dataset.left_out).write(path)
+
+    def plot(self) -> "Figure":
+        """The main chart of its report, as a plotly figure."""
+        from gpcore.figures import notebook
+
+        return notebook.plot(self)
+
+    def _ipython_display_(self) -> None:
+        from gpcore.figures import notebook
+
+        notebook.show(self)
+
+    def __repr__(self) -> str:
+        rows, x = len(self.dataset), list(self.dataset.x)
+        return f"<Fit of {self.dataset.y!r} on {x}, {rows:,} rows: {self.model!r}>"
 
     def to_record(self) -> records.Record:
         """All of this fit but its rows, as plain data."""

@@ -30,8 +30,7 @@ class Given:
 
     @classmethod
     def of(cls, recipe: Recipe, dataset: Dataset) -> "Given":
-        used = *dataset.x, dataset.y
-        transforms = {name: each for name, each in recipe.transforms.items() if name in used}
+        transforms = recipe.transforms_of(dataset)
         return cls(recipe.mean, None, recipe.likelihood, transforms, recipe.changes)
 
     @classmethod

@@ -23,6 +23,7 @@ class Step:
     home: Record | None = None  # what Reset returns to
     # The settings that this step replaced or, once it is undone, those that it brought.
     displaced: Record = field(default_factory=dict)
+    is_searched: bool = False  # whether `home` is the result of a search that ran to its end
 
     def __post_init__(self) -> None:
         for name in "fit", "home":  # So that a step equals itself once saved, without its tuples.
@@ -65,10 +66,10 @@ class Document:
         view = {**self.view, **incoming}
         return replace(self, steps=tuple(steps), position=self.position + direction, view=view)
 
-    def with_found(self, fit: Record) -> "Document":
+    def with_found(self, fit: Record, is_searched: bool) -> "Document":
         """With the search's result, in each step that waits for it."""
         steps = tuple(
-            replace(step, fit=step.fit or fit, home=fit)
+            replace(step, fit=step.fit or fit, home=fit, is_searched=is_searched)
             if step.home is None and step.recipe == self.step.recipe
             else step
             for step in self.steps
@@ -91,6 +92,7 @@ class Document:
                 each["fit"],
                 each["home"],
                 dict(each.get("displaced", {})),
+                bool(each.get("is_searched")),
             )
             for each in record["steps"]
         )

@@ -16,7 +16,12 @@ from gpcore.ui.sections.kept import kept_list, kept_questions
 def take_away() -> None:
     workspace = state.workspace()
     analysis, source = workspace.analysis, workspace.source
-    code = workspace.memo("script", analysis.fit, lambda: script(analysis))
+    calls = [(each.kind, dict(each.arguments)) for each in kept_questions() if each.is_well_formed]
+    code = workspace.memo(
+        "script",
+        (analysis.fit, calls, workspace.is_found),
+        lambda: script(analysis, calls, workspace.is_found),
+    )
     columns = iter(st.columns(3, border=True))
 
     def offer(title: str, text: str, content: Callable[[], str | bytes], file_name: str) -> None:
@@ -38,7 +43,7 @@ def take_away() -> None:
     )
     offer(
         "Python script",
-        "It reproduces this fit. Run it beside the data file.",
+        "It reproduces this fit and your kept answers. Run it beside the data file.",
         lambda: code,
         "fit.py",
     )
@@ -52,7 +57,7 @@ def take_away() -> None:
         )
         if content := source.content:
             download("The data file", lambda: content, source.name, type="tertiary")
-    st.code(code, height=330)
+    st.code(code, height=330 if code.count("\n") > 16 else "content")
 
 
 def _report_contents() -> None:

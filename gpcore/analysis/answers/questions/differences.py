@@ -64,7 +64,7 @@ def difference(
     each = tuple(Estimate.of(draws[:, i], level, means[i]) for i in range(2))
     found = dict(first), dict(second), (each[0], each[1]), gap, ratio
     if along is None:
-        return Difference(text + cautions(one, other), level, *found)
+        return Difference(text + cautions(fit, one, other), level, *found)
     line = _line(fit, one, other, along, between)
     band = _band(line, one, other, level)
     higher, lower = line.stretches(band["lower"] > 0), line.stretches(band["upper"] < 0)
@@ -72,7 +72,7 @@ def difference(
     if not (higher or lower):
         verdict = f"The difference is not settled at any one value of {along}"
     text += f" {verdict}, by a band that holds for the whole range at once."
-    return Difference(text + cautions(one, other), level, *found, along, band, higher, lower)
+    return Difference(text + cautions(fit, one, other), level, *found, along, band, higher, lower)
 
 
 def is_left_out(fit: Fit, gap: Estimate) -> bool:
@@ -115,7 +115,37 @@ def _sentence(
     return text + " The data do not settle which is higher." * (gap.lower <= 0 <= gap.upper)
 
 
-def cautions(one: Setting, other: Setting) -> str:
+def cautions(fit: Fit, one: Setting, other: Setting) -> str:
+    """Sentences, each after a space, on what a comparison of those two cannot show."""
+    return _on_overlap(one, other) + _on_subjects(fit, one, other) + _on_outliers(fit, one, other)
+
+
+def _on_subjects(fit: Fit, one: Setting, other: Setting) -> str:
+    encoding = fit.encoding
+    if encoding.subject is None:
+        return ""
+    own, its = (np.unique(encoding.x[each.is_in_groups(encoding.x), -1]) for each in (one, other))
+    if len(own) == 1 == len(its) and own != its:
+        return (
+            f" Each has just one {encoding.subject.name}, so their difference cannot be told from "
+            "the difference between any two."
+        )
+    return ""
+
+
+def _on_outliers(fit: Fit, one: Setting, other: Setting) -> str:
+    """They may be the very effect, as when a few respond strongly."""
+    x = fit.encoding.x[fit.outliers]
+    own, its = (each.is_in_groups(x) for each in (one, other))
+    if abs(own.sum() - its.sum()) < 2:
+        return ""
+    return (
+        " This compares ordinary readings, and leaves out the outliers: "
+        f"{own.sum():,} in the first, and {its.sum():,} in the second."
+    )
+
+
+def _on_overlap(one: Setting, other: Setting) -> str:
     """On a setting that never occurs, or on two that never meet the same other inputs."""
     if found := "".join(dict.fromkeys([one.caution, other.caution])):
         return found

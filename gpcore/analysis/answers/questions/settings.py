@@ -92,6 +92,11 @@ class Setting:
         """The inputs over which it averages."""
         return [i for i in range(len(self.encoding.inputs)) if i not in self.positions]
 
+    def is_in_groups(self, x: Array) -> np.ndarray:
+        """Which of those encoded rows have the categories that it holds."""
+        held = [i for i in self.held if i in self.encoding.groups]
+        return np.all(np.isclose(x[:, held], [self.held[i] for i in held]), axis=1)
+
     @cached_property
     def _rows(self) -> Array:
         def some() -> Array:

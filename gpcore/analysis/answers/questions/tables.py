@@ -128,7 +128,7 @@ def _effects_of(fit: Fit, common: Setting, position: int, level: float) -> tuple
         gap = Estimate.of((draws[:, at] - draws[:, 0]) / per, level, (means[at] - means[0]) / per)
         rows.append((scale.name, comparison, gap.value, gap.lower, gap.upper))
     is_of_levels = scale.kind == "text" or np.isin(z, values).all()
-    return rows, cautions(settings[1], settings[0]) if is_of_levels else ""
+    return rows, cautions(fit, settings[1], settings[0]) if is_of_levels else ""
 
 
 def _compared_values(scale: Scale, z: Array) -> Array:

@@ -23,7 +23,7 @@ from gpcore.threads import one_thread
 
 @dataclass(frozen=True, eq=False)
 class Template:
-    """All of an analysis that carries over. Rows that were left out by hand do not."""
+    """All of an analysis that carries over. Rows left out or added by hand do not."""
 
     fit: Fit
     recipe: Recipe
@@ -35,7 +35,7 @@ class Template:
         if isinstance(analysis, Fit):
             return cls(analysis, Recipe(analysis.dataset.roles), {}, {})
         found = analysis if isinstance(analysis, Analysis) else open_analysis(analysis)
-        recipe = replace(found.recipe, outliers=(), strays=()).with_roles(
+        recipe = replace(found.recipe, outliers=(), strays=(), rounds=()).with_roles(
             yes=found.fit.dataset.roles.yes
         )
         return cls(found.fit, recipe, found.view, found.source.table.options)

@@ -27,6 +27,7 @@ def script(analysis: Analysis, questions: Sequence[Call] = (), is_found: bool = 
     tables: dict[str, str] = {}  # the definitions of long lists, by name
     steps = [
         f"frame = {block('gp.read_table(', [repr(source.name), *keywords(options)], ')')}.frame",
+        *(f"frame = gp.add_round(frame, {literal(runs)})" for runs in recipe.rounds),
         *_row_choice(recipe, sorted(left_out), tables),
         *([_search_line(analysis)] if searches else ["", *model_lines(fit, tables)]),
         "",

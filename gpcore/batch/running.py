@@ -17,7 +17,7 @@ from gpcore.batch.jobs import Batch, Job, Outcome, shares_plotly, summary_of
 from gpcore.batch.summary import FAILED, failed_row
 from gpcore.batch.template import Template, content_of
 from gpcore.errors import InputError
-from gpcore.figures.page import PLOTLY_JS
+from gpcore.figures.plotly_js import PLOTLY_JS
 from gpcore.tables import to_csv
 
 SUMMARY, FORECASTS = "summary.csv", "forecasts.csv"

@@ -2,16 +2,11 @@
 
 from dataclasses import dataclass, field
 from html import escape
-from importlib.util import find_spec
-from pathlib import Path
 
 import pandas as pd
 
 from gpcore.figures.base import Figure, to_json
-
-# Found without importing plotly, which is slow.
-_PLOTLY = Path(str(getattr(find_spec("plotly"), "origin", ""))).parent
-PLOTLY_JS = _PLOTLY / "package_data" / "plotly.min.js"
+from gpcore.figures.plotly_js import PLOTLY_JS
 
 # The text is as wide as on A4 or Letter paper, so that charts need no redrawing to be printed.
 _STYLE = """

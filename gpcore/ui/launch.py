@@ -6,7 +6,6 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from gpcore.batch import command
 from gpcore.ui.paths import SITE
 
 # The environment variables through which the dashboard learns its options.
@@ -15,6 +14,8 @@ OPENING_FILE, NO_STORE = "GPCORE_FILE", "GPCORE_NO_STORE"
 
 def main() -> None:
     if sys.argv[1:2] == ["run"]:
+        from gpcore.batch import command  # The dashboard starts sooner without it.
+
         sys.exit(command.main(sys.argv[2:]))
     parser = argparse.ArgumentParser(
         prog="gpcore",

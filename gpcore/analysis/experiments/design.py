@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
-from scipy.stats import qmc
 
 from gpcore.analysis.data.dataset import MOST_INPUTS
 from gpcore.analysis.experiments.grid import Ladder, Steps, by_column, checked_step, rounded_to
@@ -71,6 +70,8 @@ def first_runs(
     bounds: Mapping[str, Sequence[Any]], count: int, steps: Steps | None, seed: int = 0
 ) -> pd.DataFrame:
     """As `design`, without the warning."""
+    from scipy.stats import qmc  # It is slow to import.
+
     require_count(count)
     bounds, steps = by_column(bounds, "bounds"), by_column(steps, "steps")
     if not 0 < len(bounds) <= MOST_INPUTS:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from gpcore.batch.jobs import Batch, Outcome, shares_plotly, summary_of
 from gpcore.batch.template import Template
-from gpcore.figures.page import PLOTLY_JS
+from gpcore.figures.plotly_js import PLOTLY_JS
 from gpcore.tables import to_csv
 from gpcore.ui import state, widgets
 from gpcore.ui.downloads import download

@@ -15,8 +15,11 @@ from gpcore.tables import column_kind
 def add_round(frame: pd.DataFrame, runs: Rows) -> pd.DataFrame:
     """`frame`, then `runs`, whose column "round" holds the next number.
 
-    A table that has no such column gains it, and its own rows are round 1. A column that only one
-    of the two has is blank in the other's rows. The rows of `frame` keep their labels.
+    A column that only one of the two has is blank in the other's rows.
+
+    Args:
+        frame: the runs so far, which keep their labels. If it has no such column, they are round 1.
+        runs: the new ones, as a DataFrame or a list for each column.
     """
     require_frame(frame)
     runs, name = as_frame(runs), round_column(frame)

@@ -11,6 +11,8 @@ from typing import Any
 import pandas as pd
 
 from gpcore import progress
+from gpcore.analysis.checks.findings import findings
+from gpcore.analysis.checks.residuals import Residuals
 from gpcore.analysis.data.dataset import as_labels, require_columns
 from gpcore.analysis.data.filters import BLANK
 from gpcore.analysis.data.source import Source
@@ -112,9 +114,10 @@ class Batch:
         assert isinstance(source, Source)
         analysis = self.template.applied(source, self.afresh)
         results = results_of(analysis)
-        row = summary_row(
-            results, [each.text for each in source.table.assumptions if each.ambiguous]
-        )
+        # Only a report needs the other checks, whose backtests take longer than the fit.
+        found = results.checks.findings if self.has_reports else findings(Residuals.of(results.fit))
+        doubts = [each.text for each in source.table.assumptions if each.ambiguous]
+        row = summary_row(results, [f"{each.title}." for each in found] + doubts)
         report = report_page(analysis, results).html(is_whole) if self.has_reports else ""
         ahead = forecast(analysis.fit, self.steps) if self.steps else pd.DataFrame()
         dates = {name: str for name, column in ahead.items() if column.dtype.kind == "M"}

@@ -20,23 +20,28 @@ def failed_row(reason: object) -> dict[str, Any]:
     return {"status": FAILED, "reason": str(reason)}
 
 
-def summary_row(results: Results, doubts: list[str]) -> dict[str, Any]:
-    """`doubts` are about how the file was read."""
-    fit, concerns = results.fit, [each.title + "." for each in results.checks.findings] + doubts
+def summary_row(results: Results, concerns: list[str]) -> dict[str, Any]:
+    """`concerns` are sentences on the fit, and on how the file was read."""
+    fit = results.fit
     refusals = [str(each) for each in results.answers if isinstance(each, InputError)]
-    row = {
-        "status": FAILED if refusals else CONCERNS if concerns else OK,
-        "reason": " ".join(refusals + concerns),
+    status = FAILED if refusals else CONCERNS if concerns else OK
+    answers = {
+        f"{number} {getattr(asked, 'kind', 'answer')}": answer
+        for number, (asked, answer) in enumerate(
+            zip(results.asked, results.answers, strict=True), 1
+        )
+        if not isinstance(answer, InputError)
+    }
+    return {
+        "status": status,
         "rows": len(fit.dataset),
+        **{name: cell for each in answers.items() for name, cell in _cells(*each)},
+        "reason": " ".join(refusals + concerns),
+        **{name: answer.sentence for name, answer in answers.items()},
         "findings": " ".join(results.headlines),
         "model": title(fit),
         "notes": " ".join(fit.notes),
     }
-    for number, (asked, answer) in enumerate(zip(results.asked, results.answers, strict=True), 1):
-        if not isinstance(answer, InputError):
-            name = f"{number} {getattr(asked, 'kind', 'answer')}"
-            row |= {name: answer.sentence} | dict(_cells(name, answer))
-    return row
 
 
 def _cells(name: str, value: Any) -> Cells:

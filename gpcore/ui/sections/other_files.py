@@ -7,11 +7,15 @@ from collections.abc import Sequence
 import streamlit as st
 
 from gpcore.batch.jobs import Batch, Outcome, shares_plotly, summary_of
+from gpcore.batch.summary import FAILED
 from gpcore.batch.template import Template
 from gpcore.figures.plotly_js import PLOTLY_JS
 from gpcore.tables import to_csv
 from gpcore.ui import state, widgets
 from gpcore.ui.downloads import download
+from gpcore.ui.text import literal
+
+_MOST_REASONS = 5
 
 
 def other_files() -> None:
@@ -24,7 +28,7 @@ def other_files() -> None:
     )
     with right:
         afresh = widgets.switch("Search for each model afresh", "apply afresh")
-        st.caption("For many files, save the analysis and use `gpcore run`.")
+        st.caption("For many files, use `gpcore run`.")
     if not files:
         return
     batch = Batch(Template.of(analysis), afresh=afresh)
@@ -35,9 +39,10 @@ def other_files() -> None:
         lambda: batch.outcomes(batch.jobs([(each.name, each.getvalue) for each in files])),
     )
     summary = summary_of(outcomes)
-    widgets.table(
-        summary.drop(columns="report", errors="ignore"), "A row for each file", 380, hide_index=True
-    )
+    shown = summary.drop(columns="report", errors="ignore")
+    widgets.table(shown, "A row for each file", 380, hide_index=True, placeholder="")
+    for _, row in summary[summary["status"] == FAILED].head(_MOST_REASONS).iterrows():
+        st.warning(literal(f"{row['file']}: {row['reason']}"))
     with st.container(horizontal=True):
         download("Reports as ZIP", lambda: _zipped(outcomes), "reports.zip", type="primary")
         download("Summary as CSV", lambda: to_csv(summary), "summary.csv")

@@ -116,8 +116,9 @@ class Batch:
         results = results_of(analysis)
         # Only a report needs the other checks, whose backtests take longer than the fit.
         found = results.checks.findings if self.has_reports else findings(Residuals.of(results.fit))
-        doubts = [each.text for each in source.table.assumptions if each.ambiguous]
-        row = summary_row(results, [f"{each.title}." for each in found] + doubts)
+        row = summary_row(
+            results, [f"{each.title}." for each in found] + self.template.doubts(source)
+        )
         report = report_page(analysis, results).html(is_whole) if self.has_reports else ""
         ahead = forecast(analysis.fit, self.steps) if self.steps else pd.DataFrame()
         dates = {name: str for name, column in ahead.items() if column.dtype.kind == "M"}

@@ -29,6 +29,7 @@ class Template:
     recipe: Recipe
     view: Mapping[str, Any]  # with its questions, and its report's title and notes
     options: Mapping[str, Any]  # all those with which its own file was read
+    assumptions: Sequence[str] = ()  # what was assumed of that file, and so has been accepted
 
     @classmethod
     def of(cls, analysis: Analysis | Fit | str | Path | bytes) -> Self:
@@ -38,7 +39,10 @@ class Template:
         recipe = replace(found.recipe, outliers=(), strays=(), rounds=()).with_roles(
             yes=found.fit.dataset.roles.yes
         )
-        return cls(found.fit, recipe, found.view, found.source.table.options)
+        table = found.source.table
+        return cls(
+            found.fit, recipe, found.view, table.options, [a.text for a in table.assumptions]
+        )
 
     def asking(self, questions: Sequence[KeptQuestion]) -> Self:
         return replace(self, view={**self.view, **as_setting(questions, self.fit.dataset.y)})
@@ -58,6 +62,11 @@ class Template:
         doubts = (each.alternative or {} for each in source.table.assumptions if each.ambiguous)
         settled = {k: v for each in doubts for k, v in each.items() if self.options.get(k) == v}
         return Source.read(name, content, {**self.recipe.reading, **settled}) if settled else source
+
+    def doubts(self, source: Source) -> list[str]:
+        """About how it was read, but for those that the first file raised too."""
+        ambiguous = (each.text for each in source.table.assumptions if each.ambiguous)
+        return [each for each in ambiguous if each not in self.assumptions]
 
     @one_thread()
     def applied(self, source: Source, afresh: bool = False) -> Analysis:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from gpcore import progress
 from gpcore.analysis.experiments.batch import to_improve, to_learn
+from gpcore.analysis.experiments.exploring import open_minded
 from gpcore.analysis.experiments.grid import Grid, Steps
 from gpcore.analysis.experiments.limits import Limit, Limits, fitted_limits
 from gpcore.analysis.fitted.fit import Fit
@@ -70,7 +71,8 @@ def choose(
     rng = np.random.default_rng(seed)
     if goal == "learn":
         return grid.rows(to_learn(fit, limits, grid, count, rng))
-    return grid.rows(to_improve(fit, limits, grid, 1 if goal == "maximise" else -1, count, rng))
+    sign = 1 if goal == "maximise" else -1
+    return grid.rows(to_improve(open_minded(fit), limits, grid, sign, count, rng))
 
 
 def with_predictions(

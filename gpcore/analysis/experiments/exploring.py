@@ -1,0 +1,33 @@
+"""The model by which runs are chosen while there are few.
+
+The model that best predicts a few runs is often a line, or leaves an input out. It is then too sure
+of the settings that nobody has tried, and would never send a run there.
+"""
+
+from dataclasses import replace
+
+from gpcore.analysis.fitted.components import Cycle
+from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.search.forms import with_terms
+from gpcore.kernels import Matern, Role
+from gpcore.model.optimize import optimize
+from gpcore.model.space import Prior
+
+_AMPLE_RUNS = 15  # for each input
+_LENGTH = Prior(0.8, 0.8)  # times the root of the number of inputs
+_NOISE = Prior(0.01, 2.0)
+
+
+def open_minded(fit: Fit) -> Fit:
+    """A smooth curve in all inputs, with priors that expect detail; or `fit`, if that will do."""
+    encoding, inputs = fit.encoding, len(fit.encoding.inputs)
+    has_structure = fit.is_series or any(isinstance(c, Cycle) or c.stays for c in fit.components)
+    if len(encoding.numeric) < 2 or len(fit.dataset) >= _AMPLE_RUNS * inputs or has_structure:
+        return fit
+    curve = with_terms(fit, encoding.spread(Matern(2.5)))
+    space = curve.space
+    priors = {each.name: _LENGTH.times(inputs**0.5) for each in space.of_role(Role.LENGTH)}
+    priors |= {each.name: _NOISE for each in space.of_role(Role.NOISE)}
+    return curve.with_model(
+        optimize(replace(space, priors={**space.priors, **priors}), fit.solver, 0.01)
+    )

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -69,6 +70,11 @@ def run(
         for at, outcome in _outcomes(batch, work, folder, jobs):
             done[at] = replace(outcome, report="")
             progress.report(TASK, len(done) / len(work))
+    except BrokenExecutor:
+        raise InputError(
+            "A worker was killed, perhaps for lack of memory. Run it again with fewer jobs: "
+            "it goes on from here."
+        ) from None
     finally:  # An interrupted run leaves the summary of what it finished.
         summary = summary_of(done[at] for at in sorted(done))
         if done:

@@ -35,9 +35,11 @@ class KeptQuestion:
     @property
     def is_well_formed(self) -> bool:
         """Whether there is such a question, and it takes arguments of those names."""
-        return self.kind in KINDS and set(self.arguments) <= set(
-            list(inspect.signature(KINDS[self.kind]).parameters)[1:]
-        )
+        return self.kind in KINDS and set(self.arguments) <= set(self._parameters)
+
+    @property
+    def _parameters(self) -> list[str]:
+        return list(inspect.signature(KINDS[self.kind]).parameters)[1:]
 
     def answer(self, fit: Fit) -> questions.Answer:
         """Raises `InputError` if the question does not suit `fit`."""
@@ -48,7 +50,10 @@ class KeptQuestion:
         except InputError:
             raise
         except (TypeError, ValueError, LookupError, AttributeError) as error:  # as from a bad file
-            raise InputError(f"The arguments do not suit the question “{self.kind}”.") from error
+            raise InputError(
+                f"The arguments do not suit the question “{self.kind}”, "
+                f"which takes: {', '.join(self._parameters)}."
+            ) from error
 
     def to_record(self) -> dict[str, Any]:
         return dict(vars(self))

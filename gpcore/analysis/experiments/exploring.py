@@ -22,7 +22,9 @@ def open_minded(fit: Fit) -> Fit:
     """A smooth curve in all inputs, with priors that expect detail; or `fit`, if that will do."""
     encoding, inputs = fit.encoding, len(fit.encoding.inputs)
     has_structure = fit.is_series or any(isinstance(c, Cycle) or c.stays for c in fit.components)
-    if len(encoding.numeric) < 2 or len(fit.dataset) >= _AMPLE_RUNS * inputs or has_structure:
+    is_set_by_hand = fit.fixed or fit.model_count == 1  # A search on few rows averages several.
+    is_sparse = len(encoding.numeric) > 1 and len(fit.dataset) < _AMPLE_RUNS * inputs
+    if has_structure or is_set_by_hand or not is_sparse:
         return fit
     curve = with_terms(fit, encoding.spread(Matern(2.5)))
     space = curve.space

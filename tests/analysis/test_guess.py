@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -135,3 +136,28 @@ def test_another_target_keeps_the_subject_and_groups_as_chosen(rng):
         assert Recipe(roles).with_target("girth", frame).roles == replace(roles, y="girth")
     assert Recipe(STUDY).with_target("lamb", frame).roles.subject is None
     assert Recipe(STUDY).with_target("feed", frame).roles.groups == ()
+
+
+def test_every_factor_of_a_design_is_an_input_and_another_result_is_not(rng):
+    factors = ["heat", "minutes", "salt"]
+    runs = pd.DataFrame(product([150, 170, 190], [10, 20, 30], [0.5, 1.5]), columns=factors)
+    runs = runs.assign(colour=rng.random(18), gain=rng.normal(runs.heat, 3))
+    shuffled = runs.sample(frac=1, random_state=0, ignore_index=True).reset_index(names="order")
+    for frame in runs, shuffled:
+        roles = gp.guess(frame)
+        assert (roles.y, sorted(roles.x)) == ("gain", factors)
+
+
+def test_further_numbers_are_inputs_only_if_they_explain_much_of_a_closing_result(rng):
+    frame = pd.DataFrame(rng.random((200, 3)), columns=["a", "b", "c"])
+    first = rng.normal(3 * frame.a, 0.2)
+    both = first + np.sin(6 * frame.b)
+    assert gp.guess(frame.assign(out=first)).x == ("a",)
+    assert sorted(gp.guess(frame.assign(out=both)).x) == ["a", "b", "c"]
+    assert len(gp.guess(frame.assign(is_high=1 * (both > 1), out=both)).x) == 1
+
+
+def test_of_many_numbers_those_that_matter_are_inputs(rng):
+    frame = pd.DataFrame(rng.random((200, 20))).add_prefix("v")
+    frame["out"] = rng.normal(np.sin(5 * frame.v3) + 2 * frame.v7, 0.2)
+    assert sorted(gp.guess(frame).x) == ["v3", "v7"]

@@ -9,12 +9,15 @@ from gpcore.analysis.data.guess.companions import size_role
 from gpcore.analysis.data.guess.first_input import find_first_input
 from gpcore.analysis.data.guess.groups import find_groups, is_code
 from gpcore.analysis.data.guess.maps import find_coordinates
+from gpcore.analysis.data.guess.more_inputs import find_more_inputs
 from gpcore.analysis.data.guess.panel import Panel, find_panel, find_subject, panel_of
 from gpcore.analysis.data.guess.survey import Survey
 from gpcore.analysis.data.guess.target import find_target
 from gpcore.analysis.data.roles import Roles
 from gpcore.errors import InputError
 from gpcore.tables import Table
+
+_MOST_SET_TIMES = 6  # More distinct times than this are a series, and no factor of a design.
 
 
 def guess(
@@ -27,7 +30,8 @@ def guess(
 
     In a series, it is the first measured column against time. On a map, the coordinates are the
     inputs. Otherwise it is the last, against the column that tracks it best, and up to two columns
-    of groups. No input is added to a given `x`.
+    of groups; the other numbers join them in a designed experiment, or if they explain much more.
+    No input is added to a given `x`.
     """
     inputs = () if x is None else as_names(x)
     known = [*inputs, *(name for name in (y, subject) if name is not None)]
@@ -90,4 +94,9 @@ def _inputs(survey: Survey, y: str, candidates: list[str], panel: Panel | None) 
         raise InputError("No column is left to be an input. Choose no subject.")
     first = find_first_input(survey, y, candidates, panel)
     spare = [name for name in candidates if name not in (first, *survey.clocks.values())]
-    return first, *find_groups(survey.sample, first, y, spare, panel)
+    inputs = first, *find_groups(survey.sample, first, y, spare, panel)
+    # Beside a time, the other columns are more often further measurements than settings.
+    is_along_time = survey.is_series and survey.sample[first].nunique() > _MOST_SET_TIMES
+    if is_along_time or (panel and panel.is_of_subjects):
+        return inputs
+    return *inputs, *find_more_inputs(survey, y, inputs, [n for n in spare if n not in inputs])

@@ -20,6 +20,10 @@ def is_grid(column: pd.Series) -> bool:
     return bool(np.allclose(steps, steps[:1], rtol=1e-6, atol=0))
 
 
+def counts_rows(column: pd.Series) -> bool:
+    return column.iloc[:2].astype(float).tolist() in ([0, 1], [1, 2]) and is_grid(column)
+
+
 def is_counts(column: pd.Series) -> bool:
     if column_kind(column) != "number":
         return False

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
 from gpcore.analysis.data.dataset import varies
 from gpcore.analysis.data.guess import names
-from gpcore.analysis.data.guess.columns import is_grid, ranks_of
+from gpcore.analysis.data.guess.columns import counts_rows, ranks_of
 from gpcore.analysis.data.guess.companions import is_error_bar
 from gpcore.analysis.data.guess.groups import is_code
 from gpcore.analysis.data.guess.panel import Panel
@@ -32,7 +30,7 @@ def find_first_input(survey: Survey, y: str, candidates: Sequence[str], panel: P
             return 5, column.nunique()
         if is_error_bar(column) or not varies(target[both]):
             return (2,)
-        is_row_number = _counts_rows(survey.frame[name]) or names.is_label(name)
+        is_row_number = counts_rows(survey.frame[name]) or names.is_label(name)
         is_time = column.is_monotonic_increasing and column.nunique() > len(column) / 2
         if name in survey.axes or (is_time and not is_row_number):
             return 4, is_time
@@ -40,7 +38,3 @@ def find_first_input(survey: Survey, y: str, candidates: Sequence[str], panel: P
         return 3, both.mean() > 0.7, not is_row_number, column.nunique() > 2, tracking
 
     return max(candidates, key=rank)
-
-
-def _counts_rows(column: pd.Series) -> bool:
-    return column.iloc[:2].astype(float).tolist() in ([0, 1], [1, 2]) and is_grid(column)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc
 
 from gpcore.analysis.data.dataset import MOST_CATEGORIES
 from gpcore.analysis.data.guess import names
@@ -15,6 +14,7 @@ from gpcore.analysis.data.guess.columns import (
     ranks_of,
 )
 from gpcore.analysis.data.guess.panel import MOST_GROUPS, Panel
+from gpcore.analysis.data.guess.regression import curve_basis, indicators, share_explained
 from gpcore.tables import column_kind
 
 _MOST_COLUMNS = 2
@@ -56,9 +56,12 @@ def find_groups(
         return chosen
     target, level = ranks_of(rows[y]).to_numpy(), _LEVEL / len(possible)
     while len(chosen) < _MOST_COLUMNS and (left := [n for n in possible if n not in chosen]):
-        known = np.hstack([_curve_basis(rows[x]), *(_indicators(rows[name]) for name in chosen)])
+        known = np.hstack([curve_basis(rows[x]), *(indicators(rows[name]) for name in chosen)])
         shares = {
-            n: _share_explained(target, known, rows[n], _units(rows, n, panel), level) for n in left
+            n: share_explained(
+                target, known, indicators(rows[n])[:, 1:], level, _units(rows, n, panel)
+            )
+            for n in left
         }
         if shares[best := max(left, key=shares.__getitem__)] < _LEAST_SHARE:
             break
@@ -80,44 +83,3 @@ def _may_be_groups(column: pd.Series, along: pd.Series, panel: Panel | None) -> 
 def _units(rows: pd.DataFrame, name: str, panel: Panel | None) -> np.ndarray | None:
     """The independent units, where they are not the rows."""
     return codes_of(rows[panel.unit]) if panel and panel.describes_units(name) else None
-
-
-def _indicators(column: pd.Series) -> np.ndarray:
-    codes = codes_of(column)
-    return (codes[:, None] == np.arange(min(codes.max() + 1, 100))).astype(float)
-
-
-def _curve_basis(column: pd.Series) -> np.ndarray:
-    """Columns that span a smooth curve in the input, or a level for each of its categories."""
-    if column_kind(column) == "text":
-        return _indicators(column)
-    degree = min(2 + len(column) // 20, 10)
-    return np.polynomial.legendre.legvander(2 * ranks_of(column).to_numpy() - 1, degree)
-
-
-def _share_explained(
-    target: np.ndarray, known: np.ndarray, group: pd.Series, units: np.ndarray | None, level: float
-) -> float:
-    """The partial R² of the group; or 0, unless its F test is significant at that level."""
-    added = _indicators(group)
-    left, known_rank = _residuals(target, known)
-    added = _residuals(added, known)[0]
-    if units is not None:
-        means = pd.DataFrame(np.c_[left, added]).groupby(units).mean()
-        centred = (means - means.mean()).to_numpy()
-        left, added, known_rank = centred[:, 0], centred[:, 1:], 1
-    added = added[:, 1:]  # The indicators sum to one, so the first is redundant.
-    if left @ left < 1e-12 or np.abs(added).max() < 1e-8:
-        return 0.0
-    rest, added_rank = _residuals(left, added)
-    freedom, share = len(left) - known_rank - added_rank, 1 - (rest @ rest) / (left @ left)
-    if freedom < 1:
-        return 0.0
-    ratio = (share / added_rank) / (max(1 - share, 1e-12) / freedom)
-    return float(share) if fdtrc(added_rank, freedom, ratio) < level else 0.0
-
-
-def _residuals(values: np.ndarray, basis: np.ndarray) -> tuple[np.ndarray, int]:
-    """Those of least squares, and the rank of the basis."""
-    weights, _, rank, _ = np.linalg.lstsq(basis, values, rcond=1e-8)
-    return values - basis @ weights, int(rank)

@@ -8,8 +8,8 @@ import pandas as pd
 
 import gpcore as gp
 from benchmarks.harness import compare, data_folder, report, timed
+from gpcore.analysis.fitted.grid import Grid
 from gpcore.analysis.fitted.slices import anchor
-from gpcore.analysis.views.maps import Grid
 from gpcore.figures.base import to_json
 from gpcore.figures.maps import map_figure
 

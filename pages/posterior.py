@@ -15,6 +15,7 @@ from gpcore.ui.sections import changes
 from gpcore.ui.sections.curves import curves_view
 from gpcore.ui.sections.findings import Findings
 from gpcore.ui.sections.inducing import how_it_was_computed
+from gpcore.ui.sections.kept import report_download
 from gpcore.ui.sections.plane import map_of_two_inputs, map_view
 from gpcore.ui.sections.why import why_this_prediction
 from gpcore.ui.sidebar import upload_without_sidebar
@@ -34,7 +35,9 @@ picture, side = st.columns([2.9, 1], gap="medium")
 
 with picture:
     if not is_lesson:
-        widgets.heading("Posterior", "")
+        with st.container(horizontal=True, horizontal_alignment="distribute", key="title-line"):
+            widgets.heading("Posterior", "")
+            report_download("content")
     findings = None if is_lesson else Findings(fit)
     live = map_view(fit) if is_map else curves_view(fit, is_lesson)
     if remarks := [*reading_sentences(fit), *fit.notes]:

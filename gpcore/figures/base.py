@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gpcore.analysis.data.quantity import Quantity
 from gpcore.analysis.data.scale import Scale
 from gpcore.arrays import Array
 from gpcore.figures.logarithmic import LINEAR, Logs
@@ -114,6 +115,11 @@ def column_axis(scale: Scale, ends: ArrayLike | None = None) -> dict[str, Any]:
         settings["tickvals"] = list(shown)
         settings["ticktext"] = [shortened(scale.categories[i], 14) for i in shown]
     return axis(shortened(scale.label), **settings)
+
+
+def in_percent(quantity: Quantity) -> dict[str, Any]:
+    """Settings for the target's axis: chances and shares are in percent, as in the sentences."""
+    return {"tickformat": ".3~%"} if quantity.factor == 100 else {}
 
 
 def padded(*values: Any, share: float = 0.05) -> list[float]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gpcore.analysis.data.scale import Scale
-from gpcore.analysis.views.curve import Curve, Path
+from gpcore.analysis.views.curve import Curve
 from gpcore.arrays import Array
 from gpcore.figures import base, categories
 from gpcore.figures.base import BLUE, ORANGE, PINK, Figure, Panel, Trace, positions
@@ -69,9 +69,8 @@ def slices_figure(panels: list[Panel], target: Scale, held: Sequence[Any], heigh
     columns = 2 if len(panels) in (2, 4) else 3 if len(panels) < 7 else 4
     for number, (panel, place) in enumerate(zip(panels, held, strict=True)):
         panel.shapes.append(base.rule(place, colour=base.RED) | {"layer": "below"})
-        panel.y = base.axis(
-            "" if number % columns else base.shortened(target.label, 30), range=ends
-        )
+        title = "" if number % columns else base.shortened(target.label, 30)
+        panel.y |= base.axis(title, range=ends)
     alt = f"The fitted {target.name} along each input, with the other inputs held."
     height = max(height // -(-len(panels) // columns), 170)
     return with_hover(base.figure(alt, *panels, height=height, columns=columns, gap=0.18))
@@ -96,30 +95,3 @@ def comparison_traces(curve: Curve, name: str, colour: str = base.GREEN) -> list
 def tick_marks(scale: Scale, numbers: Array, height: float, name: str) -> Trace:
     x = positions(scale, numbers)
     return base.markers(x, np.full(len(x), height), name, base.RED, symbol="triangle-up", size=9)
-
-
-def plane_figure(
-    across: Path, up: Path, mean: Array, std: Array, target: Scale, rows: Array
-) -> Figure:
-    """Maps of the mean and of the curve's sd. `rows` holds the two inputs of some of the data."""
-    x, y = positions(across.scale, across.numbers), positions(up.scale, up.numbers)
-    dots = base.markers(
-        positions(across.scale, rows[:, 0]),
-        positions(up.scale, rows[:, 1]),
-        colour="rgba(255,255,255,0.7)",
-        size=3.5,
-        line={"width": 0.5, "color": "#333"},
-    )
-    panels = []
-    for title, z, colours, place in ("Mean", mean, "Viridis", 0.425), ("SD", std, "Cividis", 1.0):
-        bar = {"thickness": 10, "x": place, "outlinewidth": 0}
-        heat = {"type": "heatmap", "x": x, "y": y, "z": z, "colorscale": colours, "colorbar": bar}
-        panels.append(
-            Panel(
-                [base.hovering(heat, f"%{{x}}, %{{y}}<br>{title} %{{z:.4~g}}"), dots],
-                base.column_axis(across.scale, across.ends),
-                base.column_axis(up.scale, up.ends),
-                f"{title} of the curve of {base.shortened(target.label, 24)}",
-            )
-        )
-    return base.figure(f"Maps of {target.name} over two inputs.", *panels, height=380, gap=0.26)

@@ -51,7 +51,7 @@ def multiples_figure(panels: list[Panel], scale: Scale, target: Scale, height: i
     for place, panel in enumerate(panels):
         is_left, is_last = not place % columns, place >= len(panels) - columns
         is_middle = place // columns == (rows - 1) // 2
-        panel.y = base.axis(
+        panel.y |= base.axis(
             base.shortened(target.label) * (is_left and is_middle),
             range=heights,
             showticklabels=is_left,

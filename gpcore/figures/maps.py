@@ -6,8 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.fitted.slices import anchor
-from gpcore.analysis.views.maps import Grid
+from gpcore.analysis.fitted.grid import Grid
 from gpcore.arrays import Array, own_rng
 from gpcore.figures import base
 from gpcore.figures.base import Figure, Panel, Trace
@@ -78,8 +77,7 @@ def map_figure(grid: Grid, layer: str = ESTIMATE, limit: float = 0.0, height: in
 
 def map_figure_of(fit: Fit) -> Figure:
     """The estimate, for a fit that has coordinates."""
-    assert fit.encoding.coordinates
-    return map_figure(Grid.of(fit, fit.encoding.coordinates.positions, anchor(fit.encoding), SIDE))
+    return map_figure(Grid.of_map(fit, SIDE))
 
 
 def _surface(grid: Grid, values: Array, colours: _Colours) -> list[Trace]:

@@ -140,7 +140,7 @@ def _add_answer(page: Page, fit: Fit, given: object, answer: Answer | InputError
     along = given.drawn_along if isinstance(given, KeptQuestion) else None
     page.section(heading_of(answer))
     page.paragraph(answer.sentence)
-    if (table := printed_table(answer)) is not None:
+    if (table := printed_table(fit, answer)) is not None:
         page.table(table)
     page.chart(answer_figure(fit, answer, along if along in fit.dataset.x else None))
 

@@ -139,7 +139,8 @@ class Look:
         return Panel(
             [*under, *extra, *means, *keys],
             base.column_axis(scale, base.padded(scene.path.numbers, share=0.01)),
-            base.column_axis(target, curves.heights(shown, target)),
+            base.column_axis(target, curves.heights(shown, target))
+            | base.in_percent(fit.encoding.quantity),
             base.shortened(scene.facet.title, 22),
             rules,
             scene.points.images,

@@ -1,7 +1,10 @@
 """The findings say what the curve does."""
 
+import re
+
 import numpy as np
 import pandas as pd
+from numpy.testing import assert_allclose
 
 import gpcore as gp
 from gpcore.analysis.answers.headlines import headlines
@@ -48,3 +51,11 @@ def test_a_cycle_at_uneven_places_is_not_taken_for_a_trend():
         text = " ".join(headlines(gp.Fit.of(frame, "x", "y", gp.GP(kernel, 0.005))))
         assert "repeats every 6.28 units of x" in text
         assert "rises" not in text and "falls" not in text
+
+
+def test_turns_among_doses_in_equal_ratios_keep_their_digits():
+    dose = np.geomspace(0.001, 1000, 25).repeat(3)
+    y = np.random.default_rng(0).normal(np.sin(np.log(dose) * 0.8 + 5.5) * (dose < 3), 0.05)
+    text = headlines(gp.fit(pd.DataFrame({"dose": dose, "y": y}), "dose", "y"))[0]
+    places = [float(each) for each in re.findall(r"near dose = ([\d.]*\d)", text)]
+    assert_allclose(np.log(places), (np.pi * np.array([0.5, 1.5]) - 5.5) / 0.8, atol=0.6)

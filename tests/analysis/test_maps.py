@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 from sklearn.metrics.pairwise import haversine_distances
 
 import gpcore as gp
+from gpcore.analysis.fitted.grid import Grid
 from gpcore.analysis.fitted.slices import anchor
-from gpcore.analysis.views.maps import Grid
 
 
 def surveyed(kernel, places, rng):

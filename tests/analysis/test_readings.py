@@ -18,7 +18,8 @@ from gpcore.analysis.fitted.predictions import as_rates
 from gpcore.analysis.search.strays import with_strays_set_aside
 from gpcore.analysis.storage.saving import Analysis
 from gpcore.analysis.storage.script import script
-from gpcore.figures.cloud import data_cloud
+from gpcore.analysis.views.groups import Facet
+from gpcore.figures.cloud import facet_cloud
 from gpcore.tables import to_csv
 
 CHOSEN = {
@@ -251,7 +252,7 @@ def test_one_wild_reading_changes_neither_the_kind_nor_the_curve(kind, wild):
     errors = [np.std(each.predict(frame)["mean"] - upload.average) for each in (fit, clean)]
     assert type(fit.model.likelihood) is CHOSEN[kind] and errors[0] < 1.5 * errors[1]
     assert "1 wild reading left out" in fit.notes[0] and "9999" in fit.notes[0]
-    assert data_cloud(fit, fit.encoding.inputs[0]).traces[-1]["name"].startswith("Wild")
+    assert facet_cloud(fit, fit.encoding.inputs[0], Facet()).traces[-1]["name"].startswith("Wild")
 
 
 def test_a_peak_of_counts_and_a_heavy_tail_are_not_wild():

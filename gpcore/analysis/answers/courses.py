@@ -19,7 +19,7 @@ _MOST_TURNS = 2  # that a sentence follows one by one
 
 def course_sentence(fit: Fit, position: int) -> str:
     """Along an input of numbers or dates, averaged over the others."""
-    outline = _outline(fit, position)
+    outline = outline_along(fit, position)
     marks, is_monotone = outline.landmarks, bool(fit.dataset.roles.monotone)
     if fit.changes and all(isinstance(each.kernel, Constant | Step) for each in fit.components):
         ends = [_setting(fit, position, outline, at) for at in (marks[0], marks[-1])]
@@ -72,7 +72,7 @@ def height_texts(fit: Fit, means: Array, draws: Array) -> list[str]:
     return list(map(fit.encoding.quantity.text, means, widths))
 
 
-def _outline(fit: Fit, position: int) -> Outline:
+def outline_along(fit: Fit, position: int) -> Outline:
     """The leading model's curve, averaged over the other inputs and over a turn of any cycle."""
     encoding, rng = fit.encoding, own_rng()
     rows = encoding.of_subject(encoding.x[rng.permutation(len(encoding.x))[:5000]])
@@ -109,12 +109,14 @@ def _setting(fit: Fit, position: int, outline: Outline, at: int) -> Setting:
 
 def _place(fit: Fit, position: int, outline: Outline, at: int) -> str:
     scale, number = fit.encoding.inputs[position], float(outline.numbers[at])
-    if not outline.window and at in (0, len(outline.z) - 1):
+    if not outline.window and (at in (0, len(outline.z) - 1) or len(outline.z) <= _FEW_VALUES):
         return scale.at(scale.words(number))
     if outline.window:
         (text,) = scale.roughly([number], 6 * outline.window * scale.sd)
         return f"around {scale.named(text)}"
-    (text,) = scale.roughly([number], np.ptp(outline.numbers) / 10)
+    # By the rows nearby: among doses in equal ratios, a tenth of the range would round most to 0.
+    reach = max(len(outline.z) // 20, 1)
+    (text,) = scale.roughly([number], np.ptp(outline.numbers[max(at - reach, 0) : at + reach + 1]))
     return f"near {scale.named(text)}"
 
 

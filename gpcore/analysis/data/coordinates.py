@@ -9,7 +9,7 @@ import numpy as np
 
 from gpcore.analysis.data.guess import names
 from gpcore.analysis.data.scale import Scale
-from gpcore.analysis.wording import plain
+from gpcore.analysis.wording import rounded
 from gpcore.arrays import Array
 from gpcore.kernels import Spatial
 
@@ -68,8 +68,8 @@ class Coordinates:
     def distance_text(self, length_scale: float) -> str:
         distance = length_scale * self.kernel().unit
         if self.are_degrees:
-            return f"{plain(distance * _KM_IN_A_DEGREE, 2)} km"
-        return f"{plain(distance, 2)} in {self.east.name} and {self.north.name}"
+            return f"{rounded(distance * _KM_IN_A_DEGREE)} km"
+        return f"{rounded(distance)} in {self.east.name} and {self.north.name}"
 
 
 def crosses_date_line(name: object, values: Array) -> bool:

@@ -1,8 +1,9 @@
 """A fit over two inputs, on a grid."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,9 @@ from scipy.spatial import KDTree
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.belief import CurveBelief
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.fitted.slices import through
+from gpcore.analysis.fitted.slices import anchor, through
 from gpcore.arrays import Array, own_rng
+from gpcore.errors import InputError
 
 _MARGIN = 0.03  # round the rows, as a share of their span
 _SPACINGS = 1.5  # from the nearest row, in the usual distance to a row's third neighbour
@@ -46,6 +48,18 @@ class Grid:
         rows = fit.encoding.x[own_rng().permutation(len(fit.dataset))[:_MOST_ROWS]]
         is_near = _are_near(x[:, positions] / cell, rows[:, positions] / cell, 0.02 * side)
         return cls(fit, positions, across, up, x, is_near)
+
+    @classmethod
+    def of_map(cls, fit: Fit, side: int, at: Mapping[str, Any] | None = None) -> Self:
+        """Over the coordinates, with other inputs as in `at` or else at typical values."""
+        if not fit.encoding.coordinates:
+            raise InputError("A map needs two inputs named as coordinates, such as lon and lat.")
+        return cls.of(fit, fit.encoding.coordinates.positions, anchor(fit.encoding, at), side)
+
+    @property
+    def mapped(self) -> Array:
+        """The encoded cells that are not blank."""
+        return self.x[self.is_near][self._is_informed]
 
     def under(self, fit: Fit) -> Self:
         """Another model of the same rows, on the same scales."""

@@ -182,11 +182,3 @@ def curve_table(fit: Fit, paths: list[Path]) -> pd.DataFrame:
 
 
 _TWO_SD_NAMES = ("sd", "lower (2 sd)", "upper (2 sd)")
-
-
-def plane(fit: Fit, across: Path, up: Path, position_up: int) -> tuple[Array, Array]:
-    """The curve's mean and sd over two inputs, each of shape (len(up), len(across))."""
-    x = np.tile(across.x, (len(up.x), 1))
-    x[:, position_up] = up.x[:, position_up].repeat(len(across.x))
-    curve = fit.belief_at(x).curve
-    return curve.mean.reshape(len(up.x), -1), curve.std.reshape(len(up.x), -1)

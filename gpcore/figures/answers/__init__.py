@@ -7,7 +7,7 @@ import pandas as pd
 
 from gpcore.analysis.answers import questions
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.figures.answers import along, calibration, changes, differences, intervals
+from gpcore.figures.answers import along, calibration, changes, differences, intervals, places
 from gpcore.figures.base import Figure
 from gpcore.figures.scenes import Clouds
 
@@ -21,6 +21,7 @@ _ON_THE_FIT: dict[type, Callable[..., Figure]] = {
 }
 _ALONE: dict[type, Callable[[Fit, Any], Figure]] = {
     questions.Difference: differences.difference_figure,
+    questions.Area: places.area_figure,
     questions.Pairs: intervals.pairs_figure,
     questions.Effects: intervals.effects_figure,
 }
@@ -31,6 +32,8 @@ def answer_figure(
 ) -> Figure:
     """`name` is the input on which to draw an answer that is about all of them."""
     if isinstance(answer, questions.OverallPeak):
+        if fit.encoding.coordinates and not name:
+            return places.place_figure(fit, answer)
         return along.overall_peak_figure(fit, answer, name or fit.dataset.x[0], clouds)
     if draw := _ON_THE_FIT.get(type(answer)):
         return draw(fit, answer, clouds)
@@ -40,7 +43,9 @@ def answer_figure(
 def answer_table(fit: Fit, answer: questions.Answer) -> pd.DataFrame | None:
     """None where the sentence says it all."""
     match answer:
-        case questions.Pairs() | questions.Effects() | questions.Calibration():
+        case questions.Pairs() | questions.Effects():
+            return intervals.table_as_told(fit, answer)
+        case questions.Calibration():
             return answer.table
         case questions.Difference():
             return differences.difference_table(fit, answer)

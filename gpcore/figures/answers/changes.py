@@ -36,7 +36,8 @@ def changes_table(fit: Fit, answer: questions.Changes) -> pd.DataFrame:
                     gap = component.gap_text(float(component.scale.standardise(best)))
                     texts = [gap, *map(component.scale.words, ends)]
                 rows.append((component.name, name, *(t.replace(",", "") for t in texts)))
-    return pd.DataFrame(rows, columns=["change", "quantity", "estimate", "lower", "upper"])
+    table = pd.DataFrame(rows, columns=["change", "quantity", "estimate", "lower", "upper"])
+    return table if len(answer.changes) > 1 else table.drop(columns="change")
 
 
 def changes_figure(fit: Fit, answer: questions.Changes, clouds: Clouds | None) -> Figure:

@@ -8,7 +8,7 @@ from gpcore.analysis.answers import questions
 from gpcore.analysis.answers.questions.settings import Setting
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.figures import base
-from gpcore.figures.answers.intervals import interval_panel
+from gpcore.figures.answers.intervals import gap_title, interval_panel
 from gpcore.figures.base import BLUE, GREEN, RED, Figure, Panel
 from gpcore.figures.curves import with_hover
 
@@ -25,8 +25,11 @@ def _names(fit: Fit, answer: questions.Difference) -> tuple[str, str]:
 
 
 def difference_table(fit: Fit, answer: questions.Difference) -> pd.DataFrame:
-    names = [*_names(fit, answer), "difference", "ratio"]
-    estimates = zip(names, [*answer.means, answer.difference, answer.ratio], strict=True)
+    unit = " (%)" * (fit.encoding.quantity.factor != 1)
+    names = [*(each + unit for each in _names(fit, answer)), gap_title(fit, "difference"), "ratio"]
+    factor = fit.encoding.quantity.factor
+    told = [each * factor for each in (*answer.means, answer.difference)]
+    estimates = zip(names, [*told, answer.ratio], strict=True)
     rows = [(name, *astuple(each)) for name, each in estimates if each]
     return pd.DataFrame(rows, columns=["quantity", "estimate", "lower", "upper"])
 
@@ -36,17 +39,23 @@ def difference_figure(fit: Fit, answer: questions.Difference) -> Figure:
     if answer.band is not None:
         return with_hover(base.figure(answer.sentence, _band_panel(fit, answer), height=350))
     means = interval_panel(names, [astuple(each) for each in answer.means], label, with_zero=False)
-    gap = interval_panel(
-        ["The first less the second"], [astuple(answer.difference)], f"Difference in {label}"
-    )
+    means.x |= base.in_percent(fit.encoding.quantity)
+    told = astuple(answer.difference * fit.encoding.quantity.factor)
+    gap = interval_panel(["The first less the second"], [told], _gap_axis(fit))
     return base.figure(answer.sentence, means, gap, height=165, columns=1)
+
+
+def _gap_axis(fit: Fit) -> str:
+    is_of_chances = fit.encoding.quantity.factor != 1
+    return gap_title(fit, "Difference" + f" in {fit.encoding.target.label}" * (not is_of_chances))
 
 
 def _band_panel(fit: Fit, answer: questions.Difference) -> Panel:
     assert answer.band is not None and answer.along is not None
     scale = fit.encoding.inputs[fit.dataset.x.index(answer.along)]
     x = base.places(scale, answer.band["x"])
-    gap, lower, upper = answer.band[["difference", "lower", "upper"]].to_numpy().T
+    told = fit.encoding.quantity.factor * answer.band[["difference", "lower", "upper"]]
+    gap, lower, upper = told.to_numpy().T
     hover = "%{x}<br>%{y:.4~g} (%{customdata[0]:.4~g} to %{customdata[1]:.4~g})"
     traces = [
         *base.band(x, lower, upper, f"{100 * answer.level:g}% band, for the whole range at once"),
@@ -63,7 +72,7 @@ def _band_panel(fit: Fit, answer: questions.Difference) -> Panel:
         traces,
         base.column_axis(scale, base.padded(scale.numbers(answer.band["x"]), share=0.01)),
         base.axis(
-            base.shortened(f"Difference in {fit.encoding.target.label}"),
+            base.shortened(_gap_axis(fit)),
             range=base.padded(lower, upper, 0, share=0.08),
         ),
         base.shortened(", less ".join(_names(fit, answer)), 90),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from gpcore.analysis.answers import questions
 from gpcore.analysis.fitted.fit import Fit
@@ -11,6 +12,19 @@ from gpcore.figures import base
 from gpcore.figures.base import BLUE, GREY, Figure, Panel
 
 _MOST_ROWS = 21  # all pairs of seven groups
+
+
+def gap_title(fit: Fit, title: str) -> str:
+    """Differences between chances are in percentage points, as in the sentences."""
+    quantity = fit.encoding.quantity
+    return title + f" ({quantity.gap_unit})" * (quantity.factor != 1)
+
+
+def table_as_told(fit: Fit, answer: questions.Pairs | questions.Effects) -> pd.DataFrame:
+    """In the unit of the sentences."""
+    table, name = answer.table.copy(), "effect" if "effect" in answer.table else "difference"
+    table[[name, "lower", "upper"]] *= fit.encoding.quantity.factor
+    return table.rename(columns={name: gap_title(fit, name)})
 
 
 def interval_panel(names: Sequence[str], values: Any, title: str, with_zero: bool = True) -> Panel:
@@ -58,13 +72,13 @@ def pairs_figure(fit: Fit, answer: questions.Pairs) -> Figure:
     first, second = (map(scale.text, scale.numbers(table[side])) for side in ("first", "second"))
     names = [f"{one} − {other}" for one, other in zip(first, second, strict=True)]
     values = table[["difference", "lower", "upper"]].to_numpy()
-    return _figure(
-        answer, names, values, f"Difference in {fit.encoding.target.label}, by {answer.by}"
-    )
+    title = gap_title(fit, f"Difference in {fit.encoding.target.label}, by {answer.by}")
+    return _figure(answer, names, fit.encoding.quantity.factor * values, title)
 
 
 def effects_figure(fit: Fit, answer: questions.Effects) -> Figure:
     table = answer.table
     names = [f"{row.input}: {row.comparison}" for row in table.itertuples()]
     values = table[["effect", "lower", "upper"]].to_numpy()
-    return _figure(answer, names, values, f"Effect on {fit.encoding.target.label}")
+    title = gap_title(fit, f"Effect on {fit.encoding.target.label}")
+    return _figure(answer, names, fit.encoding.quantity.factor * values, title)

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 
 from gpcore.analysis.answers import questions
+from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.wording import capitalised, listed, plain, together
+from gpcore.figures.answers import answer_table
 
 
 def heading_of(answer: questions.Answer) -> str:
@@ -24,16 +26,18 @@ def heading_of(answer: questions.Answer) -> str:
         questions.Effects: "The effect of each input",
         questions.Changes: "Sudden changes",
         questions.Threshold: "Crossing a limit",
+        questions.Area: "The area above a limit",
         questions.Calibration: "Unknowns read back",
     }
     return headings.get(type(answer), type(answer).__name__)
 
 
-def printed_table(answer: questions.Answer) -> pd.DataFrame | None:
+def printed_table(fit: Fit, answer: questions.Answer) -> pd.DataFrame | None:
     """Each estimate beside its interval. None where the sentence has the numbers."""
-    table = getattr(answer, "table", None)
-    if table is None:
+    if (table := answer_table(fit, answer)) is None or isinstance(answer, questions.Difference):
         return None
+    if isinstance(answer, questions.Changes):
+        return table.rename(columns=capitalised)
     first = table.columns.get_loc("lower") - 1
     estimate, interval = table.columns[first], f"{100 * answer.level:g}% interval"
     rows = [_texts(*each) for each in table[[estimate, "lower", "upper"]].to_numpy(float)]

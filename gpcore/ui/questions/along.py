@@ -39,20 +39,23 @@ def _along_one(title: str, answer: Any, fields: Any = _line_fields) -> Question:
 
 
 def _over_all(title: str, trough: bool) -> Question:
-    return Question(
-        title,
-        lambda fit: {"trough": trough, "drawn_along": fit.dataset.x[along_picker("ask along")]},
-        questions.overall_peak,
-        lambda fit: len(fit.dataset.x) > 1,
-    )
+    def fields(fit: Fit) -> Asked:
+        if fit.encoding.coordinates:  # It is drawn on the map.
+            return {"trough": trough}
+        return {"trough": trough, "drawn_along": fit.dataset.x[along_picker("ask along")]}
+
+    return Question(title, fields, questions.overall_peak, lambda fit: len(fit.dataset.x) > 1)
 
 
+PEAK = _along_one("Where is the peak?", questions.peak)
+TROUGH = _along_one(
+    "Where is the trough?", questions.peak, lambda fit: _line_fields(fit) | {"trough": True}
+)
+SLOPE = _along_one("How steep is it?", questions.slope)
 ALONG_ONE = (
-    _along_one("Where is the peak?", questions.peak),
-    _along_one(
-        "Where is the trough?", questions.peak, lambda fit: _line_fields(fit) | {"trough": True}
-    ),
-    _along_one("How steep is it?", questions.slope),
+    PEAK,
+    TROUGH,
+    SLOPE,
     _along_one("Is it above a limit?", questions.threshold, _limit_fields),
     _along_one("What is the average?", questions.average),
 )

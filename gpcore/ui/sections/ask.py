@@ -13,7 +13,8 @@ from gpcore.ui import state, widgets
 from gpcore.ui.component import chart
 from gpcore.ui.downloads import download
 from gpcore.ui.fit_view import points_along
-from gpcore.ui.questions import QUESTIONS, opening_question
+from gpcore.ui.questions import QUESTIONS
+from gpcore.ui.questions.raised import raised_by
 from gpcore.ui.sections.kept import keep_button, kept_list, kept_questions, report_download
 from gpcore.ui.text import literal
 
@@ -24,7 +25,7 @@ def ask(level: float) -> None:
     offered = {each.title: each for each in QUESTIONS if each.suits(fit)}
     picture, side = st.columns([2.9, 1], gap="medium")
     with side:
-        title = widgets.choice("Question", list(offered), "question", opening_question(fit))
+        title = widgets.choice("Question", list(offered), "question", raised_by(fit)[0])
         question = offered[title]
         asked: dict[str, Any] = question.fields(fit) | {"level": level}
         kept = question.kept(asked)

@@ -8,12 +8,11 @@ from gpcore import progress
 from gpcore.analysis.answers.headlines import headlines
 from gpcore.analysis.checks.findings import findings
 from gpcore.analysis.checks.residuals import Residuals
-from gpcore.analysis.data.warp import dilution_warp
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.errors import InputError
 from gpcore.ui import state
 from gpcore.ui.paths import SITE
-from gpcore.ui.questions import along, calibrate, opening_question, tables
+from gpcore.ui.questions.raised import raised_by
 from gpcore.ui.text import bullets, literal
 
 
@@ -22,18 +21,22 @@ class Findings:
 
     def __init__(self, fit: Fit) -> None:
         self.fit = fit
-        with st.container(key="findings", gap=None):
+        # Room for as many as there will be: about one for each input, change and cycle.
+        count = min(len(fit.dataset.x) + len(fit.changes) + len(fit.cycles), 3)
+        with st.container(key=f"findings-{count}", gap=None):
             self._sentences = st.container(key="headlines")
-            with st.container(horizontal=True, vertical_alignment="center", key="next"):
+            self._next = st.container(horizontal=True, vertical_alignment="center", key="next")
+            with self._next:
                 self._verdict = st.empty()
                 known = state.workspace().scratch("verdict", fit).get("link")
                 self._link(*known or ("Checking…", ":material/hourglass_empty:"))
-                _next_questions(fit)
 
     def fill(self, afterwards: Callable[[Callable[[], None]], None]) -> None:
         """The checks can take long, so they are left to `afterwards`."""
         sentences = state.workspace().memo("headlines", self.fit, lambda: headlines(self.fit))
         self._sentences.markdown(bullets(sentences))
+        with self._next:
+            _next_questions(self.fit)
         afterwards(self._check)
 
     def _check(self) -> None:
@@ -59,16 +62,7 @@ def _verdict(fit: Fit) -> tuple[str, str]:
 
 
 def _next_questions(fit: Fit) -> None:
-    roles, frame = fit.dataset.roles, fit.dataset.frame
-    is_assay = calibrate.CALIBRATE.suits(fit) and (
-        roles.monotone or dilution_warp(frame[roles.x[fit.encoding.numeric[0]]].to_numpy(float))
-    )
-    first = calibrate.CALIBRATE.title if is_assay else opening_question(fit)
-    if first == along.ALONG_ONE[0].title and len(roles.x) > 1:
-        first = along.OVER_ALL[0].title
-    others = (each.title for each in (tables.PAIRS, tables.EFFECTS) if each.suits(fit))
-    titles = [first, *others]
-    for title in list(dict.fromkeys(titles))[:2]:
+    for title in raised_by(fit)[:2]:
         _link_to_predict(title, {"open.predict": "Ask", "question": title})
     label = "What comes next?" if fit.is_series else "Predict new values"
     _link_to_predict(label, {"open.predict": "Predictions"})

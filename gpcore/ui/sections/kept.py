@@ -51,9 +51,9 @@ def keep_button(question: KeptQuestion) -> None:
     )
 
 
-def report_download() -> None:
+def report_download(width: str = "stretch") -> None:
     workspace = state.workspace()
-    download("Report", lambda: report_of(workspace.analysis), "report.html", width="stretch")
+    download("Report", lambda: report_of(workspace.analysis), "report.html", width=width)
 
 
 def _sentence(question: KeptQuestion) -> str:

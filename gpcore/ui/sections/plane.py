@@ -4,8 +4,8 @@ import streamlit as st
 
 from gpcore.analysis.fitted import editing
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.grid import Grid
 from gpcore.analysis.fitted.parameters import form_of
-from gpcore.analysis.views.maps import Grid
 from gpcore.figures.maps import CHANCE, ESTIMATE, SIDE, UNCERTAINTY, map_figure
 from gpcore.tables import to_csv
 from gpcore.ui import state, widgets
@@ -37,14 +37,18 @@ def map_of_two_inputs() -> None:
     _map("plane", fit, (fit.dataset.x.index(first), fit.dataset.x.index(second)), _COARSE_SIDE)
 
 
+def limit_field(fit: Fit, key: str) -> float:
+    target, usual = fit.encoding.target, float(f"{fit.dataset.rates.mean():.2g}")
+    return column_value("Limit", target, f"{key} limit of {target.name}", usual)
+
+
 def _map(key: str, fit: Fit, positions: tuple[int, int], side: int) -> Live:
-    target, point, limit, canvas = fit.encoding.target, held_point(), 0.0, st.container()
+    point, limit, canvas = held_point(), 0.0, st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         layers = [ESTIMATE, UNCERTAINTY, CHANCE]
         layer = widgets.segments("Show", layers, f"{key} layer", label_visibility="collapsed")
         if layer == CHANCE:
-            usual = float(f"{fit.dataset.rates.mean():.2g}")
-            limit = column_value("Limit", target, f"{key} limit of {target.name}", usual)
+            limit = limit_field(fit, key)
 
         def grid_file() -> bytes:
             fine = Grid.of(fit, positions, point, _FINE_SIDE)

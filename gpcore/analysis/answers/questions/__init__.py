@@ -5,6 +5,7 @@ holds the other inputs (by default at their medians). Comparisons average over t
 """
 
 from gpcore.analysis.answers.questions.answer import Answer, Estimate, LineAnswer
+from gpcore.analysis.answers.questions.areas import Area, area_above
 from gpcore.analysis.answers.questions.averages import Average, average
 from gpcore.analysis.answers.questions.calibration import Calibration, calibrate
 from gpcore.analysis.answers.questions.changepoints import Change, Changes, changes
@@ -16,6 +17,7 @@ from gpcore.analysis.answers.questions.thresholds import Threshold, threshold
 
 __all__ = [
     "Answer",
+    "Area",
     "Average",
     "Calibration",
     "Change",
@@ -29,6 +31,7 @@ __all__ = [
     "Peak",
     "Slope",
     "Threshold",
+    "area_above",
     "average",
     "calibrate",
     "changes",

@@ -16,11 +16,13 @@ from gpcore.analysis.answers.questions.answer import (
 from gpcore.analysis.answers.questions.line import JOINT_POINTS, At, Between, Line
 from gpcore.analysis.fitted.belief import CurveBelief
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.grid import Grid
 from gpcore.analysis.fitted.region import Bounds, Region
 from gpcore.analysis.wording import chance_text, listed
 from gpcore.arrays import Array, own_rng
 
 _TASK = "Seeking the peak"
+_MAP_SIDE = 110
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,19 +82,24 @@ def peak(
 def overall_peak(
     fit: Fit, trough: bool = False, bounds: Bounds | None = None, level: float = 0.95
 ) -> OverallPeak:
-    """The curve's highest or lowest point over all inputs, within `bounds` as for `suggest`."""
+    """The curve's highest or lowest point over all inputs, within `bounds` as for `suggest`.
+
+    On a map without `bounds`, it is sought only where the map is not blank.
+    """
     region = Region.of(fit.encoding, bounds)
     if len(fit.dataset.x) == 1 and not region.codes and region.ends[0] < region.ends[1]:
         # A line can be searched whole, however many cycles it holds.
         found = peak(fit, trough, between=(bounds or {}).get(fit.dataset.x[0]), level=level)
         point, locations = {found.along: found.location.value}, {found.along: found.location}
         return OverallPeak(found.sentence, level, point, locations, {}, found.height, trough)
-    return _peak_in_region(fit, region, trough, level)
+    sign, is_map = -1 if trough else 1, fit.encoding.coordinates and len(fit.dataset.x) == 2
+    on_map = _mapped_contenders(fit, sign) if is_map and not bounds else ()
+    x = np.asarray(on_map) if len(on_map) else _contenders(fit, region, sign)
+    return _peak_among(fit, x, region, trough, level)
 
 
-def _peak_in_region(fit: Fit, region: Region, trough: bool, level: float) -> OverallPeak:
+def _peak_among(fit: Fit, x: Array, region: Region, trough: bool, level: float) -> OverallPeak:
     sign = -1 if trough else 1
-    x = _contenders(fit, region, sign)
     found, best, height = _extremes(fit.sample_at(x, DRAWS), sign, level)
     point = {name: column.tolist()[best] for name, column in region.rows(x).items()}
     locations, chances, places = {}, {}, []
@@ -122,6 +129,13 @@ def _chance_of_highest(curve: CurveBelief, sign: int) -> Array:
     """A ranking of the points: by how many sd each falls short of the best mean."""
     mean, std = curve.latent_moments()
     return (sign * mean - (sign * mean).max()) / np.maximum(std, 1e-12)
+
+
+def _mapped_contenders(fit: Fit, sign: int) -> Array:
+    """The empty corners of a survey's bounding box would win by their uncertainty alone."""
+    if not len(cells := Grid.of_map(fit, _MAP_SIDE).mapped):
+        return cells
+    return cells[np.argsort(-_chance_of_highest(fit.belief_at(cells).curve, sign))[:400]]
 
 
 def _contenders(fit: Fit, region: Region, sign: int) -> Array:

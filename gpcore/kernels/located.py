@@ -36,7 +36,7 @@ class LocatedKernel(BasicKernel):
 
     def covariance(self, pairs: Pairs) -> tuple[Array, Derivatives]:
         (a, da), (b, db) = self.shape(pairs.x[:, 0]), self.shape(pairs.z[:, 0])
-        values = np.multiply(*pairs.align(self.parameters[-1].value * a, b))
+        values = np.multiply(*pairs.align(self._values["variance"] * a, b))
         return values, lambda weights: {
             name: weighted_sum(weights, values * np.add(*pairs.align(da[name], db[name])))
             for name in da
@@ -72,6 +72,12 @@ class Window(LocatedKernel):
     """A bump at `at`. Times another kernel, it confines that one's functions there.
 
     It is Pearson's type VII: a Lorentzian for α = 1, and a Gaussian as α grows.
+
+    Args:
+        at: the centre c, which is not fitted.
+        width: w, in x's units.
+        alpha: α, which sets the tails.
+        variance: σ², the prior variance at the centre.
     """
 
     width: float = parameter(1.0, Role.LENGTH, "Width w")

@@ -46,7 +46,7 @@ class _Colours:
         return {"cmin": low, "cmax": high, "colorscale": scale, "colorbar": bar}
 
 
-def map_figure(grid: Grid, layer: str = ESTIMATE, limit: float = 0.0, height: int = 470) -> Figure:
+def map_figure(grid: Grid, layer: str = ESTIMATE, limit: float = 0.0, height: int = 450) -> Figure:
     fit, name = grid.fit, base.shortened(grid.fit.encoding.target.label, 30)
     if layer == ESTIMATE:
         values = grid.estimate
@@ -58,10 +58,13 @@ def map_figure(grid: Grid, layer: str = ESTIMATE, limit: float = 0.0, height: in
         axis = colours.axis(f"SD of the estimate of {name}", "Cividis")
     else:
         values, colours = grid.chance_above(limit), _Colours(0.0, 1.0)
-        axis = colours.axis(f"Chance that {name} is above {limit:,g}", "Plasma", tickformat=".0%")
+        axis = colours.axis(f"Chance that {name} is above {limit:,g}", "Reds", tickformat=".0%")
     across, up = (fit.encoding.inputs[i] for i in grid.positions)
     panel = Panel(
-        [*_surface(grid, values, colours), _readings(grid, colours if layer == ESTIMATE else None)],
+        [
+            *_surface(grid, values, colours),
+            *_readings(grid, colours if layer == ESTIMATE else None),
+        ],
         base.axis(base.shortened(across.name), showgrid=False, constrain="domain", minexponent=8),
         base.axis(base.shortened(up.name), showgrid=False, constrain="domain", minexponent=8),
     )
@@ -102,7 +105,7 @@ def _surface(grid: Grid, values: Array, colours: _Colours) -> list[Trace]:
     ]
 
 
-def _readings(grid: Grid, colours: _Colours | None) -> Trace:
+def _readings(grid: Grid, colours: _Colours | None) -> list[Trace]:
     """In the map's own colours, or without `colours` as plain dots."""
     encoding = grid.fit.encoding
     rows = own_rng().permutation(len(encoding.x))[:_MOST_MARKERS]
@@ -111,10 +114,13 @@ def _readings(grid: Grid, colours: _Colours | None) -> Trace:
         for i in grid.positions
     )
     readings, size = encoding.dataset.rates[rows], 8 if len(rows) < 400 else 4
-    look: dict[str, Any] = {"size": size, "line": {"width": 0.8, "color": "#222"}}
+    look: dict[str, Any] = {"size": size, "line": {"width": size / 10, "color": "#222"}}
     look |= (
         {"color": colours(readings), "coloraxis": "coloraxis"} if colours else {"size": size / 2}
     )
     some = f" ({len(rows):,} of {len(encoding.x):,})" * (len(rows) < len(encoding.x))
     dots = base.markers(x, y, f"Readings{some}", "white", **look)
-    return base.hovering(dots, "Reading: %{customdata[0]:.4~r}", readings)
+    # Plotly would draw the key of coloured dots in black, which a dark page hides.
+    key = base.markers([None], [None], dots["name"], size=7)
+    dots = base.hovering(dots, "Reading: %{customdata[0]:.4~r}", readings)
+    return [dots | {"showlegend": False}, key]

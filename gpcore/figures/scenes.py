@@ -21,6 +21,7 @@ from gpcore.figures.groups import group_traces
 from gpcore.figures.logarithmic import LINEAR, Logs
 
 MOST_FACETS = 20
+_LEAST_FORECAST = 0.02  # of the data's span. A shorter one is drawn after the last stretch alone.
 
 # As `facet_cloud`, less its fit. The dashboard passes one that remembers.
 Clouds = Callable[[Scale, Facet, Window | None, int, Logs], Cloud]
@@ -191,11 +192,16 @@ def fit_panel(
     )
     if logs.x and numbers.min() < scale.low:  # The axis must reach every value.
         logs = Logs(replace(logs.x, least=numbers.min()) if numbers.min() else None)
-    path = path_along(fit, position, point, window=(numbers.min(), numbers.max()))
+    ends, ahead = (numbers.min(), numbers.max()), numbers.max() - scale.high
+    is_past_the_end = len(numbers) > 2 and numbers[:-2].min() > scale.high
+    window = None
+    if is_past_the_end and ahead < _LEAST_FORECAST * (scale.high - scale.low):
+        window = {"x": (ends := (scale.high - 8 * ahead, ends[1]))}
+    path = path_along(fit, position, point, window=ends)
     if subject is None:
-        points = _points(fit, position, facet, point, clouds, None, MOST_MARKERS, logs)
+        points = _points(fit, position, facet, point, clouds, window, MOST_MARKERS, logs)
     else:
-        points = clouds(scale, facet, None, MOST_MARKERS, logs)
+        points = clouds(scale, facet, window, MOST_MARKERS, logs)
     scene = Scene(in_equal_ratios(path, position, logs), facet, points, logs)
     (panel,) = Look(level, readings, focus=point).panels(fit, [scene])
     return panel

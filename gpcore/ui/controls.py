@@ -17,7 +17,7 @@ from gpcore.analysis.fitted.parameters import (
 )
 from gpcore.analysis.wording import is_time_unit
 from gpcore.errors import InputError
-from gpcore.kernels import Parameter, Role, kernel_menu
+from gpcore.kernels import Parameter, Role, Spatial, kernel_menu
 from gpcore.ui import state
 from gpcore.ui.live import Note, Slider
 from gpcore.ui.widgets import action, bound, choice
@@ -83,7 +83,17 @@ def units_note(fit: Fit, parameter: Parameter) -> Note:
         if scale and not scale.warp.is_linear:
             return Note(f"{{value}} SD of {scale.units}")
         return Note(f"{{value}} SD ({{converted}} {_counted(unit.singular)})", unit.per_sd)
+    if (place := fit.encoding.coordinates) and _is_of_the_map(fit, parameter):
+        size, unit = place.ground_unit
+        return Note(f"{{converted}} {unit}", size)
     return Note("" if parameter.role in (Role.SHAPE, Role.SCATTER) else "{value} SD of each input")
+
+
+def _is_of_the_map(fit: Fit, parameter: Parameter) -> bool:
+    kernel = fit.model.kernel
+    return parameter.role is Role.LENGTH and any(
+        isinstance(each, Spatial) for each in kernel.terms[kernel.term_of(parameter)].factors
+    )
 
 
 def _counted(unit: str) -> str:

@@ -72,7 +72,8 @@ def column_value(label: str, scale: Scale, name: str, default: float, width: int
 
 def column_range(scale: Scale, name: str, prefix: str = "") -> tuple[Any, Any]:
     """Fields for a range, by default the data's; gives its ends as the column's own values."""
-    width = 160 if prefix else 116  # Two fit beside a chart.
+    is_long = max(len(f"{end:.10g}") for end in (scale.low, scale.high)) > 5
+    width = 160 if prefix or is_long else 116  # Two short ones fit beside a chart.
     ends = [
         column_value(f"{prefix}{label}", scale, f"{name} {scale.name} {label}", default, width)
         for label, default in (("From", scale.low), ("To", scale.high))

@@ -58,3 +58,28 @@ def test_the_grid_has_square_cells_and_is_blank_far_from_the_rows(rng, tmp_path)
     known = table.query("10 < x < 190 and 5 < y < 35")
     assert_allclose(known.predicted_z, known.x / 50, atol=0.12)
     assert ((known.chance_above_2 > 0.5) == (known.predicted_z > 2)).mean() > 0.98
+
+
+def hill(rng):
+    """On an L-shaped survey, rising towards its empty corner."""
+    places = rng.uniform(0, 100, (400, 2))
+    places = places[places.min(axis=1) < 40]
+    frame = pd.DataFrame(places, columns=["x", "y"])
+    return gp.fit(frame.assign(z=rng.normal(frame.x + frame.y, 3)), ["x", "y"], "z")
+
+
+def test_a_maps_peak_is_not_sought_where_it_is_blank(rng):
+    fit = hill(rng)
+    assert min(gp.questions.overall_peak(fit).point.values()) < 55
+    whole = gp.questions.overall_peak(fit, bounds={"x": (0, 100)})
+    assert min(whole.point.values()) > 80 and "beyond every reading" in whole.sentence
+
+
+def test_the_area_above_a_limit_is_a_share_of_what_is_mapped(rng):
+    fit = hill(rng)
+    cells = Grid.of_map(fit, 100).table().dropna()
+    share = gp.questions.area_above(fit, 100).share
+    assert share.value == pytest.approx((cells.x + cells.y > 100).mean(), abs=0.025)
+    assert share.upper - share.lower < 0.06
+    with pytest.raises(gp.InputError, match="coordinates"):
+        gp.questions.area_above(gp.fit(fit.dataset.frame, "x", "z", kernel=gp.RBF()), 100)

@@ -1,5 +1,7 @@
 """What is fitted, what was found, and what to ask next."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from gpcore.analysis.answers.headlines import headlines
@@ -51,3 +53,18 @@ def test_the_line_and_the_sliders_of_a_study(open_app):
     assert len(set(names)) == len(names) and "Noise" in names[:4] and "Chick" not in names[0]
     assert not any(word in " ".join(names) for word in ("ℓ", "σ", "Constant"))
     assert "Subject" not in plain_title(fit)
+
+
+@pytest.mark.parametrize(
+    ("shape", "question"),
+    [
+        (np.sqrt, "How steep is it?"),
+        (np.sin, "Where is the peak?"),
+        (np.cos, "Where is the trough?"),
+    ],
+)
+def test_the_question_on_offer_suits_the_curve(open_app, shape, question):
+    x = np.linspace(0, 3, 40) + 1.6 * (shape is np.cos)
+    frame = pd.DataFrame({"x": x, "y": np.random.default_rng(0).normal(shape(x), 0.05)})
+    (app := open_app()).upload(frame.to_csv(index=False).encode())
+    assert [each for each in labels(app.test.button) if each.endswith("?")] == [question]

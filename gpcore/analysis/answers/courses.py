@@ -109,14 +109,17 @@ def _setting(fit: Fit, position: int, outline: Outline, at: int) -> Setting:
 
 def _place(fit: Fit, position: int, outline: Outline, at: int) -> str:
     scale, number = fit.encoding.inputs[position], float(outline.numbers[at])
+    if abs(number) < 1e-12 * (scale.high - scale.low):  # A zero comes back inexact from its log.
+        number = 0.0
     if not outline.window and (at in (0, len(outline.z) - 1) or len(outline.z) <= _FEW_VALUES):
         return scale.at(scale.words(number))
     if outline.window:
         (text,) = scale.roughly([number], 6 * outline.window * scale.sd)
         return f"around {scale.named(text)}"
-    # By the rows nearby: among doses in equal ratios, a tenth of the range would round most to 0.
+    # Among doses in equal ratios, a tenth of the range would round most of them to 0.
     reach = max(len(outline.z) // 20, 1)
-    (text,) = scale.roughly([number], np.ptp(outline.numbers[max(at - reach, 0) : at + reach + 1]))
+    nearby = np.ptp(outline.numbers[max(at - reach, 0) : at + reach + 1])
+    (text,) = scale.roughly([number], min(np.ptp(outline.numbers) / 10, max(nearby, abs(number))))
     return f"near {scale.named(text)}"
 
 

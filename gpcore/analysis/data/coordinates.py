@@ -65,11 +65,16 @@ class Coordinates:
             inputs=self.positions,
         )
 
-    def distance_text(self, length_scale: float) -> str:
-        distance = length_scale * self.kernel().unit
+    @property
+    def ground_unit(self) -> tuple[float, str]:
+        """The distance that a length scale of 1 stands for, and what that is measured in."""
         if self.are_degrees:
-            return f"{rounded(distance * _KM_IN_A_DEGREE)} km"
-        return f"{rounded(distance)} in {self.east.name} and {self.north.name}"
+            return self.kernel().unit * _KM_IN_A_DEGREE, "km"
+        return self.kernel().unit, f"in {self.east.name} and {self.north.name}"
+
+    def distance_text(self, length_scale: float) -> str:
+        size, unit = self.ground_unit
+        return f"{rounded(length_scale * size)} {unit}"
 
 
 def crosses_date_line(name: object, values: Array) -> bool:

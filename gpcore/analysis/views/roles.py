@@ -18,8 +18,9 @@ def roles_line(encoding: Encoding) -> str:
         text += f" against {_listed(numbers)}" + "," * bool(groups)
     if groups:
         text += f" by {_listed(groups)}"
+    is_so_named = str(roles.subject).lower() == "subject"
     clauses = {
-        "each {} is a subject": roles.subject,
+        "repeated for each {}" if is_so_named else "each {} is a subject": roles.subject,
         "error bars in {}": roles.y_error,
         "limits marked in {}": roles.censored,
         "known to be {}": roles.monotone,

@@ -77,6 +77,7 @@ def telling_digits(frame: pd.DataFrame) -> dict[Any, int]:
             continue
         across = floats.sub(column, axis=0).abs().replace(0, np.nan).min(axis=1).median()
         down = (column.max() - column.min()) / len(column) or np.nan
+        down = np.fmax(down, across / 1000)  # An sd that hardly varies needs no ten digits.
         gap = np.fmin(np.fmin(across, down), size := column.abs().max())
         digits[name] = int(np.clip(np.ceil(np.log10(size / gap)) + 2, 4, 15))
     return digits

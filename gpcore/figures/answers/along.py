@@ -64,7 +64,7 @@ def slope_figure(fit: Fit, answer: questions.Slope, clouds: Clouds | None) -> Fi
     slopes = Panel(
         [*base.band(x, lower, upper, "", PINK), middle],
         base.column_axis(scale),
-        base.axis(base.shortened(answer.unit)),
+        base.axis(base.shortened(answer.unit), **base.in_percent(fit.encoding.quantity)),
         shapes=[base.rule(y=0)],
     )
     return _figure(answer, panel, slopes)

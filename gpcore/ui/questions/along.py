@@ -52,11 +52,12 @@ TROUGH = _along_one(
     "Where is the trough?", questions.peak, lambda fit: _line_fields(fit) | {"trough": True}
 )
 SLOPE = _along_one("How steep is it?", questions.slope)
+LIMIT = _along_one("Is it above a limit?", questions.threshold, _limit_fields)
 ALONG_ONE = (
     PEAK,
     TROUGH,
     SLOPE,
-    _along_one("Is it above a limit?", questions.threshold, _limit_fields),
+    LIMIT,
     _along_one("What is the average?", questions.average),
 )
 OVER_ALL = _over_all("Peak over all inputs", False), _over_all("Trough over all inputs", True)

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from gpcore.analysis.answers.courses import outline_along
 from gpcore.analysis.data.warp import dilution_warp
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.views.periods import runs_in_time
 from gpcore.ui import state
 from gpcore.ui.questions import along, area, calibrate, change, compare, tables
 from gpcore.ui.questions.question import Question
+
+_FEW_INPUTS = 4  # Among more, the peak mostly lies in a corner that no row is near.
 
 
 def raised_by(fit: Fit) -> list[str]:
@@ -23,19 +26,24 @@ def _in_order(fit: Fit) -> Iterator[Question]:
     encoding = fit.encoding
     if any(each.is_given for each in fit.changes):
         yield change.CHANGE
-    if _is_assay(fit):
+    has_groups, is_assay = len(encoding.numeric) < len(encoding.inputs), _is_assay(fit)
+    if is_assay and not has_groups:
         yield calibrate.CALIBRATE
     yield area.AREA
-    if len(encoding.numeric) < len(encoding.inputs):
+    if has_groups:
         yield from (compare.DIFFERENCE, tables.PAIRS)
+    if is_assay:
+        yield calibrate.CALIBRATE
     if fit.changes:
         yield change.CHANGE
-    if len(encoding.numeric) > 1:
+    if 1 < len(encoding.numeric) <= _FEW_INPUTS:
         yield along.OVER_ALL[0]
     yield tables.EFFECTS
+    if len(encoding.numeric) > 1:
+        yield along.OVER_ALL[0]
     if len(encoding.inputs) == len(encoding.numeric) == 1:
         yield _about_the_shape(fit)
-    if encoding.time is not None:
+    if runs_in_time(fit):
         yield change.CHANGE
 
 
@@ -50,6 +58,7 @@ def _about_the_shape(fit: Fit) -> Question:
     """A curve that mostly goes one way has its extremes at its ends, and no peak to find."""
     outline = outline_along(fit, 0)
     if outline.run:
-        return along.SLOPE
+        is_chance = fit.encoding.quantity.factor != 1
+        return along.LIMIT if is_chance else along.SLOPE
     has_peak = int(outline.heights.argmax()) in outline.landmarks[1:-1]
     return along.PEAK if has_peak else along.TROUGH

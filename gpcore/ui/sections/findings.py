@@ -9,6 +9,7 @@ from gpcore.analysis.answers.headlines import headlines
 from gpcore.analysis.checks.findings import findings
 from gpcore.analysis.checks.residuals import Residuals
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.views.periods import runs_in_time
 from gpcore.errors import InputError
 from gpcore.ui import state
 from gpcore.ui.paths import SITE
@@ -21,9 +22,7 @@ class Findings:
 
     def __init__(self, fit: Fit) -> None:
         self.fit = fit
-        # Room for as many as there will be: about one for each input, change and cycle.
-        count = min(len(fit.dataset.x) + len(fit.changes) + len(fit.cycles), 3)
-        with st.container(key=f"findings-{count}", gap=None):
+        with st.container(key=f"findings-{_lines_needed(fit)}", gap=None):
             self._sentences = st.container(key="headlines")
             self._next = st.container(horizontal=True, vertical_alignment="center", key="next")
             with self._next:
@@ -50,6 +49,12 @@ class Findings:
         self._verdict.page_link(SITE / "pages" / "checks.py", label=label, icon=icon)
 
 
+def _lines_needed(fit: Fit) -> int:
+    """A guess, so that the chart stays where it is when the findings arrive."""
+    topics = len(fit.dataset.x) - bool(fit.encoding.coordinates) + len(fit.changes)
+    return min(max(2 * topics + len(fit.cycles), 3), 6)
+
+
 def _verdict(fit: Fit) -> tuple[str, str]:
     try:
         faults = findings(Residuals.of(fit))
@@ -64,7 +69,7 @@ def _verdict(fit: Fit) -> tuple[str, str]:
 def _next_questions(fit: Fit) -> None:
     for title in raised_by(fit)[:2]:
         _link_to_predict(title, {"open.predict": "Ask", "question": title})
-    label = "What comes next?" if fit.is_series else "Predict new values"
+    label = "What comes next?" if runs_in_time(fit) else "Predict new values"
     _link_to_predict(label, {"open.predict": "Predictions"})
 
 

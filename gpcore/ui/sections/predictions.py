@@ -13,7 +13,7 @@ from gpcore.analysis.fitted.horizon import horizon
 from gpcore.analysis.fitted.predictions import as_rates, input_range, predict_rows
 from gpcore.analysis.storage.document import InputsFile
 from gpcore.analysis.views.groups import Grouping
-from gpcore.analysis.wording import is_time_unit
+from gpcore.analysis.views.periods import runs_in_time
 from gpcore.figures.predictions import marked_figure, rows_figure, subject_marks
 from gpcore.figures.scenes import fit_panel
 from gpcore.tables import to_csv
@@ -46,9 +46,7 @@ def predictions(level: float) -> None:
     }
     picture, side = st.columns([2.6, 1], gap="medium")
     with side:
-        first = fit.encoding.inputs[0]
-        is_time = fit.encoding.time == 0 and (first.kind == "date" or is_time_unit(first.name))
-        opening = "Forecast" if is_time else None
+        opening = "Forecast" if runs_in_time(fit) else None
         source = widgets.choice("Predict for", list(sources), "predict for", opening)
         is_line = source in ("A range", "Forecast")
         scale = fit.encoding.inputs[along_picker("predict along") if is_line else 0]

@@ -61,7 +61,7 @@ class Estimate:
             lower, upper = f"{lower}%", f"{upper}%"
         return f"{with_unit(value, unit)}{after} {limits_text(lower, upper, level)}"
 
-    def place_text(self, scale: Scale, level: float) -> str:
+    def place_text(self, scale: Scale, level: float | None) -> str:
         """Of a value of that input: "at dose = 5.2 (95% interval 4.9 to 5.6)"."""
         numbers = scale.numbers([self.value, self.lower, self.upper])
         if not (width := numbers[2] - numbers[1]):

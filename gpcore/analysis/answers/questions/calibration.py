@@ -14,7 +14,7 @@ from gpcore.analysis.answers.questions.line import At, Line
 from gpcore.analysis.data.encoding import Rows
 from gpcore.analysis.fitted.belief import ReadingBelief, tail_probabilities
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.wording import value_text
+from gpcore.analysis.wording import listed, value_text
 from gpcore.arrays import Array, as_numbers, runs
 from gpcore.errors import InputError
 from gpcore.likelihoods import Bernoulli
@@ -82,6 +82,8 @@ def calibrate(
         }
     )
     sentence = _sentence(line, table, inputs[0], level)
+    if held := line.at | subject:
+        sentence += f" This is for {listed(f'{name} = {value}' for name, value in held.items())}."
     return Calibration(
         sentence, level, line.scale.name, line.at | subject, inputs, solutions, table
     )

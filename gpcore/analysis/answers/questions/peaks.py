@@ -110,11 +110,14 @@ def _peak_among(fit: Fit, x: Array, region: Region, trough: bool, level: float) 
             places.append(f"{scale.at(point[name])} (chance {chance_text(chances[name])})")
         else:
             locations[name] = Estimate.of(numbers[found], level, numbers[best]).on(scale)
-            places.append(locations[name].place_text(scale, level))
+            places.append(locations[name].place_text(scale, None if len(locations) > 1 else level))
     sentence = (
         f"Over all inputs, {fit.encoding.quantity.name} is {'lowest' if trough else 'highest'} "
         f"{listed(places, most=len(places))}. There it is {height_text(fit, height, level)}."
     )
+    target = fit.encoding.target
+    if height.upper < target.low if trough else height.lower > target.high:
+        sentence += " That is beyond every reading, so test it before you rely on it."
     return OverallPeak(sentence, level, point, locations, chances, height, trough)
 
 

@@ -1,0 +1,30 @@
+"""What is drawn and printed of an answer agrees with its sentence."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gpcore as gp
+from gpcore.figures.answers import answer_figure, answer_table
+from gpcore.figures.answers.printed import printed_table
+from gpcore.figures.scenes import fit_panel
+
+
+def test_differences_between_chances_are_in_percentage_points(rng):
+    arm = np.resize(["a", "b"], 300)
+    cured = np.where(rng.random(300) < np.where(arm == "a", 0.2, 0.7), "yes", "no")
+    frame = pd.DataFrame({"arm": arm, "age": rng.random(300), "cured": cured})
+    fit = gp.fit(frame, ["arm", "age"], "cured", kernel=gp.RBF())
+    answer = gp.questions.effects(fit)
+    points = 100 * answer.table.effect[0]
+    assert points == pytest.approx(50, abs=12)
+    assert answer_table(fit, answer)["effect (percentage points)"][0] == points
+    assert answer_figure(fit, answer)["data"][0]["x"][0] == points
+    assert float(printed_table(fit, answer).iloc[0, 2]) == pytest.approx(points, abs=0.5)
+
+
+def test_a_short_forecast_is_drawn_after_the_last_stretch_alone(rng):
+    frame = pd.DataFrame({"t": np.arange(1000.0), "y": rng.normal(size=1000)})
+    fit = gp.Fit.of(frame, "t", "y", gp.GP(gp.Matern(0.5), 1.0))
+    starts = [fit_panel(fit, "t", {}, 0.95, [1000, end]).x["range"][0] for end in (1005, 1100)]
+    assert starts[0] > 900 and starts[1] < 0

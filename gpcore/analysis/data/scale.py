@@ -70,7 +70,7 @@ class Scale:
     def numbers(self, values: Any) -> Array:
         """The numbers of a column's values; NaN where one is missing."""
         is_plain = isinstance(values, pd.Series) and values.dtype in (np.float64, np.int64)
-        if is_plain and self.kind == "number":
+        if is_plain and self.kind == "number" and not self.warp.eastward:
             return values.to_numpy(float)  # A search asks often, and pandas' checks are slow.
         values = pd.Series(values)
         if self.kind == "text":

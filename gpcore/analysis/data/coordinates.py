@@ -9,7 +9,7 @@ import numpy as np
 
 from gpcore.analysis.data.guess import names
 from gpcore.analysis.data.scale import Scale
-from gpcore.analysis.wording import plain
+from gpcore.analysis.wording import rounded
 from gpcore.arrays import Array
 from gpcore.kernels import Spatial
 
@@ -65,11 +65,16 @@ class Coordinates:
             inputs=self.positions,
         )
 
-    def distance_text(self, length_scale: float) -> str:
-        distance = length_scale * self.kernel().unit
+    @property
+    def ground_unit(self) -> tuple[float, str]:
+        """The distance that a length scale of 1 stands for, and what that is measured in."""
         if self.are_degrees:
-            return f"{plain(distance * _KM_IN_A_DEGREE, 2)} km"
-        return f"{plain(distance, 2)} in {self.east.name} and {self.north.name}"
+            return self.kernel().unit * _KM_IN_A_DEGREE, "km"
+        return self.kernel().unit, f"in {self.east.name} and {self.north.name}"
+
+    def distance_text(self, length_scale: float) -> str:
+        size, unit = self.ground_unit
+        return f"{rounded(length_scale * size)} {unit}"
 
 
 def crosses_date_line(name: object, values: Array) -> bool:

@@ -84,8 +84,8 @@ def units_note(fit: Fit, parameter: Parameter) -> Note:
             return Note(f"{{value}} SD of {scale.units}")
         return Note(f"{{value}} SD ({{converted}} {_counted(unit.singular)})", unit.per_sd)
     if (place := fit.encoding.coordinates) and _is_of_the_map(fit, parameter):
-        size, unit = place.ground_unit
-        return Note(f"{{converted}} {unit}", size)
+        size, words = place.ground_unit
+        return Note(f"{{converted}} {words}", size)
     return Note("" if parameter.role in (Role.SHAPE, Role.SCATTER) else "{value} SD of each input")
 
 

@@ -131,6 +131,9 @@ def _groups_sentence(fit: Fit, position: int) -> str:
     widest = int(gaps.argmax())
     gap = Estimate(gaps[widest], lower[widest], upper[widest]) * quantity.factor
     ends = order[[0, -1]]
+    if len(codes) == 2:  # There was no choice, and the question gives this interval too.
+        gap = Estimate.of(draws[:, ends[0]] - draws[:, ends[1]], LEVEL, gaps[0]) * quantity.factor
+        lower = np.array([gap.lower])
     top, bottom = (f"{scale.name} = {scale.words(each)}" for each in scale.restore(codes[ends]))
     high, low = height_texts(fit, means[ends], draws[:, ends])
     if not (lower > 0).any():

@@ -37,7 +37,7 @@ def printed_table(fit: Fit, answer: questions.Answer) -> pd.DataFrame | None:
     if (table := answer_table(fit, answer)) is None or isinstance(answer, questions.Difference):
         return None
     if isinstance(answer, questions.Changes):
-        return table.rename(columns=capitalised)
+        return table.rename(columns=capitalised) if len(answer.changes) > 1 else None
     first = table.columns.get_loc("lower") - 1
     estimate, interval = table.columns[first], f"{100 * answer.level:g}% interval"
     rows = [_texts(*each) for each in table[[estimate, "lower", "upper"]].to_numpy(float)]

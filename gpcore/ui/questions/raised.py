@@ -30,6 +30,8 @@ def _in_order(fit: Fit) -> Iterator[Question]:
     if is_assay and not has_groups:
         yield calibrate.CALIBRATE
     yield area.AREA
+    if encoding.coordinates and len(encoding.inputs) == 2:
+        return  # The findings have said where it is highest.
     if has_groups:
         yield from (compare.DIFFERENCE, tables.PAIRS)
     if is_assay:

@@ -6,7 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from gpcore.analysis.answers.questions import Calibration
 from gpcore.figures.answers import answer_figure, answer_table
+from gpcore.figures.answers.printed import printed_table
 from gpcore.tables import to_csv
 from gpcore.tables.table import counted
 from gpcore.ui import state, widgets
@@ -38,15 +40,17 @@ def ask(level: float) -> None:
         figure = answer_figure(fit, answer, kept.drawn_along, points_along)
         chart("answer", figure, view=(title, asked))
         if (table := answer_table(fit, answer)) is not None:
-            _tables({"Table": table} | question.files(answer))
+            # In words, for an unknown's interval may be open at one end.
+            shown = printed_table(fit, answer) if isinstance(answer, Calibration) else table
+            widgets.table(shown, "The answer's numbers", 270, hide_index=True)
+            _downloads({"Table": table} | question.files(answer))
     if count := len(kept_questions()):
         side.caption(f"The report has {counted(count, 'kept answer')}, listed below.")
         st.markdown("**Kept for the report**")
         kept_list()
 
 
-def _tables(frames: dict[str, pd.DataFrame]) -> None:
-    widgets.table(frames["Table"], "The answer's numbers", 270, hide_index=True)
+def _downloads(frames: dict[str, pd.DataFrame]) -> None:
     with st.container(horizontal=True):
         for label, frame in frames.items():
             name = f"{label.lower().replace(' ', '_')}.csv"

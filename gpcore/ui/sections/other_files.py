@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Sequence
 
+import pandas as pd
 import streamlit as st
 
 from gpcore.batch.jobs import Batch, Outcome, shares_plotly, summary_of
@@ -12,6 +13,7 @@ from gpcore.figures.plotly_js import PLOTLY_JS
 from gpcore.tables import to_csv
 from gpcore.ui import state, widgets
 from gpcore.ui.downloads import download
+from gpcore.ui.text import bullets
 
 
 def other_files() -> None:
@@ -35,12 +37,24 @@ def other_files() -> None:
         lambda: batch.outcomes(batch.jobs([(each.name, each.getvalue) for each in files])),
     )
     summary = summary_of(outcomes)
-    widgets.table(
-        summary.drop(columns="report", errors="ignore"), "A row for each file", 380, hide_index=True
-    )
+    _show(summary)
     with st.container(horizontal=True):
         download("Reports as ZIP", lambda: _zipped(outcomes), "reports.zip", type="primary")
         download("Summary as CSV", lambda: to_csv(summary), "summary.csv")
+
+
+def _show(summary: pd.DataFrame) -> None:
+    """Failures in full, since a cell would cut them short; and numbers before sentences."""
+    is_ok = summary["status"] == "ok"
+    if failures := [f"{row.file}: {row.reason}" for row in summary[~is_ok].itertuples()]:
+        st.warning(
+            f"{len(failures):,} of {len(summary):,} could not be used:\n\n{bullets(failures[:20])}"
+        )
+    if is_ok.any():
+        rows = summary[is_ok].drop(columns=["status", "reason", "report"], errors="ignore")
+        first = ["file", *rows.select_dtypes("number")]
+        rows = rows[[*first, *rows.columns.drop(first)]]
+        widgets.table(rows, "A row for each file", 380, hide_index=True)
 
 
 def _zipped(outcomes: Sequence[Outcome]) -> bytes:

@@ -45,8 +45,10 @@ def printed_table(fit: Fit, answer: questions.Answer) -> pd.DataFrame | None:
     texts.insert(first + 1, interval, [limits for _, limits in rows])
     texts = texts.drop(columns=["lower", "upper"])
     texts = texts.loc[:, (texts != "").any()]
-    names = {"estimate": answer.along} if isinstance(answer, questions.Calibration) else {}
-    return texts.rename(columns=lambda name: names.get(name) or capitalised(name.replace("_", " ")))
+    texts = texts.rename(columns=lambda name: capitalised(name.replace("_", " ")))
+    if isinstance(answer, questions.Calibration) and answer.along not in texts:
+        return texts.rename(columns={"Estimate": answer.along})
+    return texts
 
 
 def _texts(value: float, lower: float, upper: float) -> tuple[str, str]:

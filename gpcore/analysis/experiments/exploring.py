@@ -6,10 +6,14 @@ of the settings that nobody has tried, and would never send a run there.
 
 from dataclasses import replace
 
+from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.data.wild import ordinary_range
 from gpcore.analysis.fitted.components import Cycle
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.forms import with_terms
 from gpcore.kernels import Matern, Role
+from gpcore.likelihoods import ScaleMixture
+from gpcore.model.gp import GP
 from gpcore.model.optimize import optimize
 from gpcore.model.space import Prior
 
@@ -26,10 +30,19 @@ def open_minded(fit: Fit) -> Fit:
     is_sparse = len(encoding.numeric) > 1 and len(fit.dataset) < _AMPLE_RUNS * inputs
     if has_structure or is_set_by_hand or not is_sparse:
         return fit
-    curve = with_terms(fit, encoding.spread(Matern(2.5)))
+    curve = with_terms(_on_own_scale(fit), encoding.spread(Matern(2.5)))
     space = curve.space
     priors = {each.name: _LENGTH.times(inputs**0.5) for each in space.of_role(Role.LENGTH)}
     priors |= {each.name: _NOISE for each in space.of_role(Role.NOISE)}
     return curve.with_model(
         optimize(replace(space, priors={**space.priors, **priors}), fit.solver, 0.01)
     )
+
+
+def _on_own_scale(fit: Fit) -> Fit:
+    """A transform or a robust likelihood would play down the one run that stands out."""
+    encoding, y = fit.encoding, fit.dataset.values
+    if not issubclass(encoding.family, ScaleMixture) or ordinary_range(y) != (y.min(), y.max()):
+        return fit
+    warps = {name: warp for name, warp in encoding.warps.items() if name != fit.dataset.y}
+    return Fit(Encoding(fit.dataset, warps), GP(fit.model.kernel, 0.1), fit.solver)

@@ -37,7 +37,7 @@ def printed_table(fit: Fit, answer: questions.Answer) -> pd.DataFrame | None:
     if (table := answer_table(fit, answer)) is None or isinstance(answer, questions.Difference):
         return None
     if isinstance(answer, questions.Changes):
-        return table.rename(columns=capitalised)
+        return table.rename(columns=capitalised) if len(answer.changes) > 1 else None
     first = table.columns.get_loc("lower") - 1
     estimate, interval = table.columns[first], f"{100 * answer.level:g}% interval"
     rows = [_texts(*each) for each in table[[estimate, "lower", "upper"]].to_numpy(float)]
@@ -45,8 +45,10 @@ def printed_table(fit: Fit, answer: questions.Answer) -> pd.DataFrame | None:
     texts.insert(first + 1, interval, [limits for _, limits in rows])
     texts = texts.drop(columns=["lower", "upper"])
     texts = texts.loc[:, (texts != "").any()]
-    names = {"estimate": answer.along} if isinstance(answer, questions.Calibration) else {}
-    return texts.rename(columns=lambda name: names.get(name) or capitalised(name.replace("_", " ")))
+    texts = texts.rename(columns=lambda name: capitalised(name.replace("_", " ")))
+    if isinstance(answer, questions.Calibration) and answer.along not in texts:
+        return texts.rename(columns={"Estimate": answer.along})
+    return texts
 
 
 def _texts(value: float, lower: float, upper: float) -> tuple[str, str]:

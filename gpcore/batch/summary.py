@@ -65,16 +65,15 @@ def _cells(name: str, value: Any) -> Cells:
             )
         case list() | tuple():
             for number, each in enumerate(value, 1):
-                yield from _cells(f"{name} {number}", each)
+                yield from _cells(f"{name} ({number})", each)
         case dict():
             for key, each in value.items():
                 yield from _cells(f"{name} {key}", each)
         case _ if is_dataclass(value):
             for key, each in ((f.name, getattr(value, f.name)) for f in fields(value)):
+                label = name if isinstance(each, list | tuple) and key in name else f"{name}: {key}"
                 is_chance = key.startswith("chance") and isinstance(each, float)
-                yield from (
-                    [(f"{name}: {key}", each)] if is_chance else _cells(f"{name}: {key}", each)
-                )
+                yield from [(label, each)] if is_chance else _cells(label, each)
 
 
 def _table_cells(name: str, table: pd.DataFrame, labels: list[str], value: str) -> Cells:

@@ -1,5 +1,6 @@
 """Maximise the marginal likelihood: race many starts on a sample, then take in more rows."""
 
+import math
 from contextlib import AbstractContextManager
 from contextvars import copy_context
 
@@ -155,7 +156,7 @@ def _finds_no_signal(ascent: Ascent) -> bool:
     model, rows = ascent.space.at(ascent.point), ascent.rows
     if is_conjugate(model, rows):
         power = np.mean(rows.observations.y**2)
-        without = -0.5 * len(rows) * np.log(2 * np.pi * np.e * power)
+        without = -0.5 * len(rows) * np.log(2 * np.pi * math.e * power)
     else:
         flat = np.full(len(rows), rows.offset), np.zeros(len(rows))
         without = model.likelihood.tilted(rows.readings, *flat).log_density.sum()

@@ -22,15 +22,18 @@ _LENGTH = Prior(0.8, 0.8)  # times the root of the number of inputs
 _NOISE = Prior(0.01, 2.0)
 
 
-def open_minded(fit: Fit) -> Fit:
-    """A smooth curve in all inputs, with priors that expect detail; or `fit`, if that will do."""
+def open_minded(fit: Fit, sign: int) -> Fit:
+    """A smooth curve in all inputs, with priors that expect detail; or `fit`, if that will do.
+
+    `sign` is 1 where high values are sought, and −1 where low ones are.
+    """
     encoding, inputs = fit.encoding, len(fit.encoding.inputs)
     has_structure = fit.is_series or any(isinstance(c, Cycle) or c.stays for c in fit.components)
-    is_set_by_hand = fit.fixed or fit.model_count == 1  # A search on few rows averages several.
+    is_set_by_hand = fit.model_count == 1  # A search on few rows averages several.
     is_sparse = len(encoding.numeric) > 1 and len(fit.dataset) < _AMPLE_RUNS * inputs
     if has_structure or is_set_by_hand or not is_sparse:
         return fit
-    curve = with_terms(_on_own_scale(fit), encoding.spread(Matern(2.5)))
+    curve = with_terms(_heeding_the_best(fit, sign), encoding.spread(Matern(2.5)))
     space = curve.space
     priors = {each.name: _LENGTH.times(inputs**0.5) for each in space.of_role(Role.LENGTH)}
     priors |= {each.name: _NOISE for each in space.of_role(Role.NOISE)}
@@ -39,10 +42,12 @@ def open_minded(fit: Fit) -> Fit:
     )
 
 
-def _on_own_scale(fit: Fit) -> Fit:
-    """A transform or a robust likelihood would play down the one run that stands out."""
+def _heeding_the_best(fit: Fit, sign: int) -> Fit:
+    """A robust likelihood would play down the run that stands out, and a log the highest runs."""
     encoding, y = fit.encoding, fit.dataset.values
     if not issubclass(encoding.family, ScaleMixture) or ordinary_range(y) != (y.min(), y.max()):
         return fit
-    warps = {name: warp for name, warp in encoding.warps.items() if name != fit.dataset.y}
+    warps = {
+        name: warp for name, warp in encoding.warps.items() if name != fit.dataset.y or sign < 0
+    }
     return Fit(Encoding(fit.dataset, warps), GP(fit.model.kernel, 0.1), fit.solver)

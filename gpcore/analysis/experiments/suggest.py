@@ -72,7 +72,7 @@ def choose(
     if goal == "learn":
         return grid.rows(to_learn(fit, limits, grid, count, rng))
     sign = 1 if goal == "maximise" else -1
-    return grid.rows(to_improve(open_minded(fit), limits, grid, sign, count, rng))
+    return grid.rows(to_improve(open_minded(fit, sign), limits, grid, sign, count, rng))
 
 
 def with_predictions(

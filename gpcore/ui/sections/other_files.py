@@ -14,13 +14,7 @@ from gpcore.figures.plotly_js import PLOTLY_JS
 from gpcore.tables import to_csv
 from gpcore.ui import state, widgets
 from gpcore.ui.downloads import download
-<<<<<<< HEAD
-from gpcore.ui.text import literal
-
-_MOST_REASONS = 5
-=======
 from gpcore.ui.text import bullets
->>>>>>> main
 
 
 def other_files() -> None:
@@ -44,31 +38,20 @@ def other_files() -> None:
         lambda: batch.outcomes(batch.jobs([(each.name, each.getvalue) for each in files])),
     )
     summary = summary_of(outcomes)
-<<<<<<< HEAD
-    shown = summary.drop(columns="report", errors="ignore")
-    widgets.table(shown, "A row for each file", 380, hide_index=True, placeholder="")
-    for _, row in summary[summary["status"] == FAILED].head(_MOST_REASONS).iterrows():
-        st.warning(literal(f"{row['file']}: {row['reason']}"))
-=======
     _show(summary)
->>>>>>> main
     with st.container(horizontal=True):
         download("Reports as ZIP", lambda: _zipped(outcomes), "reports.zip", type="primary")
         download("Summary as CSV", lambda: to_csv(summary), "summary.csv")
 
 
 def _show(summary: pd.DataFrame) -> None:
-    """Failures in full, since a cell would cut them short; and numbers before sentences."""
-    is_ok = summary["status"] == "ok"
-    if failures := [f"{row.file}: {row.reason}" for row in summary[~is_ok].itertuples()]:
-        st.warning(
-            f"{len(failures):,} of {len(summary):,} could not be used:\n\n{bullets(failures[:20])}"
-        )
-    if is_ok.any():
-        rows = summary[is_ok].drop(columns=["status", "reason", "report"], errors="ignore")
-        first = ["file", *rows.select_dtypes("number")]
-        rows = rows[[*first, *rows.columns.drop(first)]]
-        widgets.table(rows, "A row for each file", 380, hide_index=True)
+    """Failures are told in full, since a cell would cut them short."""
+    failed = summary[summary["status"] == FAILED]
+    if reasons := [f"{row.file}: {row.reason}" for row in failed.itertuples()]:
+        st.warning(f"{len(reasons):,} of {len(summary):,} failed:\n\n{bullets(reasons[:20])}")
+    if "rows" in summary:
+        rows = summary.dropna(subset="rows").drop(columns="report")
+        widgets.table(rows, "A row for each file", 380, hide_index=True, placeholder="")
 
 
 def _zipped(outcomes: Sequence[Outcome]) -> bytes:

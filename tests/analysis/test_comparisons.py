@@ -116,3 +116,16 @@ def test_one_odd_group_among_many_is_not_shrunk_to_them(rng):
     found = q.difference(gp.fit(frame, "lot", "y"), {"lot": "a"}, {"lot": "b"}).difference
     means = frame.groupby("lot").y.mean()
     assert found.value == pytest.approx(means.a - means.b, rel=0.2)
+
+
+def test_a_difference_says_when_outliers_are_all_on_one_side(frame, fit):
+    burst = frame.assign(y=frame.y + 40 * frame.index.isin([1, 31, 61, 91]))
+    settings = {"group": "B"}, {"group": "A"}
+    sentence = q.difference(gp.fit(burst, ["x", "group"], "y"), *settings).sentence
+    assert "outliers: 4 in the first, and 0 in the second" in sentence
+    assert "outliers" not in q.difference(fit, *settings).sentence
+
+
+def test_a_difference_says_when_each_group_is_one_subject(frame):
+    tanks = gp.fit(frame.assign(tank=frame.group.str.lower()), ["x", "group"], "y", subject="tank")
+    assert "just one tank" in q.difference(tanks, {"group": "B"}, {"group": "A"}).sentence

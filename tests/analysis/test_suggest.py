@@ -158,3 +158,13 @@ def test_with_a_subject_suggestions_are_for_the_population():
     batch = suggest(fit, count=2, limits={"waste": (None, 4)})
     assert "lot" not in batch and batch["dose"][0] == pytest.approx(np.pi / 2, abs=0.6)
     np.testing.assert_allclose(batch["predicted_y"], fit.predict(batch[["dose"]])["mean"])
+
+
+def test_few_runs_that_show_no_signal_are_followed_near_the_best():
+    rng = np.random.default_rng(1)
+    runs = pd.DataFrame(rng.random((10, 4)), columns=list("abcd")).assign(y=rng.normal(size=10))
+    assert "signal" in " ".join((fit := gp.fit(runs, list("abcd"), "y")).notes)
+    distances = np.linalg.norm(
+        gp.suggest(fit)[list("abcd")].to_numpy() - runs[list("abcd")], axis=1
+    )
+    assert distances.argmin() == runs.y.argmax()

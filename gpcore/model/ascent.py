@@ -39,6 +39,7 @@ class Ascent:
 
     @classmethod
     def start(cls, space: Space, solver: Solver, rows: Data, point: Array) -> "Ascent":
+        # A first guess: a row says a fixed amount about the likelihood, and less about the kernel.
         of_likelihood = space.has_role(Role.NOISE) / 4 + space.has_role(Role.SCATTER) / 30
         curvature = np.diag(
             np.maximum(0.3 * len(rows) ** 0.5 * (of_likelihood == 0), len(rows) * of_likelihood)

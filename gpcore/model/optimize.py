@@ -1,5 +1,6 @@
 """Maximise the marginal likelihood: race many starts on a sample, then take in more rows."""
 
+import math
 from contextlib import AbstractContextManager
 from contextvars import copy_context
 
@@ -42,7 +43,7 @@ def optimize(space: Space[AnyModel], solver: Solver, nats: float | None = None) 
         for count in counts:
             best = _on_more_rows(best, solver, sample(count))
         if best.rows is not rows:
-            best = _or_given(best, solver)
+            best = _better_with_given(best, solver)
         return space.at(
             _climb(best, solver, nats or (1e-7 if budget.wants_last_digits else 0.03)).point
         )
@@ -105,12 +106,17 @@ def _climb(ascent: Ascent, solver: Solver, nats: float) -> Ascent:
         while not ascent.is_done(nats):
             ascent = ascent.stepped()
         is_near = np.abs(ascent.point - pinned_at).max() < 0.5
-        if is_near or ascent.solver is solver is pinned(
-            ascent.space.at(ascent.point), ascent.rows, solver
-        ):
+        if is_near or not _has_choices(ascent, solver):
             break
         ascent = ascent.on(solver, ascent.rows)
     return ascent
+
+
+def _has_choices(ascent: Ascent, solver: Solver) -> bool:
+    """Whether `solver` holds points or neighbours, in this climb or where it has ended."""
+    if ascent.solver is not solver:
+        return True
+    return pinned(ascent.space.at(ascent.point), ascent.rows, solver) is not solver
 
 
 def _race(ascents: list[Ascent], nats: float) -> Ascent:
@@ -141,7 +147,7 @@ def _on_more_rows(best: Ascent, solver: Solver, rows: Data) -> Ascent:
     return _climb(ascent, solver, 0.1)
 
 
-def _or_given(best: Ascent, solver: Solver) -> Ascent:
+def _better_with_given(best: Ascent, solver: Solver) -> Ascent:
     """The caller's own values may lose on a small sample, and still be the best on a large one."""
     space, rows = best.space, best.rows
     given = space.at(point := space.point(space.model))
@@ -155,7 +161,7 @@ def _finds_no_signal(ascent: Ascent) -> bool:
     model, rows = ascent.space.at(ascent.point), ascent.rows
     if is_conjugate(model, rows):
         power = np.mean(rows.observations.y**2)
-        without = -0.5 * len(rows) * np.log(2 * np.pi * np.e * power)
+        without = -0.5 * len(rows) * np.log(2 * np.pi * math.e * power)
     else:
         flat = np.full(len(rows), rows.offset), np.zeros(len(rows))
         without = model.likelihood.tilted(rows.readings, *flat).log_density.sum()

@@ -126,7 +126,7 @@ class Survey:
 
     def _period_options(self, period: Parameter) -> list[float]:
         x, y = self.space.data.x, self.space.data.observations.y
-        column = (period.inputs or [0])[0]
+        column = period.first_input
         found = strongest_periods(x[:, column], y, 4)
         # The strongest peak may be a harmonic, and a product of cycles leaves no peak at all.
         found += [2 * each for each in found[:1]] + [3 * each for each in found[:1]]

@@ -142,8 +142,12 @@ def likelihood_grid(
 ) -> Array:
     """The log marginal likelihood, shape (len(length_scales), len(noise_variances)).
 
-    Every length scale of the kernel takes each value in turn. The signal variance is held,
-    unless `optimize_variance` asks for the best one in each cell.
+    Args:
+        kernel: its other parameters are held.
+        x, y, y_error, solver: as for `GP.condition`.
+        length_scales: the values that every length scale of the kernel takes in turn.
+        noise_variances: those of τ², for Gaussian noise.
+        optimize_variance: whether each cell has its best signal variance, in place of the kernel's.
     """
     scales = [each for each in kernel.parameters if each.field == "length_scale"]
     names = tuple(each.name for each in scales if each.role is Role.LENGTH)

@@ -121,7 +121,7 @@ def exact_route(problem: Problem, scores: int = 1) -> Solver | None:
 
 
 def _route_for_quiet_rows(problem: Problem) -> Solver | None:
-    """A solver with no tolerance, since rounding keeps any tolerance from being met there."""
+    """A solver with no tolerance: with next to no noise, rounding keeps any from being met."""
     count, inputs = problem.observations.distinct_count, problem.observations.x.shape[1]
     if count <= most_dense_rows(inputs):
         return Dense()

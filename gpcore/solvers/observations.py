@@ -109,9 +109,8 @@ class Observations:
 
     def noise(self, noise_variance: float, rows: slice = slice(None)) -> Array:
         """Each observation's noise variance."""
-        return (noise_variance + (0.0 if self.error is None else self.error[rows])) / self.weight[
-            rows
-        ]
+        error = 0.0 if self.error is None else self.error[rows]
+        return (noise_variance + error) / self.weight[rows]
 
     def noise_gradient(self, by_diagonal: Array, noise_variance: float) -> float:
         """∂ score / ∂ log τ², from the derivatives in each observation's noise variance."""

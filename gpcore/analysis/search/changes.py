@@ -29,7 +29,7 @@ from gpcore.likelihoods import NOISE
 from gpcore.solvers import Problem
 
 MOST_CHANGES = 8
-_HOPE = 3.5  # the log evidence that tuning may yet add to a change's gain
+_GAIN_FROM_TUNING = 3.5  # the log evidence that tuning may yet add to a change's gain
 _QUICK_ROWS = 300  # on which straight pieces are sketched
 
 
@@ -52,7 +52,7 @@ def _best_change(fit: Fit, problem: Problem) -> tuple[float, Kernel]:
 
 
 def _at_best_places(problem: Problem) -> Problem:
-    """Each change that was sought, in turn."""
+    """With each change that was sought moved, in turn, to its likeliest place."""
     for change in (each for each in changes_in(problem.kernel) if each.sought):
         shifts, chances = chances_of_place(problem, change)
         kernel = moved(problem.kernel, change, shifts.places[chances.argmax()])
@@ -65,10 +65,12 @@ def _problem(fit: Fit, rows: Indices) -> Problem:
 
 
 def added_change(fit: Fit, rows: Indices) -> Iterator[Fit]:
-    """One more, where `rows` give hope of it."""
+    """One more step or kink, if on `rows` it comes near enough to paying for its place."""
     if _has_room(fit) and len(fit.changes) < MOST_CHANGES:
         gain, change = _best_change(fit, _problem(fit, rows))
-        if gain > (-1.0 if fit.is_series else -_HOPE):  # A walk has not bent to hide it.
+        if gain > (
+            -1.0 if fit.is_series else -_GAIN_FROM_TUNING
+        ):  # A walk has not bent to hide it.
             yield with_terms(fit, *fit.model.kernel.terms, change)
 
 
@@ -87,10 +89,10 @@ def straight_pieces(fit: Fit, rows: Indices) -> Iterator[Fit]:
     ]
     for line in [], [by_group(fit.encoding, slope(fit.encoding))]:
         start = with_only(fit, *levels(fit.encoding), *line, *kept)
-        problem = _broken(start, replace(own.problem, kernel=start.model.kernel))
+        problem = _with_paying_changes(start, replace(own.problem, kernel=start.model.kernel))
         count = len(problem.kernel.terms) - len(start.model.kernel.terms)
         deficit = own.score.total - fit.solver.score(problem).total
-        if not count or deficit > _HOPE * (2 + len(fit.changes) - count):
+        if not count or deficit > _GAIN_FROM_TUNING * (2 + len(fit.changes) - count):
             continue
         if len(rows) > _QUICK_ROWS:
             problem = _at_best_places(
@@ -101,7 +103,7 @@ def straight_pieces(fit: Fit, rows: Indices) -> Iterator[Fit]:
         yield broken.with_model(broken.model.with_parameters(noise))
 
 
-def _broken(fit: Fit, problem: Problem) -> Problem:
+def _with_paying_changes(fit: Fit, problem: Problem) -> Problem:
     """`problem` with each change that pays in turn, and the noise that they leave."""
     noises = (problem.noise_variance + 1e-6) * np.geomspace(0.5, 1000, 12)
     for added in range(MOST_CHANGES):
@@ -115,7 +117,7 @@ def _broken(fit: Fit, problem: Problem) -> Problem:
 
 
 def without_line(fit: Fit) -> Iterator[Fit]:
-    """Level pieces."""
+    """The same changes between level pieces, in place of sloping ones."""
     if fit.changes and all(isinstance(c, Line | Level | Cycle) or c.stays for c in fit.components):
         yield with_only(fit, *(c.kernel for c in fit.components if not isinstance(c, Line)))
 

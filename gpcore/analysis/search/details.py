@@ -7,7 +7,7 @@ from scipy.ndimage import median_filter
 
 from gpcore.analysis.fitted.components import Curve
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search.forms import reading, with_terms
+from gpcore.analysis.search.forms import on_inputs, with_terms
 from gpcore.analysis.search.rescalings import target_transforms
 from gpcore.arrays import Array, runs
 from gpcore.kernels import Matern, Window
@@ -45,8 +45,8 @@ def _with_features(fit: Fit) -> Iterator[Fit]:
     features = _features(x, y - baseline)
     if 0 < len(features) <= _MOST_FEATURES:
         terms = (
-            reading(encoding, Window(at, width, 2.0, height**2, sought=True), [axis])
-            * reading(encoding, Matern(2.5, 3 * width), [axis])
+            on_inputs(encoding, Window(at, width, 2.0, height**2, sought=True), [axis])
+            * on_inputs(encoding, Matern(2.5, 3 * width), [axis])
             for at, width, height in features
         )
         slow = encoding.spread(Matern(2.5, 2.0, float(np.mean(baseline**2)) + 1e-3))

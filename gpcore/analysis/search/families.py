@@ -1,5 +1,6 @@
 """The kinds of reading that a target may be, and the way from a fit of one kind to another."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -142,7 +143,7 @@ def _gain_from_tails(errors: Array) -> float:
         scale = np.mean((degrees + 1) * squares / (degrees + squares / scale), 1, keepdims=True)
     logs = -(degrees + 1) / 2 * np.log1p(squares / (scale * degrees)) - np.log(scale * degrees) / 2
     logs = (logs - betaln(degrees / 2, 0.5)).mean(axis=1)
-    return float(len(errors) * (logs.max() + 0.5 * np.log(2 * np.pi * np.e * squares.mean())))
+    return float(len(errors) * (logs.max() + 0.5 * np.log(2 * np.pi * math.e * squares.mean())))
 
 
 def has_heavy_tails(fit: Fit, to_beat: float) -> bool:

@@ -52,6 +52,8 @@ def fit(
     """Fit column `y` on the columns `x`, with the best model that the search finds.
 
     Args:
+        frame: the table. Rows that lack a value in a chosen column are left out.
+        x, y: the names of the inputs, which may hold numbers, dates or text, and of the target.
         kernel: optimise this kernel, on standardised columns, in place of the search for one.
         y_error: the column of error bars, one sd in y's units.
         mean: "constant" or "linear".

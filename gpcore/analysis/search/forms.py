@@ -31,7 +31,7 @@ from gpcore.kernels.structure import subject_column
 from gpcore.model.periodogram import Peak
 
 
-def reading(encoding: Encoding, kernel: BasicKernel, inputs: Collection[int]) -> BasicKernel:
+def on_inputs(encoding: Encoding, kernel: BasicKernel, inputs: Collection[int]) -> BasicKernel:
     """`kernel` on those inputs alone."""
     return kernel if len(inputs) == encoding.width else replace(kernel, inputs=tuple(inputs))
 
@@ -49,7 +49,7 @@ def trial_kernel(encoding: Encoding, kernel: Kernel) -> Kernel:
                 raise InputError("The kernel has a Subject. Name that column with subject=.")
             return leaf.on([len(encoding.inputs)])
         if isinstance(leaf, BasicKernel) and not leaf.inputs:
-            return reading(encoding, leaf, numeric)
+            return on_inputs(encoding, leaf, numeric)
         return leaf
 
     if any(isinstance(each, Category) for each in kernel.leaves):
@@ -67,7 +67,7 @@ def trial_kernel(encoding: Encoding, kernel: Kernel) -> Kernel:
 def slope(encoding: Encoding) -> Kernel:
     if not (numeric := encoding.numeric):
         raise InputError('A linear mean needs an input of numbers or dates. Use mean="constant".')
-    return reading(encoding, Linear(1 / len(numeric)), numeric)
+    return on_inputs(encoding, Linear(1 / len(numeric)), numeric)
 
 
 def by_group(encoding: Encoding, kernel: Kernel) -> Kernel:
@@ -78,12 +78,10 @@ def by_group(encoding: Encoding, kernel: Kernel) -> Kernel:
 
 def as_change(encoding: Encoding, change: Step | Kink, position: int) -> Kernel:
     """Each group may step by its own amount. Its curve can already turn by itself."""
-    term = reading(encoding, change, [position])
-    return (
-        term * Category(2.0).on(encoding.groups)
-        if encoding.groups and isinstance(change, Step)
-        else term
-    )
+    term = on_inputs(encoding, change, [position])
+    if encoding.groups and isinstance(change, Step):
+        return term * Category(2.0).on(encoding.groups)
+    return term
 
 
 def levels(encoding: Encoding) -> list[Kernel]:
@@ -138,6 +136,7 @@ def with_free_level(kernel: Kernel) -> Kernel:
 
 
 def with_held(fit: Fit) -> Fit:
+    """`fit` with the parameters fixed that its components know, such as a calendar's period."""
     parts = fit.components
     held = {
         f"{at}.{each.name}" if len(parts) > 1 else each.name
@@ -167,9 +166,8 @@ def effects(encoding: Encoding, inputs: Collection[int]) -> list[Kernel]:
 def cycle(encoding: Encoding, position: int, peak: Peak) -> Kernel:
     """A cycle whose shape drifts slowly."""
     periodic = Periodic(peak.period, min(2 / peak.order, 1.0), 2 * peak.variance)
-    return reading(encoding, periodic, [position]) * reading(
-        encoding, Matern(1.5, 10.0), [position]
-    )
+    drift = Matern(1.5, 10.0)
+    return on_inputs(encoding, periodic, [position]) * on_inputs(encoding, drift, [position])
 
 
 def as_series(fit: Fit, cycles: Sequence[Kernel]) -> Fit:
@@ -180,7 +178,7 @@ def as_series(fit: Fit, cycles: Sequence[Kernel]) -> Fit:
     encoding, time = fit.encoding, fit.encoding.time
     assert time is not None
     parts = DriftingTrend(), RandomWalk(), Linear(), Matern(0.5)
-    trend, walk, line, memory = (reading(encoding, each, [time]) for each in parts)
+    trend, walk, line, memory = (on_inputs(encoding, each, [time]) for each in parts)
     groups = encoding.groups
     has_several = groups and len(np.unique(encoding.x[:, time])) < len(encoding.x) / 1.5
     terms = (

@@ -67,7 +67,7 @@ def search(dataset: Dataset, given: Given | None = None) -> Iterator[Candidate]:
         return
     if best.fit.encoding.family is not starts[0].encoding.family and best.fit.is_iterative:
         cycles = likely_cycles(best.fit)  # Outliers may have hidden them.
-    yield from state.walk(best, _plan(best.fit, cycles, state.changing()), 0.3, 0.75)
+    yield from state.walk(best, _plan(best.fit, cycles, state.moves_for_changes()), 0.3, 0.75)
     yield from state.finish()
 
 
@@ -81,9 +81,11 @@ def search_like(fit: Fit, dataset: Dataset, given: Given) -> Iterator[Candidate]
         with suppress(InputError):  # These readings may be impossible on its scale.
             starts.append(transferred(rival, dataset, given))
     state = _Search(Sample.of(starts[0]), Scoring.of(starts[0]), given, starts)
-    yield from state.as_they_are()
+    yield from state.tuned_starts()
     if any(isinstance(each, Event) and not each.is_given for each in fit.components):
-        yield from state.walk(state.best, [details.narrow_features, *state.changing()], 0.5, 0.75)
+        yield from state.walk(
+            state.best, [details.narrow_features, *state.moves_for_changes()], 0.5, 0.75
+        )
     yield from state.refined()
     if fit.encoding.noise_profile:
         yield from state.with_varying_noise()
@@ -149,7 +151,11 @@ def _cycle_unless_warped(fit: Fit, position: int, peak: Peak) -> Iterable[Fit]:
 
 @dataclass
 class _Search:
-    """A stage of progress must not span a yield, or the caller's own work would be part of it."""
+    """The candidates tried so far, and the phases of a search that add to them.
+
+    `start`, `end` and `at` are fractions of the progress bar. A stage of progress must not span a
+    yield, or the caller's own work would be part of it.
+    """
 
     sample: Sample
     scoring: Scoring
@@ -169,7 +175,7 @@ class _Search:
         self.tried[candidate.title] = candidate
         return candidate
 
-    def _is_open(self, fit: Fit) -> bool:
+    def _is_allowed(self, fit: Fit) -> bool:
         """Whether `fit` keeps to what is given, and can be scored beside the others."""
         first, encoding = self.starts[0].encoding, fit.encoding
         if any(encoding.warps.get(n) != first.warps.get(n) for n in self.given.transforms):
@@ -179,7 +185,7 @@ class _Search:
         may_be_measured = any(issubclass(s.encoding.family, ScaleMixture) for s in self.starts)
         return may_be_measured or not issubclass(encoding.family, ScaleMixture)
 
-    def as_they_are(self) -> Iterator[Candidate]:
+    def tuned_starts(self) -> Iterator[Candidate]:
         for done, start in enumerate(self.starts):
             if title(start) not in self.tried:
                 tune = self.sample.tuned if start.is_series or done else self.sample.explored
@@ -194,7 +200,7 @@ class _Search:
         gaussian = [each for each in self.tried.values() if each.fit.encoding.family is Gaussian]
         if gaussian and self.starts[0].encoding.family is not Contaminated:
             fit = max(gaussian, key=lambda each: each.score).fit
-            if self._is_open(robust := as_family(fit, Contaminated)) and has_outliers(
+            if self._is_allowed(robust := as_family(fit, Contaminated)) and has_outliers(
                 self._judged(fit)
             ):
                 yield from self._opened(robust, 0.25)
@@ -226,8 +232,8 @@ class _Search:
             flat = with_terms(start, *levels(start.encoding))
             yield self._try(partial(self.sample.tuned, flat), 0.29, 0.3)
 
-    def changing(self) -> list[Move]:
-        """Changes are sought last, so that each must beat the best drift. Then the form is open."""
+    def moves_for_changes(self) -> list[Move]:
+        """Changes come last, so each must beat the best drift. Other forms are then tried again."""
         if not self.given.seeks_changes:
             count = 0 if isinstance(self.given.changes, Mapping) else len(self.starts[0].changes)
             return [partial(changes.known_kinks, rank=each) for each in range(count)]
@@ -247,7 +253,7 @@ class _Search:
         for done, move in enumerate(plan):
             at = start + (end - start) * done / len(plan)
             with progress.stage(_TASK, at, at):
-                found = groupby(filter(self._is_open, move(current.fit)), title)
+                found = groupby(filter(self._is_allowed, move(current.fit)), title)
                 neighbours = {name: list(starts) for name, starts in found}
             for name, starts in neighbours.items():
                 if name not in self.tried:
@@ -300,6 +306,6 @@ class _Search:
 
 
 def _better(old: Candidate, new: Candidate, rows: int) -> Candidate:
-    """A new cycle gets credit, for it may make its own drift and the curve needless later."""
+    """A new cycle's period is free for now: later moves may drop its drift, or the curve."""
     is_new_cycle = len(new.fit.cycles) > len(old.fit.cycles)
     return new if new.score + 3 * is_new_cycle * price_of_a_choice(rows) > old.score else old

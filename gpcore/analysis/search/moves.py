@@ -15,7 +15,7 @@ from gpcore.analysis.search.forms import (
     effects,
     lengthened,
     levels,
-    reading,
+    on_inputs,
     slope,
     with_held,
     with_only,
@@ -65,7 +65,7 @@ def bending_trend(fit: Fit) -> Iterator[Fit]:
     if isinstance(trend, Trend) and (pace := trend.priors.pace):
         span = np.ptp(fit.encoding.x[:, trend.inputs])
         if span >= _MANY_BEATS * pace.beat and pace.periods:
-            slow = reading(fit.encoding, Matern(2.5, 5.0), trend.inputs)
+            slow = on_inputs(fit.encoding, Matern(2.5, 5.0), trend.inputs)
             yield with_terms(fit, *fit.model.kernel.terms[1:], slow)
 
 

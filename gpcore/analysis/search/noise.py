@@ -9,7 +9,7 @@ from scipy.linalg import eigh, inv
 from gpcore import progress
 from gpcore.analysis.data.encoding import Encoding, NoiseProfile
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search.forms import reading
+from gpcore.analysis.search.forms import on_inputs
 from gpcore.arrays import Array, Indices
 from gpcore.kernels import RBF, Category, Kernel
 from gpcore.likelihoods import ScaleMixture
@@ -18,7 +18,7 @@ from gpcore.linalg import matmul
 _POINTS = 40
 _MOST_ROWS = 4000
 _OUTLIER = 9.0  # A squared residual pulls no harder than one of this many variances.
-_QUIETEST = 0.01  # Nor for less than this share of the usual one: exact repeats have no noise.
+_QUIETEST = 0.01  # of the noise, added to each squared residual, since exact repeats have none
 
 
 def can_vary_noise(fit: Fit) -> bool:
@@ -43,7 +43,7 @@ def _kernels(encoding: Encoding) -> Iterator[Kernel]:
         for variance in (0.5, 4.0):
             yield encoding.spread(RBF(length * count**0.5, variance / count))
     for position in range(count if count > 1 else 0):
-        yield reading(encoding, RBF(1.5) if position in numeric else Category(), [position])
+        yield on_inputs(encoding, RBF(1.5) if position in numeric else Category(), [position])
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +87,8 @@ class _Residuals:
             doubt=float(np.sqrt(variances.mean())),
         )
         beyond = _OUTLIER * np.log(np.maximum(self.squares / total / _OUTLIER, 1))
-        return -0.5 * float((np.log(total) + ratio + beyond).sum()) - occam_factor(
-            profile, self.x
-        ), profile
+        log_likelihood = -0.5 * float((np.log(total) + ratio + beyond).sum())
+        return log_likelihood - occam_factor(profile, self.x), profile
 
 
 def occam_factor(profile: NoiseProfile, x: Array) -> float:

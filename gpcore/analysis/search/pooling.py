@@ -71,7 +71,7 @@ def _compounds(fit: Fit) -> bool:
 
 
 def _can_join(fit: Fit, best: Fit) -> bool:
-    """A model that lacks the best one's cycles, or is pulled by its outliers, was on the way."""
+    """Not if it lacks the best one's cycles or robustness: it was only a step of the search."""
     own, its = fit.encoding, best.encoding
     if len(fit.cycles) != len(best.cycles):
         return False

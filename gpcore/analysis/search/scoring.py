@@ -54,7 +54,7 @@ class Scoring:
         return evidence - _OCCAM_FACTOR * _parameters(fit) - price * self._choices(fit)
 
     def _choices(self, fit: Fit) -> float:
-        """Those that have no prior. A period is picked from about n frequencies, and then tuned."""
+        """The choices that have no prior. A period is one of about n frequencies, then tuned."""
         encoding = fit.encoding
         # Wild values stay drawn in unless the data speak against that.
         warps = sum((not w.is_linear) - (w.fences is not None) for w in encoding.warps.values())
@@ -77,7 +77,7 @@ class Scoring:
 
 
 def _parameters(fit: Fit) -> float:
-    """A second curve counts as one more, and a likelihood's, being closely settled, as three."""
+    """The number to charge for. A second curve adds one, and each of the likelihood's is three."""
     parts, free = fit.components, fit.space.free
     surcharges = sum(
         part.surcharge + (isinstance(part, Curve) and not part.is_first) for part in parts

@@ -81,7 +81,7 @@ def _wild_rows(dataset: Dataset) -> Indices:
     # Among several inputs the neighbours are less alike, so honest rows differ more from them.
     least = max(excess[rows].min(), _FAR if x.shape[1] == 1 else 2 * _FAR)
     for group in _beyond_gaps(lone, gap):
-        if not _recur(encoding, excess, group):
+        if not _are_seasonal(encoding, excess, group):
             return group[excess[group] >= least]
     return np.arange(0)
 
@@ -145,7 +145,7 @@ def _chance_of_gap(tail: Array, beyond: float, count: int) -> float:
     return float((1 + gap / (rows * hill)) ** -rows)
 
 
-def _recur(encoding: Encoding, excess: Array, rows: Indices) -> bool:
+def _are_seasonal(encoding: Encoding, excess: Array, rows: Indices) -> bool:
     """Whether those rows are seasonal spikes, perhaps along with lesser ones."""
     if (at := encoding.time if len(encoding.inputs) > 1 else 0) is None:
         return False

@@ -8,8 +8,10 @@ from gpcore.analysis.data.encoding import Encoding
 from gpcore.analysis.fitted.components import Individual
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search.forms import with_terms
+from gpcore.arrays import Array
 from gpcore.kernels import Category, Kernel, Kink, Linear, Matern, Subject
 
+_ENOUGH_SUBJECTS = 500
 _FEWEST_VISITS = 3.5  # on average, to tell a subject's curve from its slope
 
 
@@ -18,12 +20,22 @@ def own_level(encoding: Encoding, variance: float = 0.2) -> Kernel:
     return Subject(variance).on([len(encoding.inputs), *encoding.groups])
 
 
+def _first_subjects(encoding: Encoding) -> Array:
+    """The encoded rows of enough subjects to show the design."""
+    return encoding.x[encoding.x[:, -1] < _ENOUGH_SUBJECTS]
+
+
+def _cells(x: Array, position: int) -> int:
+    """The number of distinct pairs of a subject and a value of the input at `position`."""
+    return len(np.unique(x[:, position] + 1j * x[:, -1]))  # Complex numbers sort as pairs.
+
+
 def _visits(encoding: Encoding) -> tuple[int, float]:
     """The input that varies most within subjects, and its average number of values in one."""
     if not encoding.subject or not encoding.numeric:
         return 0, 0.0
-    x = encoding.x[encoding.x[:, -1] < 500]
-    counts = {i: len(np.unique(x[:, i] + 1j * x[:, -1])) for i in encoding.numeric}
+    x = _first_subjects(encoding)
+    counts = {i: _cells(x, i) for i in encoding.numeric}
     position = max(counts, key=counts.__getitem__) if encoding.axis is None else encoding.axis
     return position, counts[position] / len(np.unique(x[:, -1]))
 
@@ -63,9 +75,7 @@ def own_responses(fit: Fit) -> Iterator[Fit]:
     encoding = fit.encoding
     if not encoding.subject:
         return
-    x = encoding.x[encoding.x[:, -1] < 500]
-    cells = {i: len(np.unique(x[:, i] + 1j * x[:, -1])) for i in encoding.groups}
-    if met := [
-        i for i, count in cells.items() if 1.5 * len(np.unique(x[:, -1])) < count < len(x) / 1.5
-    ]:
-        yield _with_own(fit, Category(0.5).on(met))
+    x = _first_subjects(encoding)
+    subjects, rows = len(np.unique(x[:, -1])), len(x)
+    if crossed := [i for i in encoding.groups if 1.5 * subjects < _cells(x, i) < rows / 1.5]:
+        yield _with_own(fit, Category(0.5).on(crossed))

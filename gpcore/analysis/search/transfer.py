@@ -53,13 +53,13 @@ def _term(component: Component, old: Encoding) -> Kernel:
         each.name: each.value * old.inputs[at].sd / new.inputs[at].sd
         for each in kernel.parameters
         if each.role is Role.PERIOD
-        for at in (each.inputs or [0])[:1]
+        for at in [each.first_input]
     }
 
     def restarted(leaf: Kernel) -> Kernel:
         if not isinstance(leaf, Kink):
             return leaf
-        return replace(leaf, at=new.x[:, (leaf.inputs or [0])[0]].min())
+        return replace(leaf, at=new.x[:, leaf.first_input].min())
 
     kernel = kernel.with_parameters(periods)
     return kernel.with_leaves(restarted) if isinstance(component, Individual) else kernel

@@ -56,7 +56,11 @@ def open_analysis(file: str | Path | bytes, name: str = "analysis") -> Analysis:
 
 
 def load(source: str | Path | bytes) -> Fit:
-    """The fit saved at a path, or in those bytes."""
+    """The fit in a saved analysis, with its rows.
+
+    Args:
+        source: the path or the bytes of a file from `Fit.save` or from the dashboard.
+    """
     with opened(source) as archive:
         return _fit_in(archive)
 

@@ -54,6 +54,8 @@ def report(
     """Write one HTML page that opens without a network.
 
     Args:
+        fit: the fit to report on.
+        path: the file to write.
         title: by default, what is fitted against what.
         notes: plain text, which follows the title.
         answers: what `gpcore.questions` gave for this fit, or questions to put to it, in order.

@@ -34,7 +34,11 @@ _COMPASS = (
 
 
 def headlines(fit: Fit) -> list[str]:
-    """The main findings as plain text, the most telling first. Intervals are 95%."""
+    """The main findings as plain text, the most telling first. Intervals are 95%.
+
+    Args:
+        fit: the fit to sum up, in three findings at most.
+    """
     found = list(islice(_findings(fit), _MOST))
     return found if len(found) > 1 else [*found, noise_sentence(fit)]
 

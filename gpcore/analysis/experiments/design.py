@@ -58,7 +58,9 @@ def design(
 
     Args:
         bounds: by input, (low, high) or a list of the names of its categories.
+        count: the number of runs.
         steps: by input, the distance between its settings, from its low end; 1 for whole numbers.
+        seed: another one gives another design.
     """
     runs = first_runs(bounds, count, steps, seed)
     if len(runs) < count:

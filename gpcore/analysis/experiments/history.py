@@ -18,7 +18,11 @@ _SLIM_CHANCE = 0.05
 def best_so_far(fit: Fit, goal: str = "maximise", limits: Limits | None = None) -> pd.DataFrame:
     """By round, the best run up to then whose readings met `limits`: its inputs and responses.
 
-    Rounds before the first such run are left out. `goal` and `limits` are as for `suggest`.
+    Rounds before the first such run are left out.
+
+    Args:
+        fit: a fit of the runs, whose table numbers them in a column "round".
+        goal, limits: as for `suggest`.
     """
     dataset, runs = fit.dataset, run_history(fit, goal, limits)
     best = runs["best row"].groupby(runs["round"]).last().loc[lambda rows: rows >= 0]

@@ -39,10 +39,13 @@ def suggest(
     the population.
 
     Args:
+        fit: a fit of the runs so far.
         goal: to maximise or minimise is to seek the greatest expected improvement; to learn is to
             shrink the curve's variance most, over the whole region.
+        count: the number of runs in the batch.
         bounds: by input, (low, high) or the categories allowed. By default they are the data's,
             but the dates of a series are those that come next.
+        seed: of the random search among settings.
         level: that of the predictions' intervals.
         steps: by input, the distance between its settings, in days for dates; 0 allows any value.
             By default it is 1 for an input that holds only whole numbers.

@@ -25,7 +25,14 @@ class Area(Answer):
 
 
 def area_above(fit: Fit, limit: float, at: At = None, level: float = 0.95) -> Area:
-    """The share of a map in which the surface passes `limit`. Its blank parts do not count."""
+    """The share of a map in which the surface passes `limit`. Its blank parts do not count.
+
+    Args:
+        fit: a fit with two inputs that are named as coordinates.
+        limit: a value of the surface, in y's units.
+        at: values for any other inputs; by default, their medians or commonest categories.
+        level: the probability within each interval.
+    """
     if not np.isfinite(limit):
         raise InputError("The limit must be a finite number.")
     held, grid = held_values(fit.encoding, at), Grid.of_map(fit, _SIDE, at)

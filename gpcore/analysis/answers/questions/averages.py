@@ -20,7 +20,17 @@ class Average(LineAnswer):
 def average(
     fit: Fit, along: str | None = None, at: At = None, between: Between = None, level: float = 0.95
 ) -> Average:
-    """The mean curve's integral on fine steps, with the spread of joint draws on coarser ones."""
+    """The curve's average over a range, and the area under it.
+
+    It is the mean curve's integral on fine steps, with the spread of joint draws on coarser ones.
+
+    Args:
+        fit: the fit whose curve is asked about.
+        along: the input that varies; by default, the first of numbers or dates.
+        at: values for the other inputs; by default, their medians or commonest categories.
+        between: the range of `along`, as (low, high); by default, the data's.
+        level: the probability within each interval.
+    """
     line = Line.of(fit, along, at, between)
     fine = line.cut(max(line.steps, 1000))
     centre = float(_mean_along(fine, fine.belief().curve.mean))

@@ -52,6 +52,7 @@ def calibrate(
     So the interval allows for the readings' own noise, and for the doubt about the curve.
 
     Args:
+        fit: the fit of the standards.
         readings: a number or a list of replicates for each unknown; in a mapping, by name.
         along: the input to read back; by default, the first of numbers.
         at: values for the other inputs. It may name the subject, such as the run, whose standards

@@ -50,6 +50,7 @@ def changes(fit: Fit, at: At = None, level: float = 0.95) -> Changes:
     """The steps and kinks of `fit`: those that its search found, or that `changes=` gave it.
 
     Args:
+        fit: the fit whose curve is asked about.
         at: values for the other inputs, for the curve without each change. A step's size is that
             of any group that it names, and otherwise the average over the groups.
         level: the probability within each interval.

@@ -45,6 +45,7 @@ def difference(
     """The curve under the `first` setting, less and over the curve under the `second`.
 
     Args:
+        fit: the fit whose curve is asked about.
         first, second: a value, or a period (low, high), for some of the inputs. The curve is
             averaged over the others, as they occur in the rows.
         along: an input along which to give the difference too, in place of any value for it.

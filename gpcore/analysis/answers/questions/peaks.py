@@ -50,7 +50,16 @@ def peak(
     between: Between = None,
     level: float = 0.95,
 ) -> Peak:
-    """The curve's highest point along one input, or with `trough` its lowest."""
+    """The place and the height of the curve's highest point along one input.
+
+    Args:
+        fit: the fit whose curve is asked about.
+        trough: whether to seek the lowest point instead.
+        along: the input that varies; by default, the first of numbers or dates.
+        at: values for the other inputs; by default, their medians or commonest categories.
+        between: the range of `along`, as (low, high); by default, the data's.
+        level: the probability within each interval.
+    """
     line, sign = Line.of(fit, along, at, between), -1 if trough else 1
     if len(line.ticks) > JOINT_POINTS:
         line = line.foremost(_chance_of_highest(line.belief().curve, sign))
@@ -82,9 +91,15 @@ def peak(
 def overall_peak(
     fit: Fit, trough: bool = False, bounds: Bounds | None = None, level: float = 0.95
 ) -> OverallPeak:
-    """The curve's highest or lowest point over all inputs, within `bounds` as for `suggest`.
+    """The curve's highest point over all inputs.
 
     On a map without `bounds`, it is sought only where the map is not blank.
+
+    Args:
+        fit: the fit whose curve is asked about.
+        trough: whether to seek the lowest point instead.
+        bounds: by input, (low, high) or the categories allowed; by default, the data's.
+        level: the probability within each interval.
     """
     region = Region.of(fit.encoding, bounds)
     if len(fit.dataset.x) == 1 and not region.codes and region.ends[0] < region.ends[1]:

@@ -26,7 +26,15 @@ class Slope(LineAnswer):
 def slope(
     fit: Fit, along: str | None = None, at: At = None, between: Between = None, level: float = 0.95
 ) -> Slope:
-    """The curve's slope: at a point where the data can tell it, and else over a window."""
+    """The curve's slope: at a point where the data can tell it, and else over a window.
+
+    Args:
+        fit: the fit whose curve is asked about.
+        along: the input that varies; by default, the first of numbers or dates.
+        at: values for the other inputs; by default, their medians or commonest categories.
+        between: the range of `along`, as (low, high); by default, the data's.
+        level: the probability within each interval.
+    """
     line = Line.of(fit, along, at, between)
     needed = int(2 * line.width / line.detail)
     # An averaged fit pays for the draws once for each of its models.

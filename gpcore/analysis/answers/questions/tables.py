@@ -39,6 +39,7 @@ def pairs(fit: Fit, by: str | None = None, at: At = None, level: float = 0.95) -
     """The difference between every two groups, with limits that allow for their number.
 
     Args:
+        fit: the fit whose curve is asked about.
         by: the input that holds the groups; by default, the first of categories.
         at: values or periods for other inputs. The curve is averaged over the rest.
         level: the probability that all of the intervals hold at once.
@@ -84,6 +85,11 @@ def effects(fit: Fit, at: At = None, level: float = 0.95) -> Effects:
 
     A category is set against the first. An input of numbers has its average slope between its
     quartiles, which for a straight line is the line's slope.
+
+    Args:
+        fit: the fit whose curve is asked about.
+        at: values or periods for the inputs that are held. Those have no row in the table.
+        level: the probability within each interval, one at a time.
     """
     common = Setting.of(fit.encoding, at or {})
     if not common.free:

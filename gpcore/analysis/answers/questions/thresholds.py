@@ -33,7 +33,16 @@ def threshold(
     between: Between = None,
     level: float = 0.95,
 ) -> Threshold:
-    """Probabilities above `limit`, and the first crossing, which reads a calibration backwards."""
+    """The chance of lying above a limit along one input, and where the curve first crosses it.
+
+    Args:
+        fit: the fit whose curve is asked about.
+        limit: a value of the curve, in y's units.
+        along: the input that varies; by default, the first of numbers or dates.
+        at: values for the other inputs; by default, their medians or commonest categories.
+        between: the range of `along`, as (low, high); by default, the data's.
+        level: the probability within each interval.
+    """
     if as_numbers(limit, "The limit").ndim:
         raise InputError(f"The limit must be one number, not {limit!r}.")
     tail_probabilities(level)  # Refuses a bad level even if there is no crossing.

@@ -32,6 +32,10 @@ def guess(
     inputs. Otherwise it is the last, against the column that tracks it best, and up to two columns
     of groups; the other numbers join them in a designed experiment, or if they explain much more.
     No input is added to a given `x`.
+
+    Args:
+        frame: the table, such as `read_table(path).frame`.
+        x, y, subject: the names of the inputs, the target and the subject, where they are known.
     """
     inputs = () if x is None else as_names(x)
     known = [*inputs, *(name for name in (y, subject) if name is not None)]

@@ -157,3 +157,10 @@ def test_a_refit_names_the_column_that_does_not_match(rng):
     for changed in {"day": "Monday"}, {"calls": counts.calls - 0.5}:
         with pytest.raises(gp.InputError, match=next(iter(changed))):
             gp.refit(fit, counts.assign(**changed))
+
+
+def test_a_refit_keeps_a_known_kink(rng):
+    x = np.arange(80.0)
+    frame = pd.DataFrame({"x": x, "y": 0.3 * np.maximum(x - 40, 0) + rng.normal(0, 0.5, 80)})
+    fit = gp.fit(frame, "x", "y", changes={40: "kink"})
+    assert [(each.kind, each.number) for each in gp.refit(fit, frame).changes] == [("kink", 40)]

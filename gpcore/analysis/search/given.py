@@ -36,8 +36,13 @@ class Given:
     @classmethod
     def like(cls, fit: Fit) -> "Given":
         """The solver of `fit`, and the changes that it was given."""
-        known = [values_of(each.scale, [each.number])[0] for each in fit.changes if each.is_given]
-        return cls(solver=fit.solver, changes=list(dict.fromkeys(known)) or None)
+        kinds: dict[Any, str] = {}
+        for each in (each for each in fit.changes if each.is_given):
+            (place,) = values_of(each.scale, [each.number])
+            kinds[place] = "step" if kinds.get(place) == "step" else each.kind
+        # A kink beside a step was the search's choice, and one alone was asked for.
+        changes = kinds if "kink" in kinds.values() else list(kinds)
+        return cls(solver=fit.solver, changes=changes or None)
 
     @property
     def seeks_changes(self) -> bool:

@@ -28,3 +28,10 @@ def test_a_short_forecast_is_drawn_after_the_last_stretch_alone(rng):
     fit = gp.Fit.of(frame, "t", "y", gp.GP(gp.Matern(0.5), 1.0))
     starts = [fit_panel(fit, "t", {}, 0.95, [1000, end]).x["range"][0] for end in (1005, 1100)]
     assert starts[0] > 900 and starts[1] < 0
+
+
+def test_an_input_that_is_left_out_does_not_spoil_the_chart_of_effects(rng):
+    frame = pd.DataFrame(rng.normal(size=(60, 2)), columns=["a", "b"]).assign(y=lambda f: f.a)
+    fit = gp.Fit.of(frame, ["a", "b"], "y", gp.GP(gp.RBF(inputs=(0,)), 0.05))
+    figure = answer_figure(fit, gp.questions.effects(fit))
+    assert np.isfinite(figure["layout"]["xaxis"]["range"]).all()

@@ -79,6 +79,6 @@ def pairs_figure(fit: Fit, answer: questions.Pairs) -> Figure:
 def effects_figure(fit: Fit, answer: questions.Effects) -> Figure:
     table = answer.table
     names = [f"{row.input}: {row.comparison}" for row in table.itertuples()]
-    values = table[["effect", "lower", "upper"]].to_numpy()
+    values = table[["effect", "lower", "upper"]].fillna(0).to_numpy()  # for an input left out
     title = gap_title(fit, f"Effect on {fit.encoding.target.label}")
     return _figure(answer, names, fit.encoding.quantity.factor * values, title)

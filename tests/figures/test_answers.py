@@ -35,3 +35,9 @@ def test_an_input_that_is_left_out_does_not_spoil_the_chart_of_effects(rng):
     fit = gp.Fit.of(frame, ["a", "b"], "y", gp.GP(gp.RBF(inputs=(0,)), 0.05))
     figure = answer_figure(fit, gp.questions.effects(fit))
     assert np.isfinite(figure["layout"]["xaxis"]["range"]).all()
+
+
+def test_a_new_answer_along_an_input_needs_no_chart_of_its_own(rng):
+    frame = pd.DataFrame({"t": np.arange(20.0), "y": rng.normal(size=20)})
+    fit = gp.Fit.of(frame, "t", "y", gp.GP(gp.RBF(), 1.0))
+    assert answer_figure(fit, gp.questions.LineAnswer("So.", 0.95, "t", (0, 19), {}))["data"]

@@ -35,9 +35,9 @@ def answer_figure(
         if fit.encoding.coordinates and not name:
             return places.place_figure(fit, answer)
         return along.overall_peak_figure(fit, answer, name or fit.dataset.x[0], clouds)
-    if draw := _ON_THE_FIT.get(type(answer)):
-        return draw(fit, answer, clouds)
-    return _ALONE[type(answer)](fit, answer)
+    if draw := _ALONE.get(type(answer)):
+        return draw(fit, answer)
+    return _ON_THE_FIT.get(type(answer), along.plain_figure)(fit, answer, clouds)
 
 
 def answer_table(fit: Fit, answer: questions.Answer) -> pd.DataFrame | None:

@@ -29,6 +29,11 @@ def _cross(scale: Scale, x: questions.Estimate, y: questions.Estimate, name: str
     ]
 
 
+def plain_figure(fit: Fit, answer: questions.LineAnswer, clouds: Clouds | None) -> Figure:
+    """For an answer that has no chart of its own."""
+    return _figure(answer, _backdrop(fit, answer, clouds)[0])
+
+
 def peak_figure(fit: Fit, answer: questions.Peak, clouds: Clouds | None) -> Figure:
     panel, scale = _backdrop(fit, answer, clouds)
     panel.traces += _cross(scale, answer.location, answer.height, "Answer")

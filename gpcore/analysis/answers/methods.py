@@ -42,7 +42,7 @@ def _data(fit: Fit) -> list[str]:
         "Values known only to pass a limit were treated as censored."
         * (roles.censored is not None),
         f"We took {listed(warped, 20)}, and report results in the original units." * bool(warped),
-        f"Extreme values of {listed(fenced, 20)} were winsorised." * bool(fenced),
+        f"Extreme values of {listed(fenced, 20)} were shrunk logarithmically." * bool(fenced),
         "The noise variance was allowed to vary with the inputs." * bool(encoding.noise_profile),
     ]
 

@@ -28,3 +28,16 @@ def test_a_short_forecast_is_drawn_after_the_last_stretch_alone(rng):
     fit = gp.Fit.of(frame, "t", "y", gp.GP(gp.Matern(0.5), 1.0))
     starts = [fit_panel(fit, "t", {}, 0.95, [1000, end]).x["range"][0] for end in (1005, 1100)]
     assert starts[0] > 900 and starts[1] < 0
+
+
+def test_an_input_that_is_left_out_does_not_spoil_the_chart_of_effects(rng):
+    frame = pd.DataFrame(rng.normal(size=(60, 2)), columns=["a", "b"]).assign(y=lambda f: f.a)
+    fit = gp.Fit.of(frame, ["a", "b"], "y", gp.GP(gp.RBF(inputs=(0,)), 0.05))
+    figure = answer_figure(fit, gp.questions.effects(fit))
+    assert np.isfinite(figure["layout"]["xaxis"]["range"]).all()
+
+
+def test_a_new_answer_along_an_input_needs_no_chart_of_its_own(rng):
+    frame = pd.DataFrame({"t": np.arange(20.0), "y": rng.normal(size=20)})
+    fit = gp.Fit.of(frame, "t", "y", gp.GP(gp.RBF(), 1.0))
+    assert answer_figure(fit, gp.questions.LineAnswer("So.", 0.95, "t", (0, 19), {}))["data"]

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from types import ModuleType
 
 import joblib
 import numpy as np
@@ -112,11 +113,13 @@ def test_groups_get_safe_names_and_the_same_answers_on_two_processes(saved, long
         assert (tmp_path / "one" / name).read_bytes() == (tmp_path / "two" / name).read_bytes()
 
 
-def test_the_call_spreads_over_a_dask_cluster(saved, long_file, tmp_path):
+def test_the_call_spreads_over_a_dask_cluster(saved, long_file, tmp_path, monkeypatch):
+    # Streamlit's tests leave their script as the main module, which a new worker would run.
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     local = {
         "n_workers": 1,
         "threads_per_worker": 2,
-        "dashboard_address": None,
+        "dashboard_address": "127.0.0.1:0",
         "host": "127.0.0.1",
     }
     with Client(**local) as client, joblib.parallel_config("dask"):

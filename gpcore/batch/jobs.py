@@ -24,6 +24,16 @@ from gpcore.figures.report import report_page, results_of
 from gpcore.threads import one_thread
 
 File = tuple[str, Callable[[], bytes]]  # its name, and a function that reads it
+# Not every exception: a watcher of progress raises its own to abandon the whole batch.
+_FAULTS = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    MemoryError,
+    TypeError,
+    ValueError,
+)
 _MOST_WHOLE_REPORTS = 20  # Each carries 5 MB of plotly, so more share one copy.
 
 
@@ -100,7 +110,7 @@ class Batch:
                 found = self._outcome(job, is_whole=not shares_plotly(count))
         except InputError as error:
             found = Outcome(failed_row(error))
-        except (ArithmeticError, LookupError, MemoryError, TypeError, ValueError) as error:
+        except _FAULTS as error:
             logging.getLogger(__name__).exception("The analysis of %s failed", job.labels)
             found = Outcome(failed_row(f"gpcore failed on it: {type(error).__name__}: {error}"))
         report = {"report": f"{job.stem}.html"} if found.report else {}

@@ -13,7 +13,7 @@ _MOST_MARKED = 500
 
 def explanation_figure(explanation: Explanation, path: Path, position: int, point: Array) -> Figure:
     scale, encoding = path.scale, explanation.fit.encoding
-    target, is_linked = encoding.target, bool(encoding.family.link.title)
+    target, is_linked = encoding.target, not encoding.family.link.is_identity
     x = base.positions(scale, path.numbers)
     bumps = explanation.bumps(path.x, position)
     is_up = bumps.sum(axis=1) > 0

@@ -7,6 +7,7 @@ import pandas as pd
 
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.predictions import added_columns
 from gpcore.analysis.fitted.slices import input_position
 from gpcore.figures import base
 from gpcore.figures.base import BLUE, GREEN, ORANGE, RED, Figure, Panel, Trace
@@ -23,8 +24,8 @@ def _with_bars(trace: Trace, lower: Any, upper: Any, colour: str, thickness: flo
 
 
 def _result_marks(x: Any, results: pd.DataFrame, name: str, level: float) -> list[Trace]:
-    """For the last eight columns of `predict_rows`."""
-    mean, _, lower, upper, _, low, high = results.iloc[:, -8:-1].to_numpy(float).T
+    names = ["mean", "lower", "upper", "observed_lower", "observed_upper"]
+    mean, lower, upper, low, high = added_columns(results)[names].to_numpy(float).T
     dots = base.markers(x, mean, name, RED, size=8)
     wide = base.markers(x, mean, f"New reading, {100 * level:g}%", ORANGE, symbol="square")
     narrow = base.markers(x, mean, f"Curve, {100 * level:g}%", BLUE, symbol="square")
@@ -47,7 +48,7 @@ def marked_figure(
         )
     elif len(results):
         dots = base.markers(
-            base.places(scale, results[along]), results.iloc[:, -8].to_numpy(), name, RED
+            base.places(scale, results[along]), added_columns(results)["mean"].to_numpy(), name, RED
         )
         panel.traces.append(
             dots | {"marker": {"color": RED, "size": 10 if len(results) < 20 else 4}}

@@ -69,7 +69,8 @@ class Workspace:
 
     def edit(self, label: str, change: Callable[[Fit], Fit]) -> None:
         """Change the model. A repair may also leave rows out or give a column a role, for good."""
-        fit, unchanged = change(self.fit), self._next_step(label)
+        settled = vars(Given.of(self.recipe, self.fit.dataset))
+        fit, unchanged = change(self.fit.with_settled(settled)), self._next_step(label)
         if fit.dataset is self.fit.dataset:
             step = replace(unchanged, fit=fit.to_record())
         else:

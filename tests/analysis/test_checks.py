@@ -4,7 +4,7 @@ import pytest
 
 import gpcore as gp
 from gpcore.analysis.checks import check
-from gpcore.analysis.search import held_out_scores
+from gpcore.analysis.search import held_out_scores, searched_again
 
 
 def sample(rows, seed=0):
@@ -122,3 +122,11 @@ def test_settings_that_are_off(changes, title):
 def test_no_signal_and_too_few_rows():
     assert titles(fitted(*sample(100))) == ["The fit explains next to nothing"]
     assert titles(fitted([1, 2, 4], [1, 3, 2])) == ["Too few rows"]
+
+
+def test_a_repair_that_searches_again_keeps_what_was_settled(rng):
+    sales = np.exp(5 + rng.normal(0.03, 0.05, 90).cumsum())
+    frame = pd.DataFrame({"month": pd.date_range("2010", periods=90, freq="MS"), "sales": sales})
+    fit = gp.fit(frame, "month", "sales", transforms={"sales": "sqrt"})
+    assert searched_again(fit, fit.dataset.without_outliers([40])).encoding.target.warp.power == 0.5
+    assert searched_again(fit.with_settled({}), fit.dataset).encoding.target.warp.power == 0

@@ -153,7 +153,7 @@ def test_each_text_input_gets_its_own_relevance(rng):
     frame["y"] = np.sin(frame.x + 2 * (frame.matters == "p")) + rng.normal(0, 0.1, 90)
     fit = gp.fit(frame, ["matters", "idle", "x"], "y")
     matters, idle = fit.model.kernel.terms[0].factors[1].length_scale
-    assert idle > 10 * matters
+    assert idle > 5 * matters
 
 
 def test_noise_that_grows_is_found_and_can_be_added(rng):

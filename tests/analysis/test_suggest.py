@@ -163,7 +163,8 @@ def test_with_a_subject_suggestions_are_for_the_population():
 def test_few_runs_that_show_no_signal_are_followed_near_the_best():
     rng = np.random.default_rng(1)
     runs = pd.DataFrame(rng.random((10, 4)), columns=list("abcd")).assign(y=rng.normal(size=10))
-    assert "signal" in " ".join((fit := gp.fit(runs, list("abcd"), "y")).notes)
+    fit = gp.fit(runs, list("abcd"), "y")
+    assert "signal" in " ".join(fit.notes)
     distances = np.linalg.norm(
         gp.suggest(fit)[list("abcd")].to_numpy() - runs[list("abcd")], axis=1
     )

@@ -12,7 +12,7 @@ from gpcore.analysis.fitted.components import (
     Walk,
 )
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.wording import listed
+from gpcore.analysis.wording import listed, with_article
 from gpcore.tables.table import counted
 
 
@@ -68,7 +68,7 @@ def _term(component: Component) -> str:
     """Such as "a smooth curve (Matérn 5/2 kernel)"."""
     name = component.name
     if not isinstance(component, Memory):
-        name = f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+        name = with_article(name)
     if isinstance(component, Line) and component.categories:
         return f"{name} that differs by {listed(component.categories)}"
     is_plain = isinstance(component, Change | Individual | Level | Line | Walk)

@@ -11,7 +11,7 @@ from scipy.special import fdtrc
 from gpcore.analysis.checks.residuals import CHANCE, Residuals
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.fitted.fit import Fit
-from gpcore.analysis.search import Given, search, winner
+from gpcore.analysis.search import searched_again
 from gpcore.arrays import own_rng
 from gpcore.tables import column_kind
 
@@ -42,7 +42,7 @@ class Clustering:
             roles = replace(roles, x=(*roles.x, self.column), groups=codes)
         dataset = Dataset.with_roles(old.table.iloc[old.positions], roles)
         dataset = replace(dataset, left_out=old.left_out | dataset.left_out, strays=old.strays)
-        return winner(search(dataset, Given.like(fit)))
+        return searched_again(fit, dataset)
 
 
 def strongest_clustering(residuals: Residuals) -> Clustering | None:

@@ -11,10 +11,8 @@ from gpcore.analysis.checks.residuals import CHANCE, FEWEST_ROWS, Residuals, Spr
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import (
-    Given,
     has_better_curve,
-    search,
-    winner,
+    searched_again,
     with_better_curve,
     with_better_likelihood,
     with_cycle,
@@ -201,7 +199,7 @@ def without_rows(fit: Fit, positions: Indices) -> Fit:
     dataset = fit.dataset.without_outliers(positions)
     has_calendar = any(each.is_of_calendar for each in fit.cycles)
     if isinstance(fit.model.kernel, Constant) or fit.is_series or has_calendar:
-        return winner(search(dataset, Given.like(fit)))
+        return searched_again(fit, dataset)
     return _optimised(fit.with_encoding(replace(fit.encoding, dataset=dataset)))
 
 

@@ -9,6 +9,7 @@ from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.experiments.grid import by_column
 from gpcore.analysis.experiments.limits import Limits, limit_ends, response_name
 from gpcore.analysis.fitted.fit import Fit
+from gpcore.analysis.fitted.predictions import ADDED, added_columns
 from gpcore.analysis.wording import value_text
 from gpcore.errors import InputError
 
@@ -88,7 +89,10 @@ def seems_finished(
     if (row := history["best row"].iloc[-1]) < 0:
         return False
     best = fit.predict(fit.dataset.frame.iloc[[row]][list(fit.dataset.x)])["mean"].item()
-    lower, upper = planned.iloc[:, -6], planned.iloc[:, -5]
-    loses = upper < best if goal == "maximise" else lower > best
-    breaks = (planned.iloc[:, -8 - limit_count : -8] < _SLIM_CHANCE).any(axis=1)
+    added, chances = (
+        added_columns(planned),
+        planned.iloc[:, -len(ADDED) - limit_count : -len(ADDED)],
+    )
+    loses = added["upper"] < best if goal == "maximise" else added["lower"] > best
+    breaks = (chances < _SLIM_CHANCE).any(axis=1)
     return bool((loses | breaks).all())

@@ -49,6 +49,8 @@ class Fit:
     notes: tuple[str, ...] = ()
     # Fits of the same rows on other scales, with their shares of every prediction.
     rivals: tuple[tuple[float, "Fit"], ...] = ()
+    # The arguments that the search was given, by which a repair's search abides. It is not saved.
+    settled: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         weights = as_numbers(self.weights, "plausible")
@@ -198,7 +200,7 @@ class Fit:
             if not isinstance(leaf, LocatedKernel):
                 return leaf
             x = encoding.recoded(np.full((1, encoding.width), leaf.at), self.encoding)
-            return replace(leaf, at=x[0, (leaf.inputs or [0])[0]])
+            return replace(leaf, at=x[0, leaf.first_input])
 
         model = self.model.with_kernel(self.model.kernel.with_leaves(moved))
         return replace(self.with_model(model), encoding=encoding)
@@ -209,10 +211,16 @@ class Fit:
         return replace(self, model=model, fixed=fixed, plausible=(), notes=(), rivals=())
 
     def with_notes(self, *notes: str) -> "Fit":
+        return self._annotated(notes=notes)
+
+    def with_settled(self, settled: Mapping[str, Any]) -> "Fit":
+        return self._annotated(settled=settled)
+
+    def _annotated(self, **changes: Any) -> "Fit":
         """This very fit, whose posterior need not be computed again."""
-        noted = replace(self, notes=notes)
-        vars(noted).update(vars(self) | {"notes": notes})
-        return noted
+        annotated = replace(self, **changes)
+        vars(annotated).update(vars(self) | changes)
+        return annotated
 
     def optimized(self) -> "Fit":
         """The same form of model, at its best hyperparameters."""

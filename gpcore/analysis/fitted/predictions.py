@@ -18,6 +18,7 @@ from gpcore.tables.cells import MISSING_VALUE
 from gpcore.tables.table import unique_names
 
 MOST_POINTS = 1_000_000
+ADDED = "mean", "std", "lower", "upper", "observed_std", "observed_lower", "observed_upper", "flag"
 
 
 def predict_rows(
@@ -67,12 +68,19 @@ def predict_rows(
     return pd.concat([leading, results], axis=1)
 
 
+def added_columns(results: pd.DataFrame) -> pd.DataFrame:
+    """Those that `predict_rows` added, named as by `Fit.predict`, and `flag`."""
+    return results.iloc[:, -len(ADDED) :].set_axis(list(ADDED), axis=1)
+
+
 def as_rates(fit: Fit, results: pd.DataFrame) -> pd.DataFrame:
     """Results of `predict_rows` for each unit of exposure or each trial, as charts show them."""
     if (name := fit.dataset.roles.size) is None or name not in results:
         return results
     sizes = _as_kind(results[name], "number")
-    return results.assign(**{each: results[each] / sizes for each in results.columns[-8:-1]})
+    return results.assign(
+        **{each: results[each] / sizes for each in results.columns[-len(ADDED) : -1]}
+    )
 
 
 def _flag(flags: np.ndarray, flag: str, rows: np.ndarray) -> None:

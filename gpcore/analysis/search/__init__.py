@@ -6,6 +6,7 @@ from gpcore.analysis.search.given import Given
 from gpcore.analysis.search.greedy import search
 from gpcore.analysis.search.repairs import (
     has_better_curve,
+    searched_again,
     with_better_curve,
     with_better_likelihood,
     with_cycle,
@@ -20,6 +21,7 @@ __all__ = [
     "has_better_curve",
     "held_out_scores",
     "search",
+    "searched_again",
     "trial_kernel",
     "winner",
     "with_better_curve",

@@ -85,7 +85,7 @@ def fit(
     if kernel is None:
         if fixed:
             raise InputError("fixed names parameters of a kernel. Give kernel= as well.")
-        return winner(search(dataset, given))
+        return winner(search(dataset, given)).with_settled(vars(given))
     names = [fixed] if isinstance(fixed, str) else fixed
     with progress.stage(_TASK, 0.0, 0.9):
         best = _with_kernel(dataset, given, kernel, names)

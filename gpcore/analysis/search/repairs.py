@@ -1,14 +1,18 @@
 """Single moves of the search, for mending any fit."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from gpcore import progress
+from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.fitted.fit import Fit
 from gpcore.analysis.search import moves, rescalings
-from gpcore.analysis.search.candidate import concluded
+from gpcore.analysis.search.candidate import concluded, winner
 from gpcore.analysis.search.cycles import likely_cycles
+from gpcore.analysis.search.given import Given
+from gpcore.analysis.search.greedy import search
 from gpcore.analysis.search.noise import varying_noise
 from gpcore.analysis.search.sample import Sample
 from gpcore.analysis.search.scoring import Scoring
@@ -17,6 +21,12 @@ from gpcore.kernels import Role
 from gpcore.model.periodogram import Peak
 
 _TASK = "Mending the fit"
+
+
+def searched_again(fit: Fit, dataset: Dataset) -> Fit:
+    """The best model of those rows or columns that keeps to what was settled for `fit`."""
+    settled = {name: each for name, each in fit.settled.items() if each is not None}
+    return winner(search(dataset, replace(Given.like(fit), **settled))).with_settled(fit.settled)
 
 
 def with_varying_noise(fit: Fit) -> Fit:

@@ -38,7 +38,7 @@ def adjusted_readings(fit: Fit, rows: Indices, point: Array, kept: Collection[in
     f = fit.posterior.solution.mean(x) + encoding.offset
     before, after = np.split(f, 2)
     link, target = fit.model.likelihood.link, encoding.target
-    if not link.title:
+    if link.is_identity:
         return target.restore(target.standardise(readings) + after - before)
     if isinstance(link, Log):
         return readings * np.exp((after - before).clip(-30, 30))

@@ -24,7 +24,7 @@ def formula_of(kernel: Kernel) -> str:
 
 def prior_scale(encoding: Encoding) -> Scale:
     """Draws pass through the link, but not a transform, which would make them too wild to read."""
-    return encoding.target if encoding.family.link.title else encoding.latent
+    return encoding.latent if encoding.family.link.is_identity else encoding.target
 
 
 def prior_draws(encoding: Encoding, model: GP, path: Path, count: int, seed: int) -> Array:
@@ -38,7 +38,7 @@ def prior_range(encoding: Encoding, kernel: Kernel, path: Path) -> Array:
     scale, link = prior_scale(encoding), encoding.family.link
     sd = np.sqrt(max(kernel.diagonal(path.x).max(), 1.0))
     low, high = scale.restore(link.average(encoding.offset + 3.3 * sd * np.array([-1, 1])))
-    if link.title:  # An exponential's rare peaks would flatten all the rest.
+    if not link.is_identity:  # An exponential's rare peaks would flatten all the rest.
         low, high = scale.centre, min(high, 2.5 * scale.high)
         low, high = low - 0.03 * (high - low), high + 0.03 * (high - low)
     return np.array([low, high])

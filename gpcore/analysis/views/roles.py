@@ -1,8 +1,7 @@
 """What is fitted, in one line."""
 
-from collections.abc import Sequence
-
 from gpcore.analysis.data.encoding import Encoding
+from gpcore.analysis.wording import listed
 
 _MOST_NAMED = 4
 
@@ -15,9 +14,9 @@ def roles_line(encoding: Encoding) -> str:
     if roles.size is not None:
         text += f" {'out of' if roles.exposure is None else 'per'} {roles.size}"
     if numbers:
-        text += f" against {_listed(numbers)}" + "," * bool(groups)
+        text += f" against {listed(numbers, _MOST_NAMED)}" + "," * bool(groups)
     if groups:
-        text += f" by {_listed(groups)}"
+        text += f" by {listed(groups, _MOST_NAMED)}"
     is_so_named = str(roles.subject).lower() == "subject"
     clauses = {
         "repeated for each {}" if is_so_named else "each {} is a subject": roles.subject,
@@ -26,10 +25,3 @@ def roles_line(encoding: Encoding) -> str:
         "known to be {}": roles.monotone,
     }
     return "; ".join([text, *(form.format(n) for form, n in clauses.items() if n is not None)])
-
-
-def _listed(names: Sequence[object]) -> str:
-    *first, last = map(str, names)
-    if len(names) > _MOST_NAMED:
-        first, last = first[:2], f"{len(names) - 2} more"
-    return f"{', '.join(first)} and {last}" if first else last

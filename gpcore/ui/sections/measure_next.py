@@ -9,6 +9,7 @@ from gpcore.analysis.experiments.history import best_text, run_history, seems_fi
 from gpcore.analysis.experiments.limits import Limit, limit_ends, response_fit
 from gpcore.analysis.experiments.sheet import as_cells
 from gpcore.analysis.experiments.suggest import MOST_SUGGESTIONS, Goal, choose, shortfall
+from gpcore.analysis.fitted.predictions import added_columns
 from gpcore.figures.rounds import rounds_figure
 from gpcore.ui import state, widgets
 from gpcore.ui.component import chart
@@ -92,6 +93,6 @@ def _charts(results: pd.DataFrame, goal: Goal, ends: dict[str, Ends], level: flo
             chart(
                 "rounds", rounds_figure(history, fit.encoding.target, _CHART_HEIGHT), view="rounds"
             )
-    if results.iloc[:, -8].notna().any():
+    if added_columns(results)["mean"].notna().any():
         with planned:
             results_chart("suggestions", results, "Suggestions", level, None, height=_CHART_HEIGHT)

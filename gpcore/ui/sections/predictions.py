@@ -10,7 +10,13 @@ import streamlit as st
 from gpcore.analysis.data.new_inputs import NewInputs, read_inputs, typed_inputs
 from gpcore.analysis.data.scale import Scale
 from gpcore.analysis.fitted.horizon import horizon
-from gpcore.analysis.fitted.predictions import as_rates, input_range, predict_rows
+from gpcore.analysis.fitted.predictions import (
+    ADDED,
+    added_columns,
+    as_rates,
+    input_range,
+    predict_rows,
+)
 from gpcore.analysis.storage.document import InputsFile
 from gpcore.analysis.views.groups import Grouping
 from gpcore.analysis.views.periods import runs_in_time
@@ -79,7 +85,7 @@ def predictions(level: float) -> None:
         results_chart("predictions", values, "Predictions", level, scale if is_line else None, whom)
     if is_line:
         held_section(scale)
-    if source != "Forecast" and (flagged := int((results.iloc[:, -1] != "").sum())):
+    if source != "Forecast" and (flagged := int((added_columns(results)["flag"] != "").sum())):
         side.caption(f"{flagged:,} of {len(results):,} rows have a flag; see the last column.")
     results_table(results, "predictions.csv", side)
 
@@ -93,7 +99,7 @@ def _predicted(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The results beside the rows' values, to be drawn, and beside their cells as written."""
     results = predict_rows(state.workspace().fit, rows, level, written)
-    return pd.concat([rows, results.iloc[:, -8:]], axis=1), results
+    return pd.concat([rows, results.iloc[:, -len(ADDED) :]], axis=1), results
 
 
 def results_chart(
@@ -123,7 +129,7 @@ def results_chart(
     if along is None or has_own_subjects:
         chart(key, rows_figure(results, fit.encoding.target, name, level, height), view="rows")
         return
-    predicted = results[results.iloc[:, -8].notna()]
+    predicted = results[added_columns(results)["mean"].notna()]
     code = None
     if subject and at.pop(subject.name, None) is not None:
         code = int(fit.encoding.encode(results.head(1))[0, -1])

@@ -189,7 +189,7 @@ def _rest_and_jumps(
     rng: np.random.Generator,
 ) -> tuple[Array, Array]:
     """Joint draws of f at x without a step, and of its jump in the group of each x."""
-    position, sides = (term.inputs or [0])[0], np.tile(x, (2, 1, 1))
+    position, sides = term.first_input, np.tile(x, (2, 1, 1))
     sides[:, :, fit.encoding.numeric] = 0  # A jump is the same at any value of other numbers.
     sides[:, :, position] = term.at + np.array([[-1e-9], [0.0]])
     points, which = np.unique(np.vstack([x, *sides]), axis=0, return_inverse=True)
@@ -213,7 +213,7 @@ def _rest_and_size(
     """
     problem = without_term(posterior.solution.problem, term)
     rows, solver = problem.observations, fit.solver.pinned(problem)
-    h = term.shape(rows.x[:, (term.inputs or [0])[0]])[0]
+    h = term.shape(rows.x[:, term.first_input])[0]
     of_y, of_h, of_both = (
         solver.condition(replace(problem, observations=replace(rows, y=y)))
         for y in (rows.y, h, rows.y + h)

@@ -48,7 +48,7 @@ def outcomes(kind: str, declared: bool, rng: np.random.Generator) -> list[bool]:
     )
     truths = np.exp(rng.uniform(*np.log(doses[[0, -1]]), UNKNOWNS))
     readings = [read(np.full(rng.integers(1, 4), each)) for each in truths]
-    return list(map(holds, gp.questions.calibrate(fit, readings).inputs, truths))
+    return list(map(holds, gp.questions.calibrate(fit, readings).inputs, truths, strict=True))
 
 
 if __name__ == "__main__":

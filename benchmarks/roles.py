@@ -98,7 +98,7 @@ class Labelled:
     sizes: list[str]
 
     @classmethod
-    def of(cls, line: str) -> "Labelled":
+    def of(cls, line: str) -> Labelled:
         name, *roles = line.split(";")
         return cls(name, *(names.split() for names in roles))
 

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from gpcore.errors import InputError
 
-Array = NDArray[np.float64]
-Indices = NDArray[np.intp]
+type Array = NDArray[np.float64]
+type Indices = NDArray[np.intp]
 
 MEMORY_LIMIT = 4 * 2**30  # bytes that one computation may allocate
 

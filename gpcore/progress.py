@@ -3,11 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
 
-Watcher = Callable[[str, float], None]
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+type Watcher = Callable[[str, float], None]
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
@@ -39,7 +36,9 @@ def stage(task: str, start: float, end: float) -> Iterator[None]:
         yield
 
 
-def each(task: str, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def each[Item, Result](
+    task: str, work: Callable[[Item], Result], items: Iterable[Item]
+) -> list[Result]:
     """`work` on every item, each as an equal stage of `task`."""
     items = list(items)
     results = []

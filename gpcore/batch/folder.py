@@ -65,5 +65,5 @@ class Folder:
             name = record["row"].get("report")
             is_whole = not name or digest((self.path / name).read_bytes()) == record["report"]
             return Outcome(record["row"], "", record["forecast"]) if is_whole else None
-        except (OSError, ValueError, LookupError):
+        except OSError, ValueError, LookupError:
             return None

@@ -23,7 +23,7 @@ from gpcore.errors import InputError
 from gpcore.figures.report import report_page, results_of
 from gpcore.threads import one_thread
 
-File = tuple[str, Callable[[], bytes]]  # its name, and a function that reads it
+type File = tuple[str, Callable[[], bytes]]  # its name, and a function that reads it
 # Not every exception: a watcher of progress raises its own to abandon the whole batch.
 _FAULTS = (
     ArithmeticError,
@@ -43,7 +43,7 @@ class Job:
     stem: str  # of its report's name: safe on any system, and unique in the batch
     data: Callable[[], bytes] | bytes | Source | InputError
 
-    def loaded(self) -> "Job":
+    def loaded(self) -> Job:
         """With its file's content, so that another machine can do it."""
         try:
             return replace(self, data=self.data()) if callable(self.data) else self

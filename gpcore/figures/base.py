@@ -14,8 +14,8 @@ from gpcore.analysis.data.scale import Scale
 from gpcore.arrays import Array
 from gpcore.figures.logarithmic import LINEAR, Logs
 
-Figure = dict[str, Any]
-Trace = dict[str, Any]
+type Figure = dict[str, Any]
+type Trace = dict[str, Any]
 
 # After Okabe and Ito, in shades that stand out on a light and on a dark page.
 BLUE, ORANGE, GREEN, PINK, RED, SKY = (
@@ -153,7 +153,7 @@ class Panel:
     images: list[dict[str, Any]] = field(default_factory=list)
     logs: Logs = LINEAR  # All but the images are given as if the axes were linear.
 
-    def on_its_axes(self) -> "Panel":
+    def on_its_axes(self) -> Panel:
         panel = replace(self, logs=LINEAR)
         for name, log in self.logs._asdict().items():
             if log:

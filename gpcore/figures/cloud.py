@@ -44,7 +44,7 @@ _MOST_TRACKS = 120  # subjects whose readings are joined; more lines would hide 
 # So that colour is not all that tells groups apart.
 _SYMBOLS = "circle", "square", "diamond", "cross", "star", "hexagon"
 
-Window = dict[str, tuple[float, float]]  # the ranges of "x" and "y" that are in view
+type Window = dict[str, tuple[float, float]]  # the ranges of "x" and "y" that are in view
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,7 @@ class LogAxis:
     gap: float = 0.5  # in decades, from zero's place to `least`
 
     @classmethod
-    def of(cls, encoding: Encoding, scale: Scale) -> "LogAxis | None":
+    def of(cls, encoding: Encoding, scale: Scale) -> LogAxis | None:
         """None if the input cannot have one."""
         if scale.kind != "number" or scale.low < 0:
             return None
@@ -62,7 +62,7 @@ class LogAxis:
         axis = linear | {"type": "log", "range": [float(low - margin), float(high + margin)]}
         if high - low < 1 and not self.has_zero:
             return axis
-        powers = 10.0 ** np.arange(np.floor(low), high + 1)
+        powers = 10.0 ** np.arange(float(np.floor(low)), float(high) + 1)
         steps = [1, 2, 5] if high - low < 2.5 else [1, 3] if high - low < 3.5 else [1]
         ticks = np.outer(powers, steps).ravel()
         if self.has_zero:
@@ -91,7 +91,7 @@ class Logs(NamedTuple):
     y: LogAxis | None = None
 
     @classmethod
-    def of(cls, encoding: Encoding, scale: Scale, x: bool | None = None, y: bool = False) -> "Logs":
+    def of(cls, encoding: Encoding, scale: Scale, x: bool | None = None, y: bool = False) -> Logs:
         """As wished, where the values allow it. By default, an input is as the model sees it."""
         is_log = scale.warp.power == 0 if x is None else x
         low = encoding.target.low

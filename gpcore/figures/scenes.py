@@ -24,7 +24,7 @@ MOST_FACETS = 20
 _LEAST_FORECAST = 0.02  # of the data's span. A shorter one is drawn after the last stretch alone.
 
 # As `facet_cloud`, less its fit. The dashboard passes one that remembers.
-Clouds = Callable[[Scale, Facet, Window | None, int, Logs], Cloud]
+type Clouds = Callable[[Scale, Facet, Window | None, int, Logs], Cloud]
 
 
 def clouds_of(fit: Fit) -> Clouds:

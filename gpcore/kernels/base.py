@@ -15,7 +15,7 @@ from gpcore.kernels.pairs import AllPairs, Pairs, RowPairs
 from gpcore.kernels.parameters import Parameter, Role, changed_values
 
 # Weights W, one a pair, to Σ W ∂k/∂log θ for each parameter θ. No n × n × p array ever exists.
-Pullback = Callable[[Array], Array]
+type Pullback = Callable[[Array], Array]
 
 # A subclass that overrides one of these is another function of x, whatever its parent was.
 _READERS_OF_X = ("covariance", "evaluate", "matrix", "diagonal")
@@ -56,20 +56,20 @@ class Kernel(ABC):
         """Plain data for `kernel_from_dict`."""
 
     @property
-    def terms(self) -> tuple["Kernel", ...]:
+    def terms(self) -> tuple[Kernel, ...]:
         """The additive parts."""
         return (self,)
 
     @property
-    def factors(self) -> tuple["Kernel", ...]:
+    def factors(self) -> tuple[Kernel, ...]:
         return (self,)
 
     @property
-    def leaves(self) -> tuple["Kernel", ...]:
+    def leaves(self) -> tuple[Kernel, ...]:
         """The kernels of which it is a sum or a product, at any depth."""
         return (self,)
 
-    def with_leaves(self, change: Callable[["Kernel"], "Kernel"]) -> "Kernel":
+    def with_leaves(self, change: Callable[[Kernel], Kernel]) -> Kernel:
         """This kernel with each of `leaves` changed."""
         return change(self)
 
@@ -108,10 +108,10 @@ class Kernel(ABC):
         """This kernel with the named parameters changed."""
         return self.with_values(changed_values(self.parameters, changes))
 
-    def __add__(self, other: "Kernel") -> "Sum":
+    def __add__(self, other: Kernel) -> Sum:
         return Sum(self.terms + other.terms) if isinstance(other, Kernel) else NotImplemented
 
-    def __mul__(self, other: "Kernel") -> "Product":
+    def __mul__(self, other: Kernel) -> Product:
         if not isinstance(other, Kernel):
             return NotImplemented
         return Product(self.factors + other.factors)

@@ -15,7 +15,7 @@ from gpcore.kernels.pairs import Pairs
 from gpcore.kernels.parameters import Parameter, Role, checked, parameter, parameter_fields
 
 # Weights W to Σ W ∂k/∂log θ, by field name; one value for each input where θ may differ by input.
-Derivatives = Callable[[Array], dict[str, Any]]
+type Derivatives = Callable[[Array], dict[str, Any]]
 
 
 def signal_variance() -> Any:
@@ -34,7 +34,7 @@ class BasicKernel(Kernel):
 
     inputs: tuple[int, ...] | None = field(default=None, kw_only=True)
     is_stationary: ClassVar[bool] = False
-    kinds: ClassVar[dict[str, type["BasicKernel"]]] = {}
+    kinds: ClassVar[dict[str, type[BasicKernel]]] = {}
 
     def __init_subclass__(cls) -> None:
         BasicKernel.kinds[cls.__name__] = cls

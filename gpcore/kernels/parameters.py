@@ -11,7 +11,7 @@ import numpy as np
 from gpcore.errors import InputError
 
 # One value for all inputs, or one for each.
-PerInput = float | tuple[float, ...]
+type PerInput = float | tuple[float, ...]
 
 
 class Role(Enum):
@@ -77,7 +77,7 @@ def checked(declared: Field, value: Any) -> PerInput:
     label, per_input = declared.metadata["label"], declared.metadata["per_input"]
     try:
         array = np.asarray(value, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         array = np.array(np.nan)
     if array.ndim > per_input or array.size == 0 or not ((array > 0) & (array < np.inf)).all():
         # The value is not quoted: it may be a standardised form of what the user typed.

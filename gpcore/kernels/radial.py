@@ -10,7 +10,7 @@ from gpcore.kernels.pairs import Pairs
 from gpcore.kernels.parameters import PerInput, Role, for_inputs, parameter
 
 # Gives −2 ∂k/∂r², and ∂k/∂log θ by name for any further parameter. Called only for gradients.
-Slopes = Callable[[], tuple[Array, dict[str, Array]]]
+type Slopes = Callable[[], tuple[Array, dict[str, Array]]]
 
 
 def length_scale() -> Any:

@@ -27,7 +27,7 @@ class Tilted(NamedTuple):
 class Likelihood(ABC):
     """Subclasses are frozen dataclasses. The average of y is size × link.average(f)."""
 
-    kinds: ClassVar[dict[str, type["Likelihood"]]] = {}
+    kinds: ClassVar[dict[str, type[Likelihood]]] = {}
     title: ClassVar[str]  # for a menu
     words: ClassVar[str]  # completes "The readings are taken as …"
     link: ClassVar[Link]

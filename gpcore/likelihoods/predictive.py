@@ -115,7 +115,7 @@ class Predictive:
         mean, variance = self.latent_moments()
         return type(self)(np.ones(1), [likelihood], mean[None], variance[None], self.readings)
 
-    def _root(self, probability: float, axis: "_Line | _Span", guess: Array) -> Array:
+    def _root(self, probability: float, axis: _Line | _Span, guess: Array) -> Array:
         """The y whose smooth distribution function is `probability`, sought along `axis`."""
 
         def excess(positions: Array, rows: Array) -> Array:

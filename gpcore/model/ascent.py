@@ -38,7 +38,7 @@ class Ascent:
     sites: Sites | None = None
 
     @classmethod
-    def start(cls, space: Space, solver: Solver, rows: Data, point: Array) -> "Ascent":
+    def start(cls, space: Space, solver: Solver, rows: Data, point: Array) -> Ascent:
         # A first guess: a row says a fixed amount about the likelihood, and less about the kernel.
         of_likelihood = space.has_role(Role.NOISE) / 4 + space.has_role(Role.SCATTER) / 30
         curvature = np.diag(
@@ -48,14 +48,14 @@ class Ascent:
         unmeasured = cls(space, solver, rows, point, space.strides(point), 0.0, point, curvature)
         return unmeasured.at(point)
 
-    def at(self, point: Array) -> "Ascent":
+    def at(self, point: Array) -> Ascent:
         progress.report(TRIAL, 0.0)
         value, gradient, sites = evidence(self.space.at(point), self.rows, self.solver, self.sites)
         log_prior, pull = self.space.log_prior(point)
         value, gradient = value + log_prior, (gradient[self.space.is_free] + pull) * self.strides
         return replace(self, point=point, value=value, gradient=gradient, sites=sites)
 
-    def on(self, solver: Solver, rows: Data) -> "Ascent":
+    def on(self, solver: Solver, rows: Data) -> Ascent:
         """From the same point, on other rows. More rows sharpen the peak, most of all in τ²."""
         of_likelihood = self.space.has_role(Role.NOISE) | self.space.has_role(Role.SCATTER)
         growth = (len(rows) / len(self.rows)) ** np.where(of_likelihood, 0.5, 0.3)
@@ -88,7 +88,7 @@ class Ascent:
             len(self.history) >= _MOST_STEPS or max(last_gain / 10, self._gain(self._move())) < nats
         )
 
-    def stepped(self) -> "Ascent":
+    def stepped(self) -> Ascent:
         """After one more evaluation. A step that loses still teaches the curvature."""
         trial = self.at((self.point + self._move() * self.strides).clip(*self.space.bounds.T))
         move = (trial.point - self.point) / self.strides

@@ -79,7 +79,7 @@ class Data:
             readings.noise_scale if np.ndim(readings.noise_scale) else None,
         )
 
-    def working(self, likelihood: Likelihood) -> "Data":
+    def working(self, likelihood: Likelihood) -> Data:
         """Gaussian readings of f − offset, with τ² = 1, that roughly stand in for these."""
         values, precisions = likelihood.working(self.readings)
         return Data(self.x, Readings(values - self.offset, noise_scale=1 / precisions))

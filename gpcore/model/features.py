@@ -14,7 +14,7 @@ from scipy.special import gammaln, ndtri, xlogy
 from gpcore.arrays import Array, as_inputs, require_matrix
 from gpcore.kernels import RBF
 
-Features = Callable[[Array], Array]
+type Features = Callable[[Array], Array]
 
 
 def line(x: Array) -> Array:

@@ -14,7 +14,7 @@ from gpcore.model.budget import Budget, sampler
 from gpcore.model.data import Data
 from gpcore.model.inference import ROUGH, condition, is_conjugate, pinned
 from gpcore.model.model import Model
-from gpcore.model.space import AnyModel, Space
+from gpcore.model.space import Space
 from gpcore.model.starts import Survey
 from gpcore.solvers import Solver
 from gpcore.threads import one_thread
@@ -25,7 +25,9 @@ _TASK = "Fitting hyperparameters"
 
 
 @one_thread()
-def optimize(space: Space[AnyModel], solver: Solver, nats: float | None = None) -> AnyModel:
+def optimize[AnyModel: Model](
+    space: Space[AnyModel], solver: Solver, nats: float | None = None
+) -> AnyModel:
     """The model at the best optimum found: to within `nats`, or as closely as is cheap."""
     if not space.free:
         return space.model
@@ -50,7 +52,9 @@ def optimize(space: Space[AnyModel], solver: Solver, nats: float | None = None) 
 
 
 @one_thread()
-def polish(space: Space[AnyModel], solver: Solver, tolerance: float = 1e-9) -> AnyModel:
+def polish[AnyModel: Model](
+    space: Space[AnyModel], solver: Solver, tolerance: float = 1e-9
+) -> AnyModel:
     """The model at the nearest optimum: where a step gains less than `tolerance` nats a row."""
     if not space.free:
         return space.model

@@ -34,14 +34,14 @@ class Sites(NamedTuple):
     weighted: Array  # precision × value
 
     @classmethod
-    def first(cls, model: Model, data: Data) -> "Sites":
+    def first(cls, model: Model, data: Data) -> Sites:
         readings = data.working(model.likelihood).readings
         return cls(1 / readings.noise_scale, readings.y / readings.noise_scale)
 
     @classmethod
     def matching(
         cls, model: Model, data: Data, cavities: tuple[Array, Array], tilted: Tilted
-    ) -> "Sites":
+    ) -> Sites:
         """The sites that take each cavity to its tilted mean and variance."""
         (mean, variance), (_, slope, curvature) = cavities, tilted
         some = data.readings.take(slice(None, None, 1 + len(mean) // 100))
@@ -58,7 +58,7 @@ class Sites(NamedTuple):
         rows = data.observations.reweighted(self.weighted / self.precision, self.precision)
         return Problem(model.kernel, 1.0, rows)
 
-    def towards(self, other: "Sites", step: float) -> "Sites":
+    def towards(self, other: Sites, step: float) -> Sites:
         return Sites(*((1 - step) * a + step * b for a, b in zip(self, other, strict=True)))
 
 
@@ -108,7 +108,7 @@ class Sweep:
         stride = _stride(self.data)
         return self.solution.predict(self.data.x[::stride]) if stride > 1 else self.marginals
 
-    def distance(self, other: "Sweep") -> float:
+    def distance(self, other: Sweep) -> float:
         """The most by which any row's mean or sd differs from `other`'s, in sds."""
         (mean, variance), (other_mean, other_variance) = self._watched, other._watched
         sd, other_sd = np.sqrt(variance), np.sqrt(other_variance)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,6 @@ from gpcore.model.inference import gaussian_problem
 from gpcore.model.model import Model
 from gpcore.solvers import Observations
 
-AnyModel = TypeVar("AnyModel", bound=Model)
-
 
 class Prior(NamedTuple):
     """A log-normal prior on one parameter."""
@@ -25,7 +23,7 @@ class Prior(NamedTuple):
     median: float
     sd: float  # of its log
 
-    def times(self, factor: float) -> "Prior":
+    def times(self, factor: float) -> Prior:
         return Prior(factor * self.median, self.sd)
 
 
@@ -40,11 +38,11 @@ class Extent:
     x: Array  # a sample of the rows
 
     @classmethod
-    def of(cls, observations: Observations) -> "Extent":
+    def of(cls, observations: Observations) -> Extent:
         return observations.derived("extent", lambda: cls._measure(observations))
 
     @classmethod
-    def _measure(cls, observations: Observations) -> "Extent":
+    def _measure(cls, observations: Observations) -> Extent:
         x, y = observations.x, observations.y
 
         def typical_gaps() -> Array:
@@ -69,7 +67,7 @@ class Extent:
 
 
 @dataclass(frozen=True, eq=False)
-class Space(Generic[AnyModel]):
+class Space[AnyModel: Model]:
     """The logs of the free parameters of `model`, as one vector."""
 
     model: AnyModel

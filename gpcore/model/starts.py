@@ -16,7 +16,7 @@ from gpcore.model.periodogram import strongest_periods
 from gpcore.model.space import Space
 from gpcore.solvers import Problem, Solver
 
-Guess = dict[str, float]  # values of length scales and periods, by name
+type Guess = dict[str, float]  # values of length scales and periods, by name
 
 _NOISE_SHARES = np.geomspace(1e-6, 10, 8)  # τ², as a multiple of the data's variance
 _USUAL_SHARE = np.array([0.1])

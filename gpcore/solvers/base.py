@@ -26,7 +26,7 @@ class Method:
     tolerance: float = 0.0
 
     @classmethod
-    def within(cls, tolerance: float, name: str, detail: str) -> "Method":
+    def within(cls, tolerance: float, name: str, detail: str) -> Method:
         """Exact to `tolerance`, unless that is too loose to be called exact."""
         if tolerance < 1e-2:
             return cls(name, "tolerance", detail, tolerance)
@@ -47,7 +47,7 @@ class Problem:
     noise_variance: float
     observations: Observations
 
-    def with_noise(self, noise_variance: float) -> "Problem":
+    def with_noise(self, noise_variance: float) -> Problem:
         return Problem(self.kernel, float(noise_variance), self.observations)
 
     @cached_property
@@ -140,11 +140,11 @@ class Solver(ABC):
             parts[:, some] = np.broadcast_arrays(*astuple(score))
         return Score(*parts)
 
-    def pinned(self, problem: Problem) -> "Solver":
+    def pinned(self, problem: Problem) -> Solver:
         """This solver with its discrete choices held, so that an optimiser sees a smooth score."""
         return self
 
-    def for_sites(self, problem: Problem) -> "Solver":
+    def for_sites(self, problem: Problem) -> Solver:
         """As `pinned`, for solving `problem` many times over with other values and weights."""
         return self.pinned(problem)
 

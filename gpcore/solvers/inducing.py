@@ -48,7 +48,7 @@ class Summary:
     count: int
 
     @classmethod
-    def of(cls, basis: Basis, data: Observations, noise: Array) -> "Summary":
+    def of(cls, basis: Basis, data: Observations, noise: Array) -> Summary:
         m, root = len(basis.points), noise**-0.5
         products, moment, missed = np.zeros((m, m), order="F"), np.zeros(m), 0.0
         for rows in _chunks(len(data), basis, "Summarising the rows"):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +11,6 @@ from numpy.typing import ArrayLike
 from gpcore.arrays import Array, Indices, as_column, as_inputs, own_rng
 from gpcore.errors import InputError
 from gpcore.solvers.score import Score
-
-Derived = TypeVar("Derived")
 
 _SAMPLE = 8192  # rows
 
@@ -30,7 +28,7 @@ class Absorbed:
     error: Array = field(default_factory=lambda: np.zeros(0))
     log_weight: float = 0.0  # Σ log weight of the rows, less that of the observations
 
-    def __add__(self, other: "Absorbed") -> "Absorbed":
+    def __add__(self, other: Absorbed) -> Absorbed:
         return Absorbed(
             np.append(self.scatter, other.scatter),
             np.append(self.count, other.count),
@@ -117,7 +115,7 @@ class Observations:
         own = noise_variance * float((by_diagonal / self.weight).sum())
         return own + self.absorbed.noise_gradient(noise_variance)
 
-    def take(self, rows: Indices | slice) -> "Observations":
+    def take(self, rows: Indices | slice) -> Observations:
         """Those observations alone, without what was absorbed."""
         error = None if self.error is None else self.error[rows]
         is_constant = self.weight.strides == (0,)
@@ -125,25 +123,25 @@ class Observations:
         weight = np.broadcast_to(self.weight[:1], len(y)) if is_constant else self.weight[rows]
         return Observations(self.x[rows], y, weight, error)
 
-    def derived(self, key: Hashable, build: Callable[[], Derived]) -> Derived:
+    def derived[Derived](self, key: Hashable, build: Callable[[], Derived]) -> Derived:
         """`build()`, computed once for these observations and freed with them."""
         if key not in self._derived:
             self._derived[key] = build()
         return self._derived[key]
 
-    def geometry(self, key: Hashable, build: Callable[[], Derived]) -> Derived:
+    def geometry[Derived](self, key: Hashable, build: Callable[[], Derived]) -> Derived:
         """As `derived`, for what follows from x and the error bars alone. Copies share it."""
         if key not in self._geometry:
             self._geometry[key] = build()
         return self._geometry[key]
 
-    def reweighted(self, y: Array, weight: Array) -> "Observations":
+    def reweighted(self, y: Array, weight: Array) -> Observations:
         """Other values at the same x, without error bars."""
         shared = self._geometry if self.error is None else self.geometry("without errors", dict)
         return Observations(self.x, y, weight, _geometry=shared)
 
     @cached_property
-    def sample(self) -> "Observations":
+    def sample(self) -> Observations:
         """Enough rows, taken at random, to judge sizes by."""
         if len(self) <= _SAMPLE:
             return self.take(slice(None))
@@ -166,7 +164,7 @@ class Observations:
         return len(self.distinct)
 
     @property
-    def distinct(self) -> "Observations":
+    def distinct(self) -> Observations:
         """Sorted by x, with each set of repeats merged into its mean. This loses nothing."""
         return self if self._is_increasing else self._merged[0]
 
@@ -192,7 +190,7 @@ class Observations:
         return order, is_first, groups
 
     @cached_property
-    def _merged(self) -> tuple["Observations", Indices]:
+    def _merged(self) -> tuple[Observations, Indices]:
         order, is_first, groups = self.geometry("order", self._sort)
         rows = replace(self.take(order), _geometry=self.geometry("of the distinct", dict))
         if is_first.all():

@@ -26,7 +26,7 @@ class Basis:
     inverse: Array  # L⁻¹
 
     @classmethod
-    def of(cls, kernel: Kernel, candidates: Array, most: int | None = None) -> "Basis":
+    def of(cls, kernel: Kernel, candidates: Array, most: int | None = None) -> Basis:
         """On those candidates that add more than rounding error."""
         matrix = lower_covariance(kernel, candidates)
         tolerance = 1e-12 * matrix.diagonal().max()
@@ -62,7 +62,7 @@ class Ranking:
     remainders: Array  # the variance left at a typical row after each point
 
     @staticmethod
-    def of(problem: Problem, count: int | None) -> "Ranking":
+    def of(problem: Problem, count: int | None) -> Ranking:
         """Of `count` points or more, unless fewer determine all the rest."""
         data = problem.observations.distinct
         recent = data.geometry("rankings", lambda: lru_cache(4)(partial(_rank, *_pools(data.x))))

@@ -23,14 +23,14 @@ class Score:
     def total(self) -> Any:
         return self.data_fit + self.complexity + self.constant
 
-    def __add__(self, other: "Score") -> "Score":
+    def __add__(self, other: Score) -> Score:
         return Score(
             self.data_fit + other.data_fit,
             self.complexity + other.complexity,
             self.count + other.count,
         )
 
-    def scaled(self, factor: Any) -> "Score":
+    def scaled(self, factor: Any) -> Score:
         """The score of factor × C."""
         complexity = self.complexity - 0.5 * self.count * np.log(factor)
         return Score(self.data_fit / factor, complexity, self.count)
@@ -41,6 +41,6 @@ class Score:
         return np.maximum(-2 * self.data_fit / self.count, 1e-100)
 
     @classmethod
-    def stack(cls, scores: Iterable["Score"]) -> "Score":
+    def stack(cls, scores: Iterable[Score]) -> Score:
         parts = np.array([(each.data_fit, each.complexity, each.count) for each in scores])
         return cls(*parts.T)

@@ -17,7 +17,7 @@ _FEWEST_ROWS = 50  # for which lags save time
 _MOST_LAGS = 20  # for each row
 
 
-def triangle_of(kernel: Kernel, x: Array) -> "Triangle":
+def triangle_of(kernel: Kernel, x: Array) -> Triangle:
     steps = _steps(x[:, 0]) if x.shape[1] == 1 and len(x) >= _FEWEST_ROWS else None
     if steps is None or not all(_is_stationary(k) or _wanders(k) for k in kernel.terms):
         return Triangle(kernel, x)

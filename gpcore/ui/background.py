@@ -14,7 +14,7 @@ from gpcore.threads import one_thread
 
 # Visitors' searches take turns, a candidate at a time, which bounds the server's memory.
 _turns = threading.Semaphore(2)
-_searches: WeakSet["Search"] = WeakSet()
+_searches: WeakSet[Search] = WeakSet()
 
 
 def stop_all() -> None:

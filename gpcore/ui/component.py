@@ -12,7 +12,7 @@ from gpcore.figures.base import Figure, to_json
 from gpcore.ui import state
 from gpcore.ui.paths import ASSETS
 
-Handler = Callable[[Any], object]
+type Handler = Callable[[Any], object]
 
 _component = st.components.v2.component(
     "gpcore",
@@ -80,7 +80,7 @@ def zoom_of(key: str, view: object) -> dict[str, list]:
     try:
         ranges = state.workspace().view[f"zoom {key}"][_subject(view)].items()
         return {axis: [a, b] for axis, (a, b) in ranges if re.fullmatch(r"[xy]axis\d*", axis)}
-    except (LookupError, TypeError, ValueError, AttributeError):
+    except LookupError, TypeError, ValueError, AttributeError:
         return {}
 
 

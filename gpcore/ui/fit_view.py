@@ -127,7 +127,7 @@ class FitView:
         facets: Sequence[Facet] = (),
         log_x: bool | None = None,
         log_y: bool = False,
-    ) -> "FitView":
+    ) -> FitView:
         """A panel along each of `positions`; or along a lone one, a panel for each of `facets`."""
         fit, point = state.workspace().fit, held_point()
         grouping = Grouping.of(fit.encoding)

@@ -168,7 +168,7 @@ def _frame(live: Live, values: dict[str, float]) -> Figure | None:
         with progress.watch(watch):
             watch()
             return live.draw(values)
-    except (TimeoutError, InputError):
+    except TimeoutError, InputError:
         return None
 
 

@@ -5,7 +5,7 @@ Settings in `Workspace.view` may come from a link or a saved file, so each is ch
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -13,8 +13,6 @@ import streamlit as st
 from gpcore.analysis.wording import telling_digits
 from gpcore.ui import sessions, state
 from gpcore.ui.text import literal
-
-Option = TypeVar("Option")
 
 _MOMENTS = {
     "D": "YYYY-MM-DD",
@@ -104,7 +102,7 @@ def switch(label: str, name: str, default: bool = False, **look: Any) -> bool:
     return value
 
 
-def choice(
+def choice[Option](
     label: str, options: Sequence[Option], name: str, default: Option | None = None, **look: Any
 ) -> Option:
     value = _stored_option(name, options, default)
@@ -119,7 +117,7 @@ def segments(label: str, options: Sequence[str], name: str, **look: Any) -> str:
     return value
 
 
-def _stored_option(name: str, options: Sequence[Option], default: Option | None) -> Option:
+def _stored_option[Option](name: str, options: Sequence[Option], default: Option | None) -> Option:
     value = state.workspace().view.get(name, default)
     return next(
         (each for each in options if each == value), options[0] if default is None else default

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from gpcore.analysis.data.dataset import Dataset
 from gpcore.analysis.data.recipe import Recipe
@@ -17,8 +17,6 @@ from gpcore.analysis.storage.saving import Analysis
 from gpcore.tables import Table
 from gpcore.ui.background import Search
 from gpcore.ui.examples import textbook_fit
-
-Result = TypeVar("Result")
 
 _versions = itertools.count(1)
 
@@ -54,7 +52,7 @@ class Workspace:
     def analysis(self) -> Analysis:
         return Analysis(self.source, self.recipe, self.fit, dict(self.view))
 
-    def memo(self, slot: str, key: object, build: Callable[[], Result]) -> Result:
+    def memo[Result](self, slot: str, key: object, build: Callable[[], Result]) -> Result:
         """`build()`, remembered until `key` or the data changes. One value is kept a slot."""
         memo = self._memo  # A newer run may replace it while this one builds.
         if slot not in memo or memo[slot][0] != key:

@@ -69,7 +69,7 @@ def height_texts(fit: Fit, means: Array, draws: Array) -> list[str]:
     """To the digits of the difference between the first two; a much smaller one gets its own."""
     common, own = 2 * np.std(draws[:, 1] - draws[:, 0]), 2 * draws.std(axis=0)
     widths = np.minimum(common, np.maximum(own, np.abs(means)))
-    return list(map(fit.encoding.quantity.text, means, widths))
+    return list(map(fit.encoding.quantity.text, means, widths, strict=True))
 
 
 def outline_along(fit: Fit, position: int) -> Outline:

@@ -28,7 +28,7 @@ class KeptQuestion:
     def __post_init__(self) -> None:
         try:  # So that a question equals itself once saved, without its tuples.
             arguments = json.loads(json.dumps(dict(self.arguments), default=_plain))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError("Give a question's arguments by name, as plain data.") from None
         object.__setattr__(self, "arguments", arguments)
 

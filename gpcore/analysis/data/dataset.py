@@ -37,7 +37,7 @@ class Dataset:
     positions: Indices  # of the rows of `frame` in `table`
     words: tuple[str, str] | None = None  # for no and for yes, if the target holds words
     flagged_side: int = 0  # what a plain flag among the limit marks stands for
-    strays: "Dataset | None" = None  # the rows left out as wild readings, if they are at hand
+    strays: Dataset | None = None  # the rows left out as wild readings, if they are at hand
 
     @classmethod
     def of(
@@ -47,7 +47,7 @@ class Dataset:
         y: str,
         y_error: str | None = None,
         **others: Any,
-    ) -> "Dataset":
+    ) -> Dataset:
         """`others` are further `Roles`. Limits that the reader has marked need no `censored`."""
         require_frame(frame)
         groups = as_names(others.pop("groups", ()))
@@ -59,7 +59,7 @@ class Dataset:
         return cls.with_roles(frame, roles)
 
     @classmethod
-    def with_roles(cls, frame: pd.DataFrame, roles: Roles) -> "Dataset":
+    def with_roles(cls, frame: pd.DataFrame, roles: Roles) -> Dataset:
         """Exactly those roles, with the rows that have a value for each."""
         names = _column_names(roles)
         require_columns(frame, names)
@@ -83,11 +83,11 @@ class Dataset:
             return dataset
         return replace(dataset, flagged_side=side_of_flags(frame[roles.censored], dataset.values))
 
-    def take(self, rows: Indices) -> "Dataset":
+    def take(self, rows: Indices) -> Dataset:
         """The rows at those positions, unchecked."""
         return replace(self, frame=self.frame.iloc[rows], positions=self.positions[rows])
 
-    def _without(self, positions: Indices, reason: str) -> "Dataset":
+    def _without(self, positions: Indices, reason: str) -> Dataset:
         is_dropped = np.isin(np.arange(len(self)), positions)
         earlier = self.left_out.get(reason, self.frame.index[:0])
         left_out = self.left_out | {reason: earlier.append(self.frame.index[is_dropped])}
@@ -95,10 +95,10 @@ class Dataset:
         source: dict[str, Any] = {"table": self.table, "positions": self.positions[~is_dropped]}
         return replace(kept, left_out=left_out, strays=self.strays, **source)
 
-    def without_outliers(self, positions: Indices) -> "Dataset":
+    def without_outliers(self, positions: Indices) -> Dataset:
         return self._without(positions, OUTLIERS)
 
-    def with_strays(self, positions: Indices) -> "Dataset":
+    def with_strays(self, positions: Indices) -> Dataset:
         """With those rows left out as wild readings, and kept at hand to be shown."""
         strays = replace(self.take(positions), left_out={})
         return replace(self._without(positions, STRAYS), strays=strays)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,13 +27,13 @@ from gpcore.linalg import matmul
 from gpcore.model.data import Data
 
 # A DataFrame, or what one can be made from, such as {"horsepower": [100, 150]}.
-Rows: TypeAlias = pd.DataFrame | Mapping[str, Any]
+type Rows = pd.DataFrame | Mapping[str, Any]
 
 
 def as_frame(rows: Rows) -> pd.DataFrame:
     try:
         return pd.DataFrame(rows)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError('Give a DataFrame, or a list for each column: {"x": [1, 2]}.') from None
 
 
@@ -134,7 +134,7 @@ class Encoding:
         return Data(self.x, self.readings_in(self.dataset.frame, self.x), self.offset)
 
     @cached_property
-    def whole(self) -> "Encoding | None":
+    def whole(self) -> Encoding | None:
         """The encoding of which this is a `part`."""
         return None
 
@@ -179,13 +179,13 @@ class Encoding:
         """The two inputs that make a map, if there are such."""
         return Coordinates.among(self.inputs)
 
-    def recoded(self, x: Array, other: "Encoding") -> Array:
+    def recoded(self, x: Array, other: Encoding) -> Array:
         """Inputs that `other` has encoded, as this encoding has them."""
         columns = zip(self.inputs, other.inputs, x.T, strict=False)
         inputs = [z if own == old else own.standardise(old.restore(z)) for own, old, z in columns]
         return np.column_stack([*inputs, *x.T[len(inputs) :]])
 
-    def part(self, rows: Indices, own_level: bool = False) -> "Encoding":
+    def part(self, rows: Indices, own_level: bool = False) -> Encoding:
         """Some rows on the scales of all of them, so that one model serves both.
 
         With `own_level`, the prior mean is theirs, so that the others give nothing away.

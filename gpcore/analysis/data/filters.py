@@ -9,7 +9,7 @@ import pandas as pd
 from gpcore.errors import InputError
 from gpcore.tables import column_kind
 
-Test = Literal["only", "except", "between"]
+type Test = Literal["only", "except", "between"]
 
 BLANK = "(blank)"  # how None is shown among a filter's texts
 

@@ -60,7 +60,7 @@ class Recipe:
         """Those of its columns. The others wait for their columns' return."""
         return {n: each for n, each in self.transforms.items() if n in (*dataset.x, dataset.y)}
 
-    def with_rows_of(self, dataset: Dataset, frame: pd.DataFrame) -> "Recipe":
+    def with_rows_of(self, dataset: Dataset, frame: pd.DataFrame) -> Recipe:
         """With all the rows left out that `dataset` lacks."""
         plain = replace(self, outliers=(), strays=()).dataset(frame).frame.index
         strays = dataset.left_out.get(STRAYS, plain[:0]).intersection(plain)
@@ -68,7 +68,7 @@ class Recipe:
         kept_out = dict.fromkeys([*self.outliers, *outliers.tolist()])
         return replace(self, outliers=tuple(kept_out), strays=tuple(strays.tolist()))
 
-    def with_roles_of(self, dataset: Dataset) -> "Recipe":
+    def with_roles_of(self, dataset: Dataset) -> Recipe:
         """With any subject or inputs that `dataset` has gained."""
         own, its = self.roles, dataset.roles
         x, groups = (
@@ -78,14 +78,14 @@ class Recipe:
             x=x, groups=groups, subject=own.subject if its.subject is None else its.subject
         )
 
-    def with_roles(self, **changes: Any) -> "Recipe":
+    def with_roles(self, **changes: Any) -> Recipe:
         return replace(self, roles=replace(self.roles, **changes))
 
-    def with_filter(self, name: str, wanted: Filter | None) -> "Recipe":
+    def with_filter(self, name: str, wanted: Filter | None) -> Recipe:
         filters = {**self.filters, name: wanted}
         return replace(self, filters={key: each for key, each in filters.items() if each})
 
-    def with_target(self, y: str, frame: pd.DataFrame) -> "Recipe":
+    def with_target(self, y: str, frame: pd.DataFrame) -> Recipe:
         """If `y` was an input, it changes places with the target. What goes with it is guessed.
 
         The subject and the groups stay as they were chosen, unless `y` was one of them.
@@ -97,13 +97,13 @@ class Recipe:
         roles = replace(guess(frame, x, y, subject), subject=subject, groups=groups)
         return replace(self, roles=roles, likelihood=None, keeps_strays=False)
 
-    def with_inputs(self, x: list[str], frame: pd.DataFrame) -> "Recipe":
+    def with_inputs(self, x: list[str], frame: pd.DataFrame) -> Recipe:
         """If the target is among `x`, it changes places with the first input."""
         kept = self.with_target(self.roles.x[0], frame) if self.roles.y in x else self
         changes = kept.changes if x[0] == self.roles.x[0] else None
         return replace(kept, roles=kept.roles.with_inputs(tuple(dict.fromkeys(x))), changes=changes)
 
-    def suited_to(self, frame: pd.DataFrame) -> "Recipe":
+    def suited_to(self, frame: pd.DataFrame) -> Recipe:
         """Without the filters that cannot be applied to `frame`, or that leave none of it."""
 
         def applies(name: str, each: Filter) -> bool:

@@ -36,7 +36,7 @@ class Roles:
         """All that have a role."""
         return [*self.x, self.y, *self.extras, *([] if self.subject is None else [self.subject])]
 
-    def with_inputs(self, x: tuple[str, ...]) -> "Roles":
+    def with_inputs(self, x: tuple[str, ...]) -> Roles:
         """A column that becomes an input gives up any other role. A direction is for one input."""
         others = {**self.companions, "subject": self.subject}
         freed: dict[str, Any] = {role: None for role, name in others.items() if name in x}

@@ -69,6 +69,6 @@ def _like(old: pd.Series, new: pd.Series) -> pd.Series:
             )
             return numbers.astype(np.int64) if is_whole else numbers
         dates = pd.to_datetime(new, utc=True, format="ISO8601")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"The added runs must hold {kind}s in “{old.name}”.") from None
     return dates.dt.tz_convert(getattr(old.dtype, "tz", None)).dt.as_unit("us")

@@ -48,7 +48,7 @@ class Scale:
     resolution: str = field(default="D", compare=False)  # of dates, as one of numpy's codes
 
     @classmethod
-    def of(cls, column: pd.Series, warp: Warp, is_coded: bool = False) -> "Scale":
+    def of(cls, column: pd.Series, warp: Warp, is_coded: bool = False) -> Scale:
         """Categories are in alphabetical order, or in that of their numbers if they are codes."""
         kind = column_kind(column)
         if kind == "text":
@@ -91,7 +91,7 @@ class Scale:
             if values.dtype.kind != "M":
                 values = pd.to_datetime(values, utc=True, format="ISO8601", cache=False)
             return (values.to_numpy(f"datetime64[{values.array.unit}]") - _EPOCH) / _SECOND
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             example = "numbers" if self.kind == "number" else "dates such as 2024-12-31"
             raise InputError(f"“{self.name}” must hold {example}, and nothing else.") from None
 

@@ -16,7 +16,7 @@ class Source:
     table: Table
 
     @classmethod
-    def read(cls, name: str, content: bytes, options: Mapping[str, Any]) -> "Source":
+    def read(cls, name: str, content: bytes, options: Mapping[str, Any]) -> Source:
         return cls(name, content, table_to_fit(content, options))
 
     def table_with(self, rounds: Sequence[Mapping[str, list]]) -> Table:

@@ -19,7 +19,7 @@ def target_scale(dataset: Dataset, family: type[Likelihood], warp: Warp) -> Scal
     low, high = ordinary_range(rates) if family.is_robust else (rates.min(), rates.max())
     if issubclass(family, ScaleMixture):
         warped = winsorised(warp.forward(values)) if family.is_robust else warp.forward(values)
-        centre, sd = warped.mean(), warped.std(ddof=1)
+        centre, sd = float(warped.mean()), float(warped.std(ddof=1))
     elif warp.is_linear:
         centre, sd = _zero_and_unit(dataset, family)
     else:

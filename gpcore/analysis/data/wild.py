@@ -30,4 +30,4 @@ def ordinary_range(values: Array) -> tuple[float, float]:
 def _has_scatter(ordinary: Array, wild: int) -> bool:
     """Whether these show a range. A few odd rows among many equal ones do not."""
     counts = np.unique_counts(ordinary).counts
-    return len(counts) > 3 or len(ordinary) - counts.max() >= max(5, 3 * wild)
+    return len(counts) > 3 or len(ordinary) - int(counts.max()) >= max(5, 3 * wild)

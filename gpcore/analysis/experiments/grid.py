@@ -20,7 +20,7 @@ from gpcore.arrays import Array
 from gpcore.errors import InputError
 
 # By input: the distance between its settings, in days for dates. 0 or None allows any value.
-Steps = Mapping[str, float | None]
+type Steps = Mapping[str, float | None]
 
 _SLACK = 1e-6  # of a step, for rounding error
 _FINENESS = 1000  # An input without a step is rounded to leave at least so many settings.

@@ -23,7 +23,7 @@ from gpcore.errors import InputError
 from gpcore.tables import column_kind
 
 # By a column's name, or by a `Fit` of that column: (low, high), where None is no limit.
-Limits = Mapping[Any, Sequence[float | None]]
+type Limits = Mapping[Any, Sequence[float | None]]
 
 
 @dataclass(frozen=True, eq=False)

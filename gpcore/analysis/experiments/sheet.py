@@ -12,7 +12,7 @@ from gpcore.errors import InputError
 from gpcore.tables import column_kind
 from gpcore.tables.table import Kind, quoted
 
-Cells = dict[str, list]  # by column: numbers, texts or ISO dates, with None for a blank
+type Cells = dict[str, list]  # by column: numbers, texts or ISO dates, with None for a blank
 
 _MOST_SPARE = 4  # columns without a role that a sheet offers; a wider table's would swamp it
 

@@ -20,7 +20,7 @@ from gpcore.model.gp import GP
 from gpcore.solvers import SOLVERS, Solver, as_solver
 from gpcore.tables import Assumption, Table
 
-Record = Mapping[str, Any]
+type Record = Mapping[str, Any]
 
 _ROLES = "y", "y_error", "exposure", "trials", "censored", "yes"
 

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from gpcore.errors import InputError
 
-Times = NDArray[np.datetime64]  # as a wall clock shows them
-Ticks = NDArray[np.int64]
+type Times = NDArray[np.datetime64]  # as a wall clock shows them
+type Ticks = NDArray[np.int64]
 
 _LATEST = 12  # dates that settle the step alone, if they keep to one without fault
 _RECENT = 100  # dates that settle it otherwise

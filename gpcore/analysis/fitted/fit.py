@@ -48,7 +48,7 @@ class Fit:
     plausible: tuple[tuple[float, GP], ...] = ()
     notes: tuple[str, ...] = ()
     # Fits of the same rows on other scales, with their shares of every prediction.
-    rivals: tuple[tuple[float, "Fit"], ...] = ()
+    rivals: tuple[tuple[float, Fit], ...] = ()
     # The arguments that the search was given, by which a repair's search abides. It is not saved.
     settled: Mapping[str, Any] = field(default_factory=dict)
 
@@ -80,9 +80,9 @@ class Fit:
         plausible: Sequence[tuple[float, GP]] = (),
         solver: Solver | str | None = None,
         centred: bool = True,
-        rivals: Sequence[tuple[float, "Fit"]] = (),
+        rivals: Sequence[tuple[float, Fit]] = (),
         **roles: Any,
-    ) -> "Fit":
+    ) -> Fit:
         """Exactly this model, which sees standardised columns. Nothing is optimised.
 
         Args:
@@ -110,7 +110,7 @@ class Fit:
         rows = self.dataset.frame
         Archive(self.to_record(), rows, rows, self.dataset.left_out).write(path)
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """The main chart of its report, as a plotly figure."""
         from gpcore.figures import notebook
 
@@ -139,7 +139,7 @@ class Fit:
         }
 
     @classmethod
-    def from_record(cls, record: records.Record, dataset: Dataset) -> "Fit":
+    def from_record(cls, record: records.Record, dataset: Dataset) -> Fit:
         """The inverse of `to_record`."""
         return cls(
             records.encoding_from(record, dataset),
@@ -190,7 +190,7 @@ class Fit:
         found = (each for each in self.components if isinstance(each, Change))
         return sorted(found, key=lambda each: each.at)
 
-    def with_encoding(self, encoding: Encoding) -> "Fit":
+    def with_encoding(self, encoding: Encoding) -> Fit:
         """Its model on other scales or rows, where what has a place keeps it. No averaging."""
 
         def moved(leaf: Kernel) -> Kernel:
@@ -205,30 +205,30 @@ class Fit:
         model = self.model.with_kernel(self.model.kernel.with_leaves(moved))
         return replace(self.with_model(model), encoding=encoding)
 
-    def with_model(self, model: GP) -> "Fit":
+    def with_model(self, model: GP) -> Fit:
         """The same data under exactly this model, with no averaging."""
         fixed = self.fixed & {parameter.name for parameter in model.parameters}
         return replace(self, model=model, fixed=fixed, plausible=(), notes=(), rivals=())
 
-    def with_notes(self, *notes: str) -> "Fit":
+    def with_notes(self, *notes: str) -> Fit:
         return self._annotated(notes=notes)
 
-    def with_settled(self, settled: Mapping[str, Any]) -> "Fit":
+    def with_settled(self, settled: Mapping[str, Any]) -> Fit:
         return self._annotated(settled=settled)
 
-    def _annotated(self, **changes: Any) -> "Fit":
+    def _annotated(self, **changes: Any) -> Fit:
         """This very fit, whose posterior need not be computed again."""
         annotated = replace(self, **changes)
         vars(annotated).update(vars(self) | changes)
         return annotated
 
-    def optimized(self) -> "Fit":
+    def optimized(self) -> Fit:
         """The same form of model, at its best hyperparameters."""
         return self.with_model(
             optimize(Space(self.model, self.encoding.data, self.fixed), self.solver)
         )
 
-    def on_rows(self, rows: Indices) -> "Fit":
+    def on_rows(self, rows: Indices) -> Fit:
         """A copy that sees only `rows`. What it computes is not kept here."""
         rivals = tuple((share, each.on_rows(rows)) for share, each in self.rivals)
         return replace(self, encoding=self.encoding.part(rows), rivals=rivals)
@@ -258,7 +258,7 @@ class Fit:
         return np.array([weight for weight, _ in self.plausible] or [1.0])
 
     @property
-    def members(self) -> list["Fit"]:
+    def members(self) -> list[Fit]:
         """This fit and its rivals."""
         return [self, *(each for _, each in self.rivals)]
 

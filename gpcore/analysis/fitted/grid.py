@@ -41,7 +41,7 @@ class Grid:
         if (place := fit.encoding.coordinates) and place.positions == positions:
             spans = np.array([each.high - each.low for each in scales]) * [1, place.aspect]
             counts = np.maximum(np.rint(side * spans / spans.max()), 8).astype(int)
-        across, up = map(_ticks, scales, counts)
+        across, up = map(_ticks, scales, counts, strict=True)
         cells = zip(positions, scales, np.meshgrid(across, up), strict=True)
         x = through(point, {i: scale.standardise(z.ravel()) for i, scale, z in cells})
         cell = [np.ptp(x[:, i]) / count for i, count in zip(positions, counts, strict=True)]

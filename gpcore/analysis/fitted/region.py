@@ -16,7 +16,7 @@ from gpcore.errors import InputError
 from gpcore.solvers import Observations
 
 # By input: (low, high), where None is the data's own end; or for text, the categories allowed.
-Bounds = Mapping[str, Sequence[Any]]
+type Bounds = Mapping[str, Sequence[Any]]
 
 
 def limits(scale: Scale, ends: Sequence[Any] | None) -> tuple[float, float]:

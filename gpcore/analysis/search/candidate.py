@@ -44,9 +44,7 @@ class Candidate:
     is_baseline: bool = False
 
     @classmethod
-    def of(
-        cls, fit: Fit, rows: Indices, scoring: Scoring, is_baseline: bool = False
-    ) -> "Candidate":
+    def of(cls, fit: Fit, rows: Indices, scoring: Scoring, is_baseline: bool = False) -> Candidate:
         """`fit`, as judged on `rows`."""
         part = fit.on_rows(rows)
         return cls(fit, title(fit), scoring(part), _held_out(part), is_baseline)

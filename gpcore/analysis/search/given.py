@@ -29,12 +29,12 @@ class Given:
     changes: Any = None  # as `fit` takes them
 
     @classmethod
-    def of(cls, recipe: Recipe, dataset: Dataset) -> "Given":
+    def of(cls, recipe: Recipe, dataset: Dataset) -> Given:
         transforms = recipe.transforms_of(dataset)
         return cls(recipe.mean, None, recipe.likelihood, transforms, recipe.changes)
 
     @classmethod
-    def like(cls, fit: Fit) -> "Given":
+    def like(cls, fit: Fit) -> Given:
         """The solver of `fit`, and the changes that it was given."""
         kinds: dict[Any, str] = {}
         for each in (each for each in fit.changes if each.is_given):

@@ -37,7 +37,7 @@ from gpcore.kernels import Constant, Matern
 from gpcore.likelihoods import NOISE, Contaminated, Gaussian, ScaleMixture, StudentT
 from gpcore.model.periodogram import Peak
 
-Move = Callable[[Fit], Iterable[Fit]]
+type Move = Callable[[Fit], Iterable[Fit]]
 
 _TASK = "Searching for a model"
 _FEWEST_FOR_MOVES = 8  # rows

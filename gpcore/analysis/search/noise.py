@@ -56,7 +56,7 @@ class _Residuals:
     noise: float
 
     @classmethod
-    def of(cls, fit: Fit) -> "_Residuals":
+    def of(cls, fit: Fit) -> _Residuals:
         data, likelihood = fit.encoding.data, fit.model.likelihood
         assert isinstance(likelihood, ScaleMixture)
         (mean, variance), noise = fit.posterior.cavities(), likelihood.ordinary_variance

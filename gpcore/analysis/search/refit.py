@@ -17,5 +17,5 @@ def refitted(fit: Fit, rows: Indices) -> Fit:
         return averaged(tuned, share) if member.plausible else tuned
 
     shares = fit.shares.tolist()
-    leader, *rivals = map(alone, fit.members, shares)
+    leader, *rivals = map(alone, fit.members, shares, strict=True)
     return replace(leader, rivals=tuple(zip(shares[1:], rivals, strict=True)))

@@ -17,7 +17,7 @@ class Sample:
     budget: Budget
 
     @classmethod
-    def of(cls, fit: Fit) -> "Sample":
+    def of(cls, fit: Fit) -> Sample:
         """The sample that suits models as large as this one."""
         budget = Budget.of(fit.model, fit.encoding.data)
         subjects = subject_column(fit.model.kernel)

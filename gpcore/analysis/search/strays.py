@@ -23,7 +23,7 @@ from gpcore.arrays import Array, Indices, blocks
 from gpcore.errors import InputError
 from gpcore.likelihoods import Gaussian
 
-Neighbours = Callable[[Indices | slice], Indices]  # for each of those rows, itself among them
+type Neighbours = Callable[[Indices | slice], Indices]  # for each of those rows, itself among them
 
 _NEIGHBOURS = 25
 _MOST_SEARCHES = 5000  # rows of several inputs that are each given their very nearest

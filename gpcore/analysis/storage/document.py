@@ -52,12 +52,12 @@ class Document:
     def step(self) -> Step:
         return self.steps[self.position]
 
-    def then(self, step: Step) -> "Document":
+    def then(self, step: Step) -> Document:
         """With `step` as the current one, in place of those that were undone."""
         steps = (*self.steps[: self.position + 1], step)[-MOST_STEPS:]
         return replace(self, steps=steps, position=len(steps) - 1)
 
-    def moved(self, direction: int) -> "Document":
+    def moved(self, direction: int) -> Document:
         """One step back (−1) or forward (1)."""
         steps, crossed = list(self.steps), self.position + (direction > 0)
         incoming = steps[crossed].displaced
@@ -66,7 +66,7 @@ class Document:
         view = {**self.view, **incoming}
         return replace(self, steps=tuple(steps), position=self.position + direction, view=view)
 
-    def with_found(self, fit: Record, is_searched: bool) -> "Document":
+    def with_found(self, fit: Record, is_searched: bool) -> Document:
         """With the search's result, in each step that waits for it."""
         steps = tuple(
             replace(step, fit=step.fit or fit, home=fit, is_searched=is_searched)
@@ -83,7 +83,7 @@ class Document:
         return record
 
     @classmethod
-    def from_record(cls, record: Record) -> "Document":
+    def from_record(cls, record: Record) -> Document:
         require_known(record["version"])
         steps = tuple(
             Step(

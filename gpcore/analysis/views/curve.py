@@ -37,13 +37,13 @@ class Path:
         """Enough to tell it from another path through the same data."""
         return len(self.x), self.x[[0, -1]].tolist()
 
-    def with_numbers(self, more: Array, position: int) -> "Path":
+    def with_numbers(self, more: Array, position: int) -> Path:
         """With further points along its input, which is at `position`."""
         numbers = np.union1d(self.numbers, more)
         x = through(self.x[0], {position: self.scale.standardise(numbers)})
         return replace(self, numbers=numbers, x=x)
 
-    def thinned(self, most: int) -> "Path":
+    def thinned(self, most: int) -> Path:
         rows = np.unique(np.linspace(0, len(self.x) - 1, most).astype(int))
         return Path(self.scale, self.numbers[rows], self.x[rows])
 
@@ -114,7 +114,7 @@ class Curve:
     reading_band: tuple[Array, Array] | None = None  # of a new reading
 
     @classmethod
-    def of(cls, fit: Fit, path: Path, level: float = TWO_SD, readings: bool = False) -> "Curve":
+    def of(cls, fit: Fit, path: Path, level: float = TWO_SD, readings: bool = False) -> Curve:
         return curves_along(fit, [path], level, readings)[0]
 
 

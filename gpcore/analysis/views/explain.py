@@ -27,7 +27,7 @@ class Explanation:
     solution: DenseSolution
 
     @classmethod
-    def of(cls, fit: Fit) -> "Explanation":
+    def of(cls, fit: Fit) -> Explanation:
         problem = fit.posterior.solution.problem
         data = problem.observations
         rows = np.sort(own_rng().permutation(len(data))[:MOST_ROWS])

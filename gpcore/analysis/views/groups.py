@@ -51,7 +51,7 @@ class Grouping:
     panelled: int | None = None
 
     @classmethod
-    def of(cls, encoding: Encoding) -> "Grouping":
+    def of(cls, encoding: Encoding) -> Grouping:
         """With several inputs of numbers, the panels are taken by the slices along those."""
         if not encoding.numeric:
             return cls(encoding)

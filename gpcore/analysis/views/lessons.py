@@ -30,7 +30,7 @@ class Lesson:
     grid: Array  # standardised points across the input
 
     @classmethod
-    def of(cls, encoding: Encoding) -> "Lesson":
+    def of(cls, encoding: Encoding) -> Lesson:
         dataset = encoding.dataset
         frame = dataset.frame.copy(deep=False)
         frame[dataset.y] = dataset.values  # Yes and no become 1 and 0, for Gaussian noise.
@@ -58,7 +58,7 @@ class Lesson:
         )
         return WeightSpace(maps[FAMILIES.index(family)], noise)
 
-    def both_routes(self, model: WeightSpace) -> "Routes":
+    def both_routes(self, model: WeightSpace) -> Routes:
         by_weights = _timed(lambda: model.condition(self.x, self.y).predict(self.grid))
         by_kernel = _timed(lambda: model.predict_by_kernel(self.x, self.y, self.grid))
         return Routes(*by_weights, *by_kernel)

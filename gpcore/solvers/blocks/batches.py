@@ -61,7 +61,7 @@ def _batches(x: Array, column: int, is_even: bool) -> list[Batch]:
             keys = np.hstack([own, np.delete(x[rows], column, axis=2).reshape(len(rows), -1)])
             design = np.unique(keys.view(f"V{keys[0].nbytes}").ravel(), return_inverse=True)[1]
         by_design = np.argsort(design, kind="stable")
-        for some in blocks(design.max() + 1, len(places) * max(len(places), 64), _CELLS):
+        for some in blocks(int(design.max()) + 1, len(places) * max(len(places), 64), _CELLS):
             at = by_design[slice(*design[by_design].searchsorted([some.start, some.stop]))]
             batches.append(Batch(rows[at], is_real[at], design[at] - some.start))
     return batches

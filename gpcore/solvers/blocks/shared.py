@@ -38,7 +38,7 @@ class Shared:
     is_captured: bool
 
     @staticmethod
-    def of(problem: Problem, column: int, tolerance: float) -> "Shared":
+    def of(problem: Problem, column: int, tolerance: float) -> Shared:
         rows = problem.observations.distinct
         codes = sorted(code_columns(problem.kernel, rows.x.shape[1]) - {column})
         key = "shared", column, *codes

@@ -62,7 +62,7 @@ class Layout:
     _latest: list[Any] = field(default_factory=lambda: [(None, None)], repr=False)
 
     @classmethod
-    def of(cls, rows: Observations) -> "Layout":
+    def of(cls, rows: Observations) -> Layout:
         def measure() -> Layout:
             marks = np.append(rows.sample.x, [rows.x.min(), rows.x.max()])
             return cls(np.sort(marks), len(rows))

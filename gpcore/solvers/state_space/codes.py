@@ -35,8 +35,8 @@ def coded_form(kernel: Kernel, codes: dict[int, Array]) -> Form:
 
         def pullback(by_h: Array, by_g: Array) -> Array:
             by_lengths = pull(by_h, variance * by_g)
-            by_lengths = by_lengths if np.ndim(kernel.length_scale) else by_lengths.sum()
-            return np.append(by_lengths, variance * weighted_sum(by_g, g))
+            by_scale = by_lengths if np.ndim(kernel.length_scale) else by_lengths.sum()
+            return np.append(by_scale, variance * weighted_sum(by_g, g))
 
         return h, variance * g, pullback
 

@@ -20,7 +20,7 @@ from gpcore.solvers.state_space.kernels import form_of
 if TYPE_CHECKING:
     from gpcore.solvers.state_space.passes import Chain, Filtered
 
-Noise = Callable[[slice], Array]
+type Noise = Callable[[slice], Array]
 
 _FINEST = 1e-12  # the least error of a series, as a share of the kernel's variance
 
@@ -84,7 +84,7 @@ class Filter:
         return lambda rows: self.data.noise(noise_variance, rows) + jitter
 
     def score(
-        self, noise_variance: float, kept: list["Filtered"] | None = None
+        self, noise_variance: float, kept: list[Filtered] | None = None
     ) -> tuple[Score, float]:
         """The score, and the smallest jitter that allowed it. `kept` receives the batches."""
         for jitter in self.variance * np.array(JITTERS):
@@ -102,6 +102,6 @@ class Filter:
         raise NotPositiveDefinite
 
 
-def require_chain_memory(chain: "Chain") -> None:
+def require_chain_memory(chain: Chain) -> None:
     task = f"State space on {len(chain.x):,} points"
     require_memory(floats_kept(chain.form, len(chain.x)), task, "Use fewer, or a simpler kernel.")

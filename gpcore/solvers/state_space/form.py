@@ -20,9 +20,9 @@ CELL = 2.0  # the width of a cell, in distances over which its states decay by a
 JUMPS = 26  # entries in a table of transitions; across that many cells, no state survives
 
 # ∂L/∂h and ∂L/∂g to ∂L/∂log θ, for each parameter of the kernel.
-Pullback = Callable[[Array, Array], Array]
+type Pullback = Callable[[Array, Array], Array]
 # h and g, each of shape (states, len(x)), and their pullback.
-Features = tuple[Array, Array, Pullback]
+type Features = tuple[Array, Array, Pullback]
 
 
 class Frame(NamedTuple):
@@ -57,7 +57,7 @@ class Form:
     transitions: tuple[Transition, ...] = ()
     is_exact: bool = True
 
-    def on(self, column: int) -> "Form":
+    def on(self, column: int) -> Form:
         """This form of one input, reading that column of the rows."""
         return replace(self, features=lambda x: self.features(x[:, column]))
 
@@ -67,7 +67,7 @@ class Form:
             for each in self.transitions
         )
 
-    def __add__(self, other: "Form") -> "Form":
+    def __add__(self, other: Form) -> Form:
         """The states of both, side by side."""
 
         def features(x: Array) -> Features:
@@ -82,7 +82,7 @@ class Form:
         transitions = self.transitions + other._relabelled(lambda states: states + self.size)
         return Form(self.size + other.size, features, transitions, self.is_exact and other.is_exact)
 
-    def __mul__(self, other: "Form") -> "Form":
+    def __mul__(self, other: Form) -> Form:
         """A state for each pair of states."""
         size, shape = self.size * other.size, (self.size, other.size, -1)
 

@@ -19,7 +19,7 @@ _VECTOR, _LEFT, _RIGHT, _PROBE, _SPARE, EXTRA_ROWS = range(6)
 
 # x from the origin, starting at the row before the batch; and for the transitions, their `rates`,
 # `tables` padded to 3 × 3, `groups` padded with repeats of a state, and `edges` between those.
-Moves = tuple[Array, Array, Array, Any, Any]
+type Moves = tuple[Array, Array, Array, Any, Any]
 
 _OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
 _loop = compiled(**_OPTIONS)

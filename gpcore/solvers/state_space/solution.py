@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -27,10 +27,8 @@ from gpcore.solvers.state_space.filtering import (
 if TYPE_CHECKING:
     from gpcore.solvers.state_space.passes import Chain, Smoothed
 
-Kept = TypeVar("Kept")
 
-
-def _smoothed(chain: "Chain", noise: Noise, keep: Callable[["Smoothed"], Kept]) -> list[Kept]:
+def _smoothed[Kept](chain: Chain, noise: Noise, keep: Callable[[Smoothed], Kept]) -> list[Kept]:
     """What `keep` takes from each batch, in order."""
     require_chain_memory(chain)
     with progress.stage("Smoothing", 0.0, 0.5):
@@ -39,7 +37,7 @@ def _smoothed(chain: "Chain", noise: Noise, keep: Callable[["Smoothed"], Kept]) 
         return list(map(keep, chain.smooth(batches)))[::-1]
 
 
-def _at_points(each: "Smoothed") -> Array:
+def _at_points(each: Smoothed) -> Array:
     """The mean and variance at the points of a batch. Their y is 0."""
     batch, at = each.batch, np.flatnonzero(each.batch.precision == 0)
     return np.array([each.shift[at] - batch.residual[at], batch.variance[at] - each.drop[at]])
@@ -68,7 +66,7 @@ class StateSpaceSolution(Solution):
         """Its form is made of functions, so a copy filters the rows again."""
         return type(self), (self.problem, self.tolerance)
 
-    def _with_points(self, x: Array, term: int | None = None) -> tuple["Chain", Noise, Indices]:
+    def _with_points(self, x: Array, term: int | None = None) -> tuple[Chain, Noise, Indices]:
         """The chain with x among its rows, its noise, and for each x its rank."""
         chain, kernel, frame = self.filter.chain, self.problem.kernel, frame_of(self.problem, x)
         order = np.argsort(x[:, frame.axis])

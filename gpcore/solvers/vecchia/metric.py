@@ -10,7 +10,7 @@ from gpcore.arrays import Array
 from gpcore.kernels import Kernel, Spatial
 from gpcore.kernels.base import Combination, Sum
 
-Axis = tuple[int, float]  # an input, and the period with which it wraps round; 0 for none
+type Axis = tuple[int, float]  # an input, and the period with which it wraps round; 0 for none
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Metric:
     stretches: tuple[tuple[Axis, float], ...]
 
     @classmethod
-    def of(cls, kernel: Kernel, x: Array) -> "Metric":
+    def of(cls, kernel: Kernel, x: Array) -> Metric:
         x = x[:: 1 + len(x) // 200]
         span = np.ptp(x, axis=0)
         span[span == 0] = 1.0

@@ -27,7 +27,7 @@ class Neighbours:
         self.slack = max(int((spread > 0.2 * spread.max()).sum()) - 3, 0) / 4
 
     @staticmethod
-    def of(data: Observations, metric: Metric, count: int) -> "Neighbours":
+    def of(data: Observations, metric: Metric, count: int) -> Neighbours:
         recent = data.geometry("neighbours", lambda: lru_cache(2)(partial(Neighbours, data.x)))
         return recent(metric, count)
 

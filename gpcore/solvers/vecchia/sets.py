@@ -7,6 +7,7 @@ operation for all of them.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import pairwise, starmap
 
 import numpy as np
 from scipy.linalg import lapack
@@ -22,7 +23,7 @@ JITTER = 1e-13  # relative to each point's variance
 def columns(size: int) -> tuple[slice, ...]:
     """Where each column of a lower triangle lies, when they are packed one after another."""
     stops = np.arange(size, 0, -1).cumsum().tolist()
-    return tuple(map(slice, [0, *stops], stops))
+    return tuple(starmap(slice, pairwise([0, *stops])))
 
 
 def diagonal(size: int) -> Indices:
@@ -36,12 +37,12 @@ class SetPairs(Pairs):
     size: int
 
     @classmethod
-    def of(cls, points: Array) -> "SetPairs":
+    def of(cls, points: Array) -> SetPairs:
         """From points of shape (d, s, sets)."""
         x = points.reshape(len(points), -1).T
         return cls(x, x, points.shape[1])
 
-    def select(self, inputs: tuple[int, ...] | None) -> "SetPairs":
+    def select(self, inputs: tuple[int, ...] | None) -> SetPairs:
         x = self.x if inputs is None else self.x.T[list(inputs)].T
         return SetPairs(x, x, self.size)
 

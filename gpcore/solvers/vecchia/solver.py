@@ -164,5 +164,5 @@ class Vecchia(Solver):
         solution = self.condition(problem.with_noise(noise_variances.max()))
         return Score.stack(solution.scores(noise_variances))
 
-    def pinned(self, problem: Problem) -> "Vecchia":
+    def pinned(self, problem: Problem) -> Vecchia:
         return replace(self, _metric=self._metric_for(problem))

@@ -22,7 +22,7 @@ class Plan:
     marks: tuple[str, ...] = ()  # Such as NA. With these, a blank value does not fit.
 
     @classmethod
-    def of_text(cls, width: int) -> "Plan":
+    def of_text(cls, width: int) -> Plan:
         return cls([pa.string()] * width)
 
 

@@ -17,7 +17,7 @@ def decode(data: bytes, given: str | None) -> tuple[bytes, str]:
     try:
         text = data.decode(encoding or "")
         return text.removeprefix("\ufeff").replace("\0", "").encode(), str(encoding)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(
             "The file is binary, or is text in another encoding. "
             "Choose its encoding, or save it as CSV in UTF-8."

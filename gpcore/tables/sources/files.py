@@ -54,7 +54,7 @@ def _gunzip(data: bytes) -> bytes:
         with gzip.open(io.BytesIO(data)) as file:
             while unpacked.tell() <= MAX_BYTES and (piece := file.read(1 << 22)):
                 unpacked.write(piece)
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         raise InputError("The gzip file is damaged or cut short. Fetch it again.") from None
     if unpacked.tell() > MAX_BYTES:
         raise InputError(

@@ -90,7 +90,7 @@ def parse_day(text: str, order: str) -> date | None:
             return date(year, 3 * int(parts["quarter"]) - 2, 1)
         month = MONTHS[parts["name"]] if "name" in parts else int(parts["month"])
         return date(year, month, int(parts["day"] or 1) if "day" in parts else 1)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return None
 
 

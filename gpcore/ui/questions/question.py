@@ -16,7 +16,7 @@ from gpcore.ui import state, widgets
 from gpcore.ui.fit_view import held_numbers
 from gpcore.ui.values import column_value
 
-Asked = dict[str, Any]  # the arguments of an answer, as plain data that can be saved
+type Asked = dict[str, Any]  # the arguments of an answer, as plain data that can be saved
 
 
 @dataclass(frozen=True)

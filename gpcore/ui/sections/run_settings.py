@@ -14,7 +14,7 @@ from gpcore.ui import state, widgets
 from gpcore.ui.text import literal
 from gpcore.ui.values import column_range
 
-Ends = tuple[float | None, float | None]
+type Ends = tuple[float | None, float | None]
 
 
 def range_settings(name: str, low: float, high: float, step: float) -> dict[str, float]:

@@ -40,7 +40,7 @@ def _stored_points() -> dict[str, list[float]]:
         x, y = np.nan_to_num(np.array([stored["x"], stored["y"]], float))[:, :_MOST_POINTS].clip(
             -5, 5
         )
-    except (KeyError, TypeError, ValueError, IndexError):
+    except KeyError, TypeError, ValueError, IndexError:
         return _PRESETS["A few"]
     return {"x": x.tolist(), "y": y.tolist()}
 

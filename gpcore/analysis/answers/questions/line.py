@@ -24,9 +24,9 @@ from gpcore.arrays import Array, Indices, runs
 from gpcore.errors import InputError
 
 At = Mapping[str, Any] | None
-Between = Sequence[Any] | None
+type Between = Sequence[Any] | None
 
-Stretches = tuple[tuple[Any, ...], ...]  # the first and last value of the input in each
+type Stretches = tuple[tuple[Any, ...], ...]  # the first and last value of the input in each
 JOINT_POINTS = 400  # Joint draws cost the cube of this.
 _FEWEST_STEPS = 160
 

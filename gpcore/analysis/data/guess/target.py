@@ -16,7 +16,7 @@ from gpcore.analysis.data.guess.survey import Survey
 from gpcore.analysis.data.outcomes import is_yes_or_no
 from gpcore.errors import InputError
 
-Shape = Literal["series", "panel", "map", "plain"]
+type Shape = Literal["series", "panel", "map", "plain"]
 
 
 def find_target(

@@ -9,7 +9,7 @@ from gpcore.analysis.storage.saving import Analysis
 from gpcore.analysis.storage.script.model import model_lines, role_arguments
 from gpcore.analysis.storage.script.source import block, keywords, literal, named
 
-Call = tuple[str, dict[str, Any]]  # a function of `gpcore.questions`, and its arguments
+type Call = tuple[str, dict[str, Any]]  # a function of `gpcore.questions`, and its arguments
 
 _OPENING = '''"""Reproduces a Gaussian process analysis. Run it beside the data file."""
 

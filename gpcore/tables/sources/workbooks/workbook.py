@@ -15,8 +15,8 @@ from gpcore.tables.limits import MAX_BYTES, MAX_SHEET_CELLS, check_limit
 AS_CSV = "Save the sheet that you need as CSV."
 _MOST_ELAPSED_DAYS = 3650  # A larger number shown as a time of day is a date with its day hidden.
 
-Style = Literal["percent", "clock"]
-Position = tuple[int, int]  # Row and column, from 0.
+type Style = Literal["percent", "clock"]
+type Position = tuple[int, int]  # Row and column, from 0.
 
 
 class Sheet(NamedTuple):
@@ -77,7 +77,7 @@ def damage_reported() -> Iterator[None]:
     """A damaged file can raise anything, and a panic in calamine's Rust is not an Exception."""
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except InputError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:
         raise InputError(

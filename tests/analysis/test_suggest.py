@@ -149,6 +149,15 @@ def test_a_series_gets_its_coming_dates_unless_the_past_is_asked_for():
     assert past.year == 2020 and past == past.normalize()
 
 
+def test_years_come_next_but_doses_in_even_steps_do_not():
+    def suggested(name):
+        frame = pd.DataFrame({name: np.arange(1990, 2020), "y": np.sin(np.arange(30) / 3)})
+        return suggest(gp.Fit.of(frame, name, "y", gp.GP(gp.RBF(0.5), 0.01)), count=4)[name]
+
+    assert sorted(suggested("year")) == [2020, 2021, 2022, 2023]
+    assert suggested("dose").max() <= 2019
+
+
 def test_with_a_subject_suggestions_are_for_the_population():
     rng = np.random.default_rng(0)
     dose, lot = rng.uniform(0, 6, 40), np.arange(40) % 5

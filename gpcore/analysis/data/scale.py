@@ -124,15 +124,15 @@ class Scale:
         """Numbers of this column that are known to within `width`."""
         if self.kind == "date":
             return [date_text(n, resolution_for(width, self.resolution)) for n in numbers]
-        return together(numbers, max(width, 10) if self._holds_years else width, may_be_years=True)
+        return together(numbers, max(width, 10) if self.holds_years else width, may_be_years=True)
 
     @property
-    def _holds_years(self) -> bool:
+    def holds_years(self) -> bool:
         return self.unit == "year" and self.low > 1000 and self.high - self.low >= 10
 
     def named(self, text: str) -> str:
         """Such as "dose = 5". A date or a year needs no name."""
-        return text if self.kind == "date" or self._holds_years else f"{self.name} = {text}"
+        return text if self.kind == "date" or self.holds_years else f"{self.name} = {text}"
 
     def at(self, text: str) -> str:
         """Such as "at dose = 5", "in May 1983" or "on 1 May 1983"."""

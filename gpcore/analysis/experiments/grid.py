@@ -99,7 +99,7 @@ class Grid(Region):
             if pd.api.types.is_list_like(ends) and len(ends) == 2 and ends[0] is None:
                 first, last = scale.values(coming[[0, -1]])
                 bounds[scale.name] = first, last if ends[1] is None else ends[1]
-                if ends[1] is None and time not in given:
+                if scale.kind == "date" and ends[1] is None and time not in given:
                     settings[time] = Listed(coming)
         region = Region.of(encoding, bounds)
         for position, (scale, ends) in enumerate(zip(encoding.inputs, region.ends.T, strict=True)):
@@ -191,9 +191,9 @@ def usual_step(fit: Fit, scale: Scale) -> float:
 
 
 def coming_dates(fit: Fit, count: int) -> Array:
-    """The numbers of a dated series' next steps: a tenth as many as it has rows, or `count`."""
-    time = fit.encoding.time
-    if time is None or (scale := fit.encoding.inputs[time]).kind != "date":
+    """The numbers of a series' next dates or years: a tenth as many as it has rows, or `count`."""
+    scale = None if fit.encoding.time is None else fit.encoding.inputs[fit.encoding.time]
+    if scale is None or not (scale.kind == "date" or scale.holds_years):
         return np.empty(0)
     steps = max(count, min(len(fit.dataset) // 10 + 1, 500))
     return scale.numbers(horizon(fit, steps, scale.name)[scale.name])

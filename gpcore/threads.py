@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 import scipy.linalg  # noqa: F401  Its BLAS must be loaded before the libraries are listed.
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 _LARGE = 1.5e9  # floating-point operations
 
@@ -40,6 +40,8 @@ def _changing() -> Iterator[None]:
         if (after := _wants_callers()) != before:
             for each, count in zip(_libraries(), _callers, strict=True):
                 each.set_num_threads(count if after else 1)
+            # threadpoolctl would ignore every other thread for as long as this one lives.
+            OpenBLASController.clear_controlling_thread()
 
 
 @contextmanager

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,6 +21,13 @@ def test_only_large_work_gets_the_callers_threads():
         with threads_for(1e12):
             assert counts() == {2}
         assert counts() == {1}
+
+
+def test_any_thread_may_be_the_next_to_work():
+    limited = one_thread()(counts)
+    with threadpool_limits(2), ThreadPoolExecutor(1) as other:
+        assert [limited(), other.submit(limited).result(), limited()] == [{1}] * 3
+        assert counts() == {2}
 
 
 def test_the_callers_threads_return_also_after_an_abandoned_fit(rng):

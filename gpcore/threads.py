@@ -1,12 +1,14 @@
-"""BLAS gets one thread, but for large matrices, and afterwards has the caller's number again.
+"""BLAS gets one thread, but for large matrices on an idle machine, and only while gpcore works.
 
 On small matrices its threads mostly wait for one another. They do so by spinning, which on a busy
 machine takes the processor from the very thread that they wait for.
 """
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -15,8 +17,24 @@ from threadpoolctl import OpenBLASController, ThreadpoolController
 
 _LARGE = 1.5e9  # floating-point operations
 
+
+@dataclass
+class _Work:
+    """That of one thread."""
+
+    pieces: list[bool] = field(default_factory=list)  # nested; whether each may use more threads
+    wall_start: float = field(default_factory=time.perf_counter)
+    cpu_start: float = field(default_factory=time.thread_time)
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether it has had to wait for the processor, by more than the clocks' error."""
+        wall, cpu = time.perf_counter() - self.wall_start, time.thread_time() - self.cpu_start
+        return wall - cpu > 0.2 * wall + 0.03
+
+
 _lock = threading.Lock()
-_work: dict[int, list[bool]] = {}  # for each thread at work, whether each nested piece is large
+_work: dict[int, _Work] = {}  # by thread
 _callers: list[int] = []  # for each library, the number of threads before any work began
 
 
@@ -27,7 +45,7 @@ def _libraries() -> list[Any]:
 
 def _wants_callers() -> bool:
     """The number is the whole process's, so two pieces of work at once get one thread each."""
-    return len(_work) <= 1 and all(pieces[-1] for pieces in _work.values())
+    return len(_work) <= 1 and all(each.pieces[-1] for each in _work.values())
 
 
 @contextmanager
@@ -48,13 +66,14 @@ def _changing() -> Iterator[None]:
 def _piece(is_large: bool) -> Iterator[None]:
     thread = threading.get_ident()
     with _changing():
-        _work.setdefault(thread, []).append(is_large)
+        work = _work.setdefault(thread, _Work())
+        work.pieces.append(is_large and not work.is_crowded)
     try:
         yield
     finally:
         with _changing():
-            _work[thread].pop()
-            if not _work[thread]:
+            work.pieces.pop()
+            if not work.pieces:
                 del _work[thread]
 
 

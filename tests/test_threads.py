@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -14,13 +15,21 @@ def counts():
     return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
 
 
-def test_only_large_work_gets_the_callers_threads():
+def test_only_large_work_gets_the_callers_threads(monkeypatch):
+    monkeypatch.setattr("gpcore.threads._Work.is_crowded", False)
     with threadpool_limits(2), one_thread():
         with threads_for(1e6):
             assert counts() == {1}
         with threads_for(1e12):
             assert counts() == {2}
         assert counts() == {1}
+
+
+def test_work_that_has_had_to_wait_keeps_to_one_thread():
+    with threadpool_limits(2), one_thread():
+        time.sleep(0.2)
+        with threads_for(1e12):
+            assert counts() == {1}
 
 
 def test_any_thread_may_be_the_next_to_work():

@@ -45,7 +45,7 @@ def suggest(
             shrink the curve's variance most, over the whole region.
         count: the number of runs in the batch.
         bounds: by input, (low, high) or the categories allowed. By default they are the data's,
-            but the dates of a series are those that come next.
+            but the dates or years of a series are those that come next.
         seed: of the random search among settings.
         level: that of the predictions' intervals.
         steps: by input, the distance between its settings, in days for dates; 0 allows any value.
